@@ -1,0 +1,156 @@
+"""Unwrap what site generators add to Markdown: front matter, admonitions, tabs and directives.
+
+Marker lines turn blank. An indented body loses its indentation, which moves to the end of the
+line above, so that every other character keeps its offset.
+"""
+
+import re
+from dataclasses import dataclass
+
+from coherlint.reading.masking import FENCE, Masked, blank, prose_directive
+
+_FRONT_MATTER = re.compile(
+    r"""\A\s*+(?:---[ \t]*\n(?=\s*+(?:\#|---|["']?[\w.-][\w ."'-]*:))"""
+    r"(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+)[ \t]*$",
+    re.M,
+)
+_ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) ?[\w"]|===[+!]* +["']""")
+_COLON_FENCE = re.compile(r"(:{3,}|/{3,}(?= |$)) *(.*)")
+_OPTION = re.compile(r":[\w-]+:(?: |$)")
+_NOT_PROSE = re.compile(r"\([\w:.-]+\)=$|% |\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(")
+_MODULE_LINE = re.compile(
+    r"""import (?:[{*'"]|\w+(?:,| from ['"]))|export (?:const|let|var|default|function|\{)"""
+)
+
+
+def front_matter_end(text: str) -> int:
+    match = _FRONT_MATTER.match(text)
+    return match.end() if match else 0
+
+
+def mask_front_matter(text: str) -> str:
+    end = front_matter_end(text)
+    return blank(text[:end]) + text[end:]
+
+
+@dataclass
+class _Body:
+    marker_indent: int
+    is_tab: bool
+    shift: int | None
+    """Columns to take off. None until the body's first line shows them."""
+
+
+class _Unwrapper:
+    def __init__(self, masked: Masked, source: str, mdx: bool) -> None:
+        self.masked, self.source, self.mdx = masked, source, mdx
+        self.bodies: list[_Body] = []
+        self.shift = 0
+        self.code_fence = ""
+        self.prose_fences: list[str] = []
+        self.hidden_until = ""
+        self.in_options = False
+        self.open_brackets: int | None = None
+
+    def run(self) -> None:
+        parts, offset, after_empty = [], 0, True
+        for line in self.masked.text.split("\n"):
+            original = self.source[offset : offset + len(line)]
+            if original.strip():
+                self._follow_indent(original, offset, after_empty)
+            if self._is_marker(line.strip(), original, offset, after_empty):
+                line = blank(line)
+            moved = _margin(line, self.shift)
+            parts.append(" " * moved + "\n" + line[moved:])
+            offset += len(line) + 1
+            after_empty = not original.strip()
+        self.masked.text = "".join(parts)[1:]
+
+    def _follow_indent(self, line: str, offset: int, after_empty: bool) -> None:
+        indent = _indent(line)
+        while self.bodies and indent <= self.bodies[-1].marker_indent and not self.code_fence:
+            body = self.bodies.pop()
+            self.shift -= body.shift or 0
+            if body.is_tab:
+                self.masked.gaps.append((offset, "section"))
+        if self.bodies and (body := self.bodies[-1]).shift is None:
+            is_code = after_empty and not self.mdx
+            body.shift = 0 if is_code else max(0, indent - body.marker_indent)
+            self.shift += body.shift
+        if offset in self.masked.wrappers:
+            self.bodies.append(_Body(indent, False, None))
+
+    def _is_marker(self, line: str, original: str, offset: int, after_empty: bool) -> bool:
+        if self.hidden_until:
+            if line == self.hidden_until:
+                self.hidden_until = ""
+            return True
+        if self.code_fence:
+            if line.lstrip("> ").startswith(self.code_fence) and not line.strip("`~> "):
+                self.code_fence = ""
+            return False
+        if self._is_module_code(original, after_empty):
+            return True
+        self.in_options = self.in_options and bool(_OPTION.match(line))
+        if self.in_options:
+            return True
+        if fence := FENCE.match(line):
+            return self._is_directive_fence(fence[1], fence[2], offset)
+        if colons := _COLON_FENCE.match(line):
+            self._open_directive(colons[1], colons[2], offset)
+            return True
+        if _ADMONITION.match(line):
+            is_tab = line.startswith("=")
+            if is_tab:
+                self.masked.gaps.append((offset, "section"))
+            self.bodies.append(_Body(_indent(original), is_tab, 4))
+            self.shift += 4
+            return True
+        return after_empty and bool(_NOT_PROSE.match(line))
+
+    def _is_module_code(self, line: str, after_empty: bool) -> bool:
+        """MDX imports and exports run to an empty line outside all brackets."""
+        if self.open_brackets is None:
+            if not (after_empty and _MODULE_LINE.match(line)):
+                return False
+            self.open_brackets = 0
+        self.open_brackets += sum(map(line.count, "({[")) - sum(map(line.count, ")}]"))
+        if not line.strip() and (self.open_brackets <= 0 or not self.mdx):
+            self.open_brackets = None
+        return True
+
+    def _is_directive_fence(self, fence: str, info: str, offset: int) -> bool:
+        if not info.strip() and self.prose_fences and fence == self.prose_fences[-1]:
+            self.prose_fences.pop()
+            return True
+        if info.startswith("{") and prose_directive(info):
+            self.prose_fences.append(fence)
+            self._open_directive(fence, info, offset)
+            return True
+        self.code_fence = fence
+        return False
+
+    def _open_directive(self, fence: str, info: str, offset: int) -> None:
+        self.in_options = True
+        if re.match(r"\{[\w-]+\}", info) and not prose_directive(info):
+            self.hidden_until = fence
+            self.masked.gaps.append((offset, "code"))
+        elif info.lstrip("{").startswith("tab"):
+            self.masked.gaps.append((offset, "section"))
+
+
+def unwrap_containers(masked: Masked, source: str, mdx: bool) -> None:
+    _Unwrapper(masked, source, mdx).run()
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+
+
+def _margin(line: str, columns: int) -> int:
+    """How many leading characters of `line` make up at most this many columns."""
+    count = 0
+    while columns > 0 and line[count : count + 1] in (" ", "\t"):
+        columns -= 4 if line[count] == "\t" else 1
+        count += 1
+    return count

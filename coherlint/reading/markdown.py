@@ -1,0 +1,240 @@
+"""Turn the Markdown parser's events into sections and blocks."""
+
+import re
+from array import array
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+
+from coherlint.errors import InputError
+from coherlint.reading.containers import mask_front_matter, unwrap_containers
+from coherlint.reading.document import Block, BlockKind, Document, Follower, Section, Source
+from coherlint.reading.language import is_english
+from coherlint.reading.masking import BREAK, SENTINELS, WORD, Gap, mask_tags
+from coherlint.reading.prose import Prose
+
+MAX_NESTING = 100
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_MATH
+    | pyromark.Options.ENABLE_GFM
+    | pyromark.Options.ENABLE_DEFINITION_LIST
+    | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
+)
+_INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link"})
+_UNREAD = frozenset({"CodeBlock", "Table", "HtmlBlock", "Image", "DefinitionListTitle"})
+_CONTAINERS: dict[str, BlockKind] = {
+    "Item": "item",
+    "DefinitionListDefinition": "item",
+    "BlockQuote": "quote",
+    "FootnoteDefinition": "footnote",
+}
+_RUNS = re.compile("|".join(f"{mark}+" for mark in SENTINELS) + f"|[^{SENTINELS}]+")
+_TAG_NAME = re.compile(r"</?([\w-]*)")
+_CODE_TAGS = frozenset({"code", "kbd", "tt", "samp", "var"})
+_STYLE_TAGS = _CODE_TAGS | frozenset(
+    "a abbr b big cite del dfn em font i ins mark nobr q s small span strike strong sub sup "
+    "u".split()
+)
+_ALERT = re.compile(r"\[![\w-]+\][+-]?")
+
+
+def read_markdown(source: Source, text: str, mdx: bool) -> Document:
+    text = mask_front_matter(text)
+    masked = mask_tags(text, mdx)
+    unwrap_containers(masked, text, mdx)
+    reader = _Reader(masked.text, sorted(masked.gaps))
+    for name, value, start, end in _events(masked.text):
+        reader.take(name, value, start, end)
+    reader.finish()
+    return Document(source, reader.sections, masked.comments)
+
+
+def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
+    """Yield each event's name and value, with its UTF-8 range turned into code points."""
+    index: range | array[int] = range(len(text) + 1)
+    if not text.isascii():
+        index = array("I")
+        for run in re.finditer(r"[\x00-\x7f]+|.", text):
+            size = len(run[0].encode())
+            index.extend(range(*run.span()) if size == len(run[0]) else [run.start()] * size)
+        index.append(len(text))
+    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
+        yield *_unpack(event), index[span["start"]], index[span["end"]]
+
+
+def _unpack(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+
+
+class _Reader:
+    def __init__(self, text: str, gaps: list[tuple[int, Gap]]) -> None:
+        self.text = text
+        self.gaps = deque(gaps)
+        self.sections = [Section()]
+        self.headings: list[tuple[str, str]] = []
+        self.prose = Prose()
+        self.containers: list[tuple[BlockKind, int]] = []
+        self.item_opens: int | None = None
+        self.unread_depth = 0
+        self.in_heading = False
+        self.code_tag: tuple[int, list[str]] | None = None
+        self.read_to = 0
+
+    def take(self, name: str, value: Any, start: int, end: int) -> None:
+        if name in ("Start", "End"):
+            tag, detail = _unpack(value)
+            if tag in _UNREAD:
+                self._unread(tag, name == "Start", start)
+            elif self.unread_depth:
+                return
+            elif name == "Start":
+                self._start(tag, start)
+            else:
+                self._end(tag, detail, end)
+        elif not self.unread_depth:
+            self._leaf(name, value, start, end)
+
+    def finish(self) -> None:
+        self._end_block()
+        self._pass_gaps(len(self.text))
+
+    def _unread(self, tag: str, starts: bool, start: int) -> None:
+        if starts and not self.unread_depth:
+            if tag != "Image":
+                self._end_block()
+            if not self.prose:
+                self._pass_gaps(start)
+                self._follow("code")
+        self.unread_depth += 1 if starts else -1
+
+    def _start(self, tag: str, start: int) -> None:
+        if tag in _INLINE:
+            self.prose.open_markup(start)
+            return
+        self._end_block()
+        self._pass_gaps(start)
+        self.in_heading = tag == "Heading"
+        if tag in ("List", "DefinitionList"):
+            self._follow("list")
+        if kind := _CONTAINERS.get(tag):
+            self.containers.append((kind, start))
+            if len(self.containers) > MAX_NESTING:
+                raise InputError(f"lists or quotes are nested more than {MAX_NESTING} deep")
+            if kind == "item":
+                self.item_opens = start
+            elif kind == "footnote":
+                self._new_section()
+
+    def _end(self, tag: str, detail: Any, end: int) -> None:
+        if tag in _INLINE:
+            self.prose.close_markup(end)
+            return
+        if tag == "Heading":
+            self.headings = [h for h in self.headings if h[0] < detail]
+            self.headings.append((detail, self.prose.text))
+            self.prose, self.in_heading = Prose(), False
+            self._new_section()
+        self._end_block()
+        if tag in _CONTAINERS:
+            self.item_opens = None
+            if self.containers.pop()[0] == "footnote":
+                self._new_section()
+
+    def _leaf(self, name: str, value: Any, start: int, end: int) -> None:
+        if name == "InlineHtml":
+            self._html(value, start, end)
+        elif self.code_tag and name in ("Text", "Code", "SoftBreak"):
+            self.code_tag[1].append(value or " ")
+        elif name == "Text":
+            self._text(value, start, end)
+        elif name in ("Code", "InlineMath", "DisplayMath"):
+            self.prose.add_code(re.sub(f"[{SENTINELS}]+", "x", value), start, end)
+        elif name in ("SoftBreak", "HardBreak"):
+            if self.containers and self.prose.is_only(_ALERT):
+                self.prose = Prose()
+            self.prose.add_text(" ", start, start + 1)
+        elif name == "FootnoteReference":
+            self.prose.close_markup(end)
+        elif name == "Rule":
+            self._end_block()
+            self._new_section()
+        self.read_to = end
+
+    def _text(self, text: str, start: int, end: int) -> None:
+        if start > self.read_to and self.text[start - 1] == "\\":
+            self.prose.open_markup(start - 1)
+        if len(text) != end - start:
+            self.prose.add_text(text, start, end)
+            return
+        for run in _RUNS.finditer(text):
+            span = start + run.start(), start + run.end()
+            if run[0][0] == WORD:
+                self.prose.add_code("name", *span)
+            elif run[0][0] == BREAK and not self.in_heading:
+                self._end_block()
+                self._pass_gaps(span[1] - 1)
+            elif run[0][0] not in SENTINELS:
+                self.prose.add_text(run[0], *span)
+
+    def _html(self, tag: str, start: int, end: int) -> None:
+        named = _TAG_NAME.match(tag)
+        name, closing = named[1].lower() if named else "", tag.startswith("</")
+        if self.code_tag:
+            if closing and name in _CODE_TAGS:
+                self.prose.add_code("".join(self.code_tag[1]), self.code_tag[0], end)
+                self.code_tag = None
+        elif closing:
+            self.prose.close_markup(end)
+        elif name in _CODE_TAGS and f"</{name}>" in self.text[end : end + 300].split("\n\n")[0]:
+            self.code_tag = (start, [])
+        elif name in _STYLE_TAGS:
+            self.prose.open_markup(start)
+        elif name in ("br", "img", "wbr", "p", ""):
+            self.prose.add_text(" ", start, start + 1)
+        else:
+            self.prose.add_code(name, start, end)
+
+    def _end_block(self) -> None:
+        prose, self.prose, self.code_tag = self.prose, Prose(), None
+        if prose.is_only(_ALERT):
+            return
+        sentences = prose.sentences()
+        if not sentences:
+            if prose.text:
+                self._follow("code")
+            return
+        items = [start for kind, start in self.containers if kind == "item"]
+        item = self.item_opens if self.item_opens is not None else items[-1] if items else None
+        outer = self.containers[-1][0] if self.containers else "paragraph"
+        block = Block(
+            sentences, outer if item is None else "item", self.item_opens is not None, item
+        )
+        block.english = is_english(prose.text)
+        self.sections[-1].blocks.append(block)
+        self.item_opens = None
+
+    def _pass_gaps(self, offset: int) -> None:
+        while self.gaps and self.gaps[0][0] <= offset:
+            start, gap = self.gaps.popleft()
+            if gap == "section":
+                self._follow("code")
+                self._new_section()
+            elif gap == "item":
+                self.item_opens = start
+            else:
+                self._follow("code")
+
+    def _follow(self, follower: Follower) -> None:
+        if (blocks := self.sections[-1].blocks) and not blocks[-1].followed_by:
+            blocks[-1].followed_by = follower
+
+    def _new_section(self) -> None:
+        titles = [title for _, title in self.headings]
+        self.sections.append(Section(titles[-1] if titles else "", [], tuple(titles[:-1])))

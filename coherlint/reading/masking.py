@@ -1,0 +1,263 @@
+"""Hide HTML, JSX, template tags and comments from the Markdown parser.
+
+Every change keeps the text's length, so the parser's offsets are offsets into the source.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from coherlint.reading.document import Comment
+
+# Private-use characters, which the parser takes for letters.
+WORD = "\ue000"
+"""A run of these stands for a word that is filled in later, such as a template variable."""
+NOTHING = "\ue001"
+BREAK = "\ue002"
+"""A run of these ends the paragraph."""
+SENTINELS = WORD + NOTHING + BREAK
+
+Gap = Literal["code", "section", "item"]
+
+FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?![^\n]*`)|~{3,}+)(.*)")
+_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
+_TAG = re.compile(
+    r"<(/?)([A-Za-z][\w.-]*+)(?=[\s/>])"
+    rf"""(?:[^<>"'{{\n]|\n(?![ \t]*\n)|"[^"]*+"|'[^']*+'|{_BRACES})*+>"""
+)
+_EXPRESSION = re.compile(_BRACES)
+_LONGEST_TAG = 20_000
+_OPENER = re.compile(
+    rf"(?P<fence>^{FENCE.pattern})"
+    r"|(?P<math>^[ \t>]*+(?:\$\$|\\\[[ \t]*$|\\begin\{))"
+    r"|(?P<inline_math>\\\()|(?P<escape>\\.)|(?P<code>`++)"
+    r"|(?P<comment><!--|\{/\*|\{#\s)"
+    r"|(?P<template>\{\{[<%]?|\{%)"
+    r"|(?P<nothing>\{:[^{}\n]*+\}|(?<=[)\]])\{ ?[.#\w][^{}\n]*+\}|\{[\w:-]++\}(?=`))"
+    r"|(?P<tag></?[A-Za-z])|(?P<expression>\{)",
+    re.M,
+)
+_CLOSERS = {
+    "<!--": "-->", "{/*": "*/}", "{#": "#}", "{{": "}}", "{{<": ">}}", "{{%": "%}}", "{%": "%}",
+    "$$": "$$", "\\[": "\\]", "\\begin{": "\\end{", "\\(": "\\)",
+}  # fmt: skip
+_TEMPLATE_NAME = re.compile(r"[{<%\s-]*([\w/-]*)")
+_UNREAD_TEMPLATES = frozenset(
+    "highlight comment code codeblock code-toggle mermaid math katex capture verbatim".split()
+)
+_HEADING_TAGS = frozenset("h1 h2 h3 h4 h5 h6 summary".split())
+_UNREAD_TAGS = _HEADING_TAGS | frozenset(
+    "pre script style table svg textarea math video audio iframe picture figcaption dt head "
+    "nav CodeBlock".split()
+)
+_BLOCK_TAGS = frozenset(
+    "p div details section article aside blockquote center ul ol li dl dd figure hr main header "
+    "footer body html tr td th tbody thead".split()
+)
+_TAB_NAMES = frozenset("tab tabs tabitem endtabs".split())
+_REST_IS_TAGS = re.compile(r"[ \t]*(?:$|</?[A-Za-z]|\{[{%])", re.M)
+
+
+@dataclass
+class Masked:
+    text: str
+    gaps: list[tuple[int, Gap]] = field(default_factory=list)
+    """Places where something was hidden that parts the prose on either side."""
+    comments: list[Comment] = field(default_factory=list)
+    wrappers: set[int] = field(default_factory=set)
+    """Starts of the lines where a tag opens whose body may be indented without being code."""
+
+
+def mask_tags(text: str, mdx: bool) -> Masked:
+    return _Masker(text, mdx).run()
+
+
+def blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
+class _Masker:
+    def __init__(self, text: str, mdx: bool) -> None:
+        self.text, self.mdx = text, mdx
+        self.result = Masked("")
+        self.parts: list[str] = []
+        self.copied = 0
+        self.broken_at = -1  # what follows a hidden block counts as the start of a line
+        self.found: dict[str, re.Match[str] | None] = {}
+
+    def run(self) -> Masked:
+        at = 0
+        while match := _OPENER.search(self.text, at):
+            handler = getattr(self, f"_{match.lastgroup}")
+            at = handler(match) or match.end()
+        self.result.text = "".join(self.parts) + self.text[self.copied :]
+        return self.result
+
+    # Each handler returns where to scan next, or None when the opener opens nothing.
+
+    def _escape(self, match: re.Match[str]) -> None:
+        return None
+
+    def _fence(self, match: re.Match[str]) -> int | None:
+        fence, info = match[2], match[3]
+        if info.startswith("{") and prose_directive(info):
+            return None
+        closer = self._find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*$", match.end())
+        return closer.end() if closer else None
+
+    def _code(self, match: re.Match[str]) -> int | None:
+        closer = self._find(rf"(?<!`){match[0]}(?!`)", match.end())
+        return closer.end() if closer and self._same_paragraph(match, closer.end()) else None
+
+    def _math(self, match: re.Match[str]) -> int | None:
+        opener = match[0].strip(" \t>")
+        closer = self._find(re.escape(_CLOSERS[opener]) + r"(?:[\w*]+\})?", match.end())
+        if closer and self._same_paragraph(match, closer.end()) and self._ends_line(closer.end()):
+            return self._hide(match.start() + match[0].index(opener), closer.end(), "code")
+        return None
+
+    def _inline_math(self, match: re.Match[str]) -> int | None:
+        end = self._close(match)
+        if end and self._same_paragraph(match, end):
+            return self._fill(match.start(), end, WORD)
+        return None
+
+    def _comment(self, match: re.Match[str]) -> int | None:
+        start, end = match.start(), self._close(match)
+        if end is None or not (self._starts_line(start) or self._same_paragraph(match, end)):
+            return None
+        body = self.text[match.end() : end - len(_CLOSERS[match[0].strip()])]
+        self.result.comments.append(Comment(body, start, end))
+        if self._starts_line(start) and self._ends_line(end):
+            return self._hide(start, end)
+        return self._fill(start, end, NOTHING)
+
+    def _template(self, match: re.Match[str]) -> int | None:
+        start, end = match.start(), self._close(match)
+        if end is None or end - start > _LONGEST_TAG:
+            return None
+        alone = self._starts_line(start) and self._ends_line(end)
+        if not alone and not self._same_paragraph(match, end):
+            return None
+        named = _TEMPLATE_NAME.match(self.text, start)
+        name = named[1] if named else ""
+        if match[0] == "{{":
+            return self._fill(start, end, WORD)
+        if name in _UNREAD_TEMPLATES:
+            closer = self._find(rf"\{{[{{<%\s-]+(?:end|/\s*){name}\b[^{{}}]*\}}+", end)
+            if closer and self._starts_line(start) and self._ends_line(closer.end()):
+                return self._hide(start, closer.end(), None if name == "comment" else "code")
+            if closer:
+                return self._fill(start, closer.end(), NOTHING if name == "comment" else WORD)
+        if alone:
+            parts = name.strip("/") in _TAB_NAMES or name in ("else", "elsif", "elif")
+            return self._hide(start, end, "section" if parts else "code")
+        silent = name.startswith(("/", "end")) or name in ("if", "else", "elsif", "raw", "unless")
+        wraps = self._starts_line(start) and self.text[end : end + 2].strip()[:1].isupper()
+        return self._fill(start, end, NOTHING if silent or wraps else WORD)
+
+    def _nothing(self, match: re.Match[str]) -> int:
+        if self._starts_line(match.start()) and self._ends_line(match.end()):
+            return self._hide(*match.span())
+        return self._fill(*match.span(), NOTHING)
+
+    def _expression(self, match: re.Match[str]) -> int | None:
+        start = match.start()
+        found = _EXPRESSION.match(self.text, start, start + _LONGEST_TAG) if self.mdx else None
+        if found and self._starts_line(start) and self._ends_line(found.end()):
+            return self._hide(*found.span(), "code")
+        return found and self._fill(*found.span(), WORD)
+
+    def _tag(self, match: re.Match[str]) -> int | None:
+        tag = _TAG.match(self.text, match.start(), match.start() + _LONGEST_TAG)
+        if not tag:
+            return None
+        (start, end), closing, name = tag.span(), bool(tag[1]), tag[2]
+        name = name.lower() if name.isupper() else name
+        first = self._starts_line(start)
+        if name in _UNREAD_TAGS and not closing and first:
+            closer = None if tag[0].endswith("/>") else self._find(rf"(?i)</{name}\s*>", end)
+            gap: Gap = "section" if name in _HEADING_TAGS else "code"
+            return self._hide(start, closer.end() if closer else end, gap)
+        component = name[0].isupper() or "-" in name
+        structural = name in _BLOCK_TAGS or name in _UNREAD_TAGS
+        if name.lower() in _TAB_NAMES:
+            self.result.gaps.append((start, "section"))
+        elif name in ("li", "dd") and not closing:
+            self.result.gaps.append((start, "item"))
+        if first and self._ends_line(end) and (structural or component or self._after_break(start)):
+            if not closing:
+                self.result.wrappers.add(self.text.rfind("\n", 0, start) + 1)
+            shown = name == "img" or (component and tag[0].endswith("/>"))
+            return self._hide(start, end, "code" if shown else None)
+        if structural and (first or closing or self._ends_line(end)):
+            return self._fill(start, end, BREAK)
+        if component and (self.mdx or first or closing):
+            return self._fill(start, end, WORD if tag[0].endswith("/>") else NOTHING)
+        return end
+
+    def _find(self, pattern: str, at: int) -> re.Match[str] | None:
+        """Search onward. Remembering each answer keeps many unclosed openers linear."""
+        known = self.found.get(pattern)
+        if pattern not in self.found or (known and known.start() < at):
+            known = self.found[pattern] = re.compile(pattern, re.M).search(self.text, at)
+        return known
+
+    def _close(self, match: re.Match[str]) -> int | None:
+        closer = self._find(re.escape(_CLOSERS[match[0].strip()]), match.end())
+        return closer.end() if closer else None
+
+    def _same_paragraph(self, match: re.Match[str], end: int) -> bool:
+        empty_line = self._find(r"\n[ \t>]*+\n", match.end())
+        return not empty_line or empty_line.start() >= end
+
+    def _line_start(self, at: int) -> int:
+        """Where the margin before `at` begins."""
+        while at and self.text[at - 1] in " \t>" and at != self.broken_at:
+            at -= 1
+        return at
+
+    def _starts_line(self, at: int) -> bool:
+        at = self._line_start(at)
+        return at in (0, self.broken_at) or self.text[at - 1] == "\n"
+
+    def _after_break(self, at: int) -> bool:
+        at = self._line_start(at)
+        return at in (0, self.broken_at) or self._starts_line(at - 1)
+
+    def _ends_line(self, at: int) -> bool:
+        rest = _REST_IS_TAGS.match(self.text, at)
+        if rest is None or not rest[0].strip():
+            return rest is not None
+        line = self.text[at : at + 500].partition("\n")[0]
+        return not re.sub(r"<[^<>]*>|\{[{%][^{}]*\}+", "", line).strip()
+
+    def _hide(self, start: int, end: int, gap: Gap | None = None) -> int:
+        if gap:
+            self.result.gaps.append((start, gap))
+        if not self._ends_line(end):
+            return self._fill(start, end, BREAK)
+        self.broken_at = end
+        return self._replace(start, end, blank(self.text[start:end]))
+
+    def _fill(self, start: int, end: int, sentinel: str) -> int:
+        if sentinel == BREAK:
+            self.broken_at = end
+        return self._replace(start, end, sentinel * (end - start))
+
+    def _replace(self, start: int, end: int, mask: str) -> int:
+        self.parts += (self.text[self.copied : start], mask)
+        self.copied = end
+        return end
+
+
+_PROSE_DIRECTIVES = frozenset(
+    "admonition attention caution danger error hint important note seealso tip warning dropdown "
+    "tab-set tab-item card grid grid-item grid-item-card margin sidebar topic epigraph "
+    "versionadded versionchanged deprecated div container exercise solution".split()
+)
+
+
+def prose_directive(info: str) -> bool:
+    """Whether a MyST fence that opens with `{name}` holds prose."""
+    return info[1:].partition("}")[0] in _PROSE_DIRECTIVES

@@ -1,0 +1,53 @@
+"""Read plain text: blank lines part paragraphs, and bullets and underlined titles are known."""
+
+import re
+
+from coherlint.reading.document import Block, Comment, Document, Section, Source
+from coherlint.reading.language import is_english
+from coherlint.reading.prose import Prose
+
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(?=\S)")
+_UNDERLINE = re.compile(r"\s*([-=~*#^_])\1{2,}\s*")
+_DIRECTIVE = re.compile(r"\s*<!--(\s*coherlint-.*)-->\s*")
+
+
+def read_plain(source: Source, text: str) -> Document:
+    document = Document(source, [Section()])
+    prose, item, lines, offset = Prose(), None, 0, 0
+
+    def end_block() -> None:
+        nonlocal prose, item, lines
+        if sentences := prose.sentences():
+            blocks = document.sections[-1].blocks
+            block = Block(sentences, english=is_english(prose.text))
+            if item is not None:
+                block.kind, block.opens_item, block.item = "item", True, item
+                if blocks and blocks[-1].item is None:
+                    blocks[-1].followed_by = "list"
+            blocks.append(block)
+        prose, item, lines = Prose(), None, 0
+
+    for line in text.split("\n"):
+        start, end = offset, offset + len(line)
+        offset = end + 1
+        if directive := _DIRECTIVE.fullmatch(line):
+            end_block()
+            document.comments.append(Comment(directive[1], start, end))
+        elif _UNDERLINE.fullmatch(line):
+            heading = ""
+            if lines == 1:
+                heading, prose = prose.text, Prose()
+            end_block()
+            document.sections.append(Section(heading))
+        elif not line.strip():
+            end_block()
+        else:
+            # A wrapped line may begin with a dash or a number; a list begins after a break.
+            bullet = _BULLET.match(line)
+            if bullet and (item is not None or not lines or text[start - 2] in ":."):
+                end_block()
+                item, start = start, start + bullet.end()
+            prose.add_text(text[start:end] + " ", start, end + 1)
+            lines += 1
+    end_block()
+    return document
