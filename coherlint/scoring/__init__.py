@@ -1,0 +1,1 @@
+"""Sentences in, scores out. The only home of onnxruntime, tokenizers and the cache."""

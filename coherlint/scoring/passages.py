@@ -1,0 +1,95 @@
+"""Cut a section into the passages that the model reads. The trainer uses the same pieces."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from coherlint.reading import Section
+
+PARAGRAPH, ITEM = "¶", "•"
+FOLLOWERS = {"": "", "code": "■", "list": "→"}
+PASSAGE_CHARS = 700
+"""About 160 tokens. Longer passages waste less on context; shorter ones are cheaper to rescore."""
+_LONGEST_SENTENCE = 420
+_URL = re.compile(r"\b(?:https?|ftp)://[^\s`]*[^\s`.,;:!?)]")
+_PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"", PARAGRAPH + ITEM + "■")
+
+
+class Unit(NamedTuple):
+    """A sentence, with marks for the block that it opens and for what follows it."""
+
+    text: str
+    opens: str = ""
+    then: str = ""
+
+    @property
+    def marked(self) -> str:
+        return f"{self.opens} {model_text(self.text)} {self.then}".strip()
+
+
+class Passage(NamedTuple):
+    heading: str
+    units: tuple[Unit, ...]
+    opens_section: bool
+
+    @property
+    def lines(self) -> list[str]:
+        """The heading, then each sentence: all that the model sees."""
+        heading = f"# {model_text(self.heading)[:60]}" + ("" if self.opens_section else " §")
+        return [heading, *(unit.marked for unit in self.units)]
+
+
+def model_text(text: str) -> str:
+    text = _URL.sub("URL", text).translate(_PLAIN_QUOTES)
+    if len(text) > _LONGEST_SENTENCE:
+        half = _LONGEST_SENTENCE // 2
+        return f"{text[:half].rpartition(' ')[0]} ... {text[-half:].partition(' ')[2]}"
+    return text
+
+
+def section_units(section: Section) -> list[Unit]:
+    """The section's English sentences, in order."""
+    units = []
+    for block in section.blocks:
+        if block.english:
+            run = [Unit(sentence.text) for sentence in block.sentences]
+            run[0] = run[0]._replace(opens=ITEM if block.opens_item else PARAGRAPH)
+            run[-1] = run[-1]._replace(then=FOLLOWERS[block.followed_by])
+            units += run
+    return units
+
+
+def passage_around(heading: str, units: Sequence[Unit], core: range) -> tuple[Passage, int]:
+    """Return `core` with a sentence of context on either side, and where `core` starts in it."""
+    start = max(0, core.start - 1)
+    return Passage(heading, tuple(units[start : core.stop + 1]), start == 0), core.start - start
+
+
+def cores(units: Sequence[Unit]) -> Iterator[range]:
+    """Cover the units with runs that each fit a passage, keeping paragraphs whole if they fit."""
+    start = size = 0
+    for piece in _pieces(units):
+        length = sum(unit_size(units[i]) for i in piece)
+        if size and size + length > PASSAGE_CHARS:
+            yield range(start, piece.start)
+            start, size = piece.start, 0
+        size += length
+    if size:
+        yield range(start, len(units))
+
+
+def paragraphs(units: Sequence[Unit]) -> list[range]:
+    starts = [i for i, unit in enumerate(units) if unit.opens or i == 0]
+    return [range(*ends) for ends in zip(starts, [*starts[1:], len(units)], strict=False)]
+
+
+def unit_size(unit: Unit) -> int:
+    return min(len(unit.text), _LONGEST_SENTENCE) + 10
+
+
+def _pieces(units: Sequence[Unit]) -> Iterator[range]:
+    for paragraph in paragraphs(units):
+        if sum(unit_size(units[i]) for i in paragraph) <= PASSAGE_CHARS:
+            yield paragraph
+        else:
+            yield from (range(i, i + 1) for i in paragraph)

@@ -1,0 +1,37 @@
+"""Run a model's network. Importing this is slow, so it waits until a score is not in the cache."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from coherlint.scoring.encoding import Encoder
+from coherlint.scoring.folder import NETWORK, TOKENIZER
+
+
+class Runtime:
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # One text a call on one thread: a score then depends on nothing but its text.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False
+        # Given bytes and not a path, a network cannot name other files to load.
+        self._session = onnxruntime.InferenceSession(
+            (folder / NETWORK).read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [tensor.name for tensor in self._session.get_inputs()]
+        self.encoder = Encoder((folder / TOKENIZER).read_text(encoding="utf-8"))
+
+    def run(self, ids: Sequence[int], types: Sequence[int]) -> NDArray[np.float32]:
+        given = {"input_ids": ids, "token_type_ids": types, "attention_mask": [1] * len(ids)}
+        feed = {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
+        output: NDArray[np.float32] = self._session.run(None, feed)[0][0]
+        if not np.isfinite(output).all():
+            raise ValueError("its output is not a number")
+        return output

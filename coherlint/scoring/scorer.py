@@ -1,0 +1,102 @@
+"""Answer requests from memory, from the cache, or by running the network on a pool of threads."""
+
+import hashlib
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from coherlint.errors import ModelError
+from coherlint.scoring.cache import ScoreCache
+from coherlint.scoring.folder import MANIFEST, ModelFolder
+from coherlint.scoring.kinds import KINDS, Output, Request
+
+if TYPE_CHECKING:
+    from coherlint.scoring.runtime import Runtime
+
+Progress = Callable[[int, int], None]
+"""Told how many of how many passages are done. It may raise to abandon the work."""
+_REMEMBERED = 4096
+_SAVED_TOGETHER = 64
+
+
+def default_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
+
+
+class Scorer:
+    def __init__(self, model: ModelFolder, cache: ScoreCache | None, threads: int | None) -> None:
+        if model.kind not in KINDS:
+            raise ModelError(
+                f"{model.path / MANIFEST}: this release of coherlint cannot run "
+                f"a model of the kind {model.kind!r}"
+            )
+        self.model, self.kind = model, KINDS[model.kind]
+        self._cache = cache
+        self._pool = ThreadPoolExecutor(threads or default_threads(), "coherlint")
+        self._remembered: OrderedDict[bytes, Output] = OrderedDict()
+        self._runtime: Runtime | None = None
+        self._memory_lock, self._load_lock = threading.Lock(), threading.Lock()
+
+    def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
+        keys = [self._key(request) for request in requests]
+        with self._memory_lock:
+            known = {key: self._remembered[key] for key in keys if key in self._remembered}
+        if self._cache and (missing := [key for key in keys if key not in known]):
+            known |= self._cache.get(missing)
+        wanted = {k: request for k, request in zip(keys, requests, strict=True) if k not in known}
+        try:
+            self._compute({k: self._pool.submit(self._infer, r) for k, r in wanted.items()},
+                          known, progress)  # fmt: skip
+        finally:
+            self._remember(known)
+        return [known[key] for key in keys]
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        if self._cache:
+            self._cache.close()
+
+    def _compute(
+        self,
+        futures: dict[bytes, Future[Output]],
+        known: dict[bytes, Output],
+        progress: Progress | None,
+    ) -> None:
+        unsaved = {}
+        try:
+            for done, (key, future) in enumerate(futures.items(), 1):
+                known[key] = unsaved[key] = future.result()
+                if self._cache and (len(unsaved) == _SAVED_TOGETHER or done == len(futures)):
+                    self._cache.put(unsaved)
+                    unsaved.clear()
+                if progress:
+                    progress(done, len(futures))
+        finally:
+            for future in futures.values():
+                future.cancel()
+
+    def _remember(self, outputs: dict[bytes, Output]) -> None:
+        with self._memory_lock:
+            for key, output in outputs.items():
+                self._remembered[key] = output
+                self._remembered.move_to_end(key)
+            while len(self._remembered) > max(_REMEMBERED, len(outputs)):
+                self._remembered.popitem(last=False)
+
+    def _key(self, request: Request) -> bytes:
+        return hashlib.sha256("\n".join((self.model.digest, *request)).encode()).digest()[:16]
+
+    def _infer(self, request: Request) -> Output:
+        from coherlint.scoring.runtime import Runtime
+
+        try:
+            with self._load_lock:
+                self._runtime = self._runtime or Runtime(self.model.path)
+            return self.kind.infer(self._runtime, request)
+        except Exception as error:  # onnxruntime and tokenizers share no narrower base class
+            cause = " ".join(str(error).split())[:200]
+            raise ModelError(f"{self.model.path}: the model cannot be run: {cause}") from error
