@@ -1,0 +1,70 @@
+"""What the linter returns."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from coherlint.reading import Position, Range, Source
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    message: str
+    score: float
+    start: Position
+    end: Position
+    window: Range
+    text: str
+    """The prose between `start` and `end`, without markup or line breaks."""
+    related: Range | None = None
+    """The earlier copy of a repeated sentence."""
+    order: tuple[Range, ...] = ()
+    """A paragraph's sentences in an order that the model finds sound."""
+
+    @property
+    def fingerprint(self) -> str:
+        """An identity that survives moved lines and rewrapping."""
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A mistake in a suppression comment."""
+
+    message: str
+    start: Position
+    end: Position
+
+
+@dataclass(frozen=True)
+class Report:
+    path: str
+    score: float | None
+    findings: list[Finding]
+    source: Source = field(repr=False, compare=False)
+    notices: list[Notice] = field(default_factory=list)
+    foreign_paragraphs: int = 0
+    """How many paragraphs were skipped because they are not in English."""
+
+
+@dataclass(frozen=True)
+class SentenceScore:
+    start: Position
+    end: Position
+    text: str
+    score: float | None
+    opens_paragraph: bool = False
+
+
+@dataclass(frozen=True)
+class WindowScore:
+    sentences: tuple[int, ...]
+    score: float
+
+
+@dataclass(frozen=True)
+class ScoreReport:
+    path: str
+    score: float | None
+    sentences: list[SentenceScore]
+    windows: list[WindowScore]

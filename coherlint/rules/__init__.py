@@ -1,0 +1,1 @@
+"""Scores and sentences in, findings out."""
