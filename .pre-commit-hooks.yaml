@@ -1,0 +1,16 @@
+- id: coherlint
+  name: coherlint
+  description: Check how the prose of each changed file hangs together.
+  entry: coherlint check
+  language: python
+  files: &prose (?i)\.(md|markdown|mdown|mkd|mdx|qmd|rmd)$
+  require_serial: true
+- id: coherlint-staged
+  name: coherlint (staged lines)
+  description: Report only the findings that the commit touches.
+  entry: coherlint check --staged
+  language: python
+  files: *prose
+  require_serial: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: 3.2.0

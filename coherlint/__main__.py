@@ -1,0 +1,3 @@
+from coherlint.cli import main
+
+main()

@@ -1,0 +1,139 @@
+"""The commands and their options."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem, get_completion_class
+
+from coherlint import __version__
+from coherlint.cli import runs
+from coherlint.cli.batch import Batch
+from coherlint.cli.console import Console
+from coherlint.errors import SettingsError
+from coherlint.project.settings import FORMATS, MAX_THREADS, check_values
+from coherlint.project.workspace import Workspace
+from coherlint.reports.explain import explanation, rule_list
+from coherlint.rules.catalogue import RULES, unknown
+from coherlint.scoring.folder import SENSITIVITIES
+
+F = TypeVar("F", bound=Callable[..., Any])
+_PATH = click.Path(path_type=Path, readable=False)
+_VERSION = click.version_option(__version__, "-V", "--version", message="coherlint %(version)s")
+
+
+class CheckByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = bool(args) and args[0] in (*self.commands, "-h", "--help")
+        completing_first_word = ctx.resilient_parsing and not args
+        return super().parse_args(ctx, args if named or completing_first_word else ["check", *args])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        if incomplete.startswith("-"):
+            return check.shell_complete(click.Context(check), incomplete)
+        commands = super().shell_complete(ctx, incomplete)
+        return commands or [CompletionItem(incomplete, type="file")]
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        check.format_options(ctx, formatter)
+
+
+@click.group(
+    "coherlint",
+    cls=CheckByDefault,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    subcommand_metavar="[COMMAND] [PATH]...",
+)
+def cli() -> None:
+    """Find sentences that are off topic, out of order, garbled, broken off or said twice.
+
+    Without a command, it runs `check`, whose options are below.
+    Exit status: 0 for no findings, 1 for findings, 2 when the run cannot be trusted.
+    """
+
+
+def _rule_names(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    return [name for name in RULES if name.startswith(incomplete)]
+
+
+def _rules_option(name: str, text: str) -> Callable[[F], F]:
+    return click.option(name, multiple=True, metavar="RULES", shell_complete=_rule_names, help=text)
+
+
+def _shared_options(command: F) -> F:
+    for option in (
+        click.option(
+            "--threads", type=click.IntRange(1, MAX_THREADS), metavar="N", help="Cores to use."
+        ),
+        click.option("--no-cache", is_flag=True, help="Neither read nor write the score cache."),
+        click.option("--stdin-filename", metavar="NAME", help="The name of the text read from -."),
+        click.option("--model", type=_PATH, metavar="DIR", help="Use this model folder."),
+        click.option("--config", type=_PATH, metavar="FILE", help="Use this settings file only."),
+        click.option(
+            "--exclude", multiple=True, metavar="PATTERN", help="Skip these paths as well."
+        ),
+        click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]..."),
+    ):
+        command = option(command)
+    return command
+
+
+def _batch(options: dict[str, Any]) -> Batch:
+    paths, stdin_name = options.pop("paths"), options.pop("stdin_filename")
+    config, exclude = options.pop("config"), options.pop("exclude")
+    given = {name: value for name, value in options.items() if value not in (None, False, ())}
+    for name in given.keys() & {"select", "ignore"}:
+        given |= check_values({name: ",".join(given[name]).replace(",", " ").split()})
+    workspace = Workspace(given, config, exclude)
+    click.get_current_context().call_on_close(workspace.linters.close)
+    return Batch(paths, stdin_name, workspace, Console())
+
+
+@cli.command()
+@click.option("--format", type=click.Choice(FORMATS), help="How to report. [default: full]")
+@click.option("--sensitivity", type=click.Choice(SENSITIVITIES), help="[default: normal]")
+@_rules_option("--select", "Report only these rules, separated by commas.")
+@_rules_option("--ignore", "Do not report these rules.")
+@click.option("--baseline", type=_PATH, metavar="FILE", help="Hide the findings that it accepts.")
+@click.option("--write-baseline", type=_PATH, metavar="FILE", help="Accept all present findings.")
+@click.option("--diff", metavar="REF", help="Report only on lines changed since a git ref.")
+@click.option("--staged", is_flag=True, help="Report only on what is staged for a commit.")
+@click.option("--exit-zero", is_flag=True, help="Exit 0 even when there are findings.")
+@_shared_options
+@_VERSION
+def check(write_baseline: Path | None, **options: Any) -> int:
+    """Lint files and folders (default: .), or standard input (-)."""
+    if write_baseline is None:
+        return runs.run_check(_batch(options))
+    if options["diff"] or options["staged"]:
+        raise SettingsError("--write-baseline takes whole files: leave out --diff and --staged")
+    return runs.run_write_baseline(_batch(options), write_baseline)
+
+
+@cli.command()
+@click.option("--format", "form", type=click.Choice(["full", "json", "html"]), default="full")
+@_shared_options
+def score(form: str, **options: Any) -> int:
+    """Show every sentence's score as a heat map."""
+    return runs.run_score(_batch(options), form)
+
+
+@cli.command()
+@click.argument("rule", required=False, shell_complete=_rule_names)
+def explain(rule: str | None) -> None:
+    """Say what a rule finds, with an example and how to mend it."""
+    if rule is not None and rule not in RULES:
+        raise SettingsError(unknown("rule", rule, RULES))
+    console = Console()
+    console.show(explanation(RULES[rule], console.columns) if rule else rule_list())
+
+
+@cli.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print a script that completes commands and options in a shell."""
+    completer = get_completion_class(shell)
+    assert completer
+    click.echo(completer(cli, {}, "coherlint", "_COHERLINT_COMPLETE").source())

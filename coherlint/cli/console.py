@@ -1,0 +1,89 @@
+"""Standard output for results; standard error for progress, notices and errors."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from coherlint.reports.text import inert
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 1.0
+_PIPE_CLOSED = 141
+
+
+class Console:
+    def __init__(self) -> None:
+        self.errors: list[str] = []
+        self.columns = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 100
+        self._began = time.monotonic()
+        self._bar: Progress | None = None
+
+    def show(self, lines: Iterable[str]) -> None:
+        if text := "".join(line + "\n" for line in lines):
+            self.clear_progress()
+            _write(text, sys.stdout)
+
+    def notice(self, message: str, label: str = "warning", colour: str = "yellow") -> None:
+        self.clear_progress()
+        line = f"{click.style(f'{label}:', fg=colour, bold=True)} {inert(message)}"
+        _write(line + "\n", sys.stderr)
+
+    def error(self, message: str) -> None:
+        """Many files may share one cause, such as a bad settings file. It is told once."""
+        if message not in self.errors:
+            self.errors.append(message)
+            self.notice(message, "error", "red")
+
+    def progress(self, name: str, share: float) -> None:
+        if time.monotonic() - self._began < _QUIET_SECONDS or not sys.stderr.isatty():
+            return
+        if self._bar is None:
+            self._bar = _start_bar()
+        self._bar.update(self._bar.task_ids[0], completed=share, description=inert(name)[-40:])
+
+    def clear_progress(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar = None
+
+
+def _write(text: str, stream: TextIO) -> None:
+    try:
+        click.echo(text, stream, nl=False, color=_wants_colour(stream))
+    except OSError as error:
+        # Python would try to flush the stream again at exit, and print that failure.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(_PIPE_CLOSED)
+        raise
+
+
+def _start_bar() -> "Progress":
+    from rich import console, progress
+
+    bar = progress.Progress(
+        progress.BarColumn(30),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=1)
+    bar.start()
+    return bar
+
+
+def _wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    forced = os.environ.get("FORCE_COLOR", "0") not in ("", "0")
+    return forced or (stream.isatty() and os.environ.get("TERM") != "dumb")

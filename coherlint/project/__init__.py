@@ -1,0 +1,1 @@
+"""What surrounds the text: files, settings, the baseline and git."""

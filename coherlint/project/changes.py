@@ -1,0 +1,108 @@
+"""What changed in git, for `--diff` and `--staged`."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from coherlint.errors import InputError, SettingsError
+from coherlint.reading import Source
+from coherlint.reading.decoding import decode
+from coherlint.results import Finding
+
+
+class Changes:
+    """The index, or the working tree, compared with a commit."""
+
+    def __init__(self, folder: Path, ref: str | None, staged: bool) -> None:
+        self._root, self.staged = folder, staged
+        self._root = Path(os.fsdecode(self._git("rev-parse", "--show-toplevel").rstrip(b"\r\n")))
+        self._base = self._base_commit(ref)
+        self._old_names = self._changed_names()
+
+    def has(self, path: Path) -> bool:
+        return self._name(path) in self._old_names
+
+    def staged_text(self, path: Path) -> str:
+        return self._blob(f":0:{self._name(path)}")
+
+    def touched(self, path: Path, source: Source, findings: Iterable[Finding]) -> list[Finding]:
+        """Keep the findings whose window has a changed line, or lost a line."""
+        if not (findings := list(findings)) or not (name := self._old_names.get(self._name(path))):
+            return findings
+        try:
+            old = Source(self._blob(f"{self._base}:{name}")).lines
+        except InputError:
+            return findings
+        changes = _changed_lines(old, source.lines)
+        return [
+            finding
+            for finding in findings
+            if any(
+                a <= finding.window.end.line and finding.window.start.line <= b for a, b in changes
+            )
+        ]
+
+    def _name(self, path: Path) -> str:
+        return Path(os.path.relpath(path.resolve(), self._root.resolve())).as_posix()
+
+    def _base_commit(self, ref: str | None) -> str:
+        """Where HEAD left `ref`, so that later commits on `ref` do not count as changes here."""
+        if ref is None:
+            head = self._git("rev-parse", "-q", "--verify", "HEAD", check=False)
+            return (head or self._git("hash-object", "-t", "tree", "--stdin")).decode().strip()
+        query = ("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        if not (commit := self._git(*query, check=False).decode().strip()):
+            raise SettingsError(f"git knows no commit {ref!r}; in a shallow clone, fetch it first")
+        return self._git("merge-base", commit, "HEAD", check=False).decode().strip() or commit
+
+    def _changed_names(self) -> dict[str, str]:
+        """Map each changed file to its name in the base commit, which is empty for a new file."""
+        options = [
+            "--name-status",
+            "-z",
+            "-M",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--diff-filter=AMRT",
+        ]
+        listing = self._git("diff", *options, *["--cached"] * self.staged, self._base, "--")
+        fields = iter(os.fsdecode(listing).split("\0")[:-1])
+        names = {}
+        for status in fields:
+            old = next(fields)
+            names[next(fields) if status[0] == "R" else old] = "" if status == "A" else old
+        if not self.staged:
+            untracked = self._git("ls-files", "-z", "--others", "--exclude-standard")
+            names |= dict.fromkeys(os.fsdecode(untracked).split("\0")[:-1], "")
+        return names
+
+    def _blob(self, name: str) -> str:
+        return decode(self._git("cat-file", "blob", name))
+
+    def _git(self, *arguments: str, check: bool = True) -> bytes:
+        command = ["git", "-c", "core.fsmonitor=false", *arguments]
+        # A partial clone would otherwise download what it lacks.
+        environment = os.environ | {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+        try:
+            run = subprocess.run(
+                command, cwd=self._root, env=environment, input=b"", capture_output=True
+            )
+        except OSError as error:
+            raise SettingsError(f"--diff and --staged need git: {error.strerror}") from error
+        if check and run.returncode:
+            cause = run.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise SettingsError(f"git: {cause.removeprefix('fatal: ')}")
+        return run.stdout
+
+
+def _changed_lines(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """First and last line of each change. A new encoding or line end is no change."""
+    changes = []
+    for tag, _, _, start, stop in SequenceMatcher(None, old, new).get_opcodes():
+        if tag == "delete":
+            changes.append((start, start + 1))
+        elif tag != "equal":
+            changes.append((start + 1, stop))
+    return changes

@@ -1,0 +1,92 @@
+"""Find the prose files under a folder."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from coherlint.errors import CoherlintError, InputError
+from coherlint.project.patterns import Patterns
+from coherlint.project.settings import absolute
+from coherlint.reading import MARKDOWN_SUFFIXES
+
+_NOT_PROSE = re.compile(
+    r"(?i)(?:(?:.*[-_.])?(?:requirements|constraints|reqs)(?:[-_.].*)?|cmake(?:lists|cache)"
+    r"|robots|humans|security|(?:app-)?ads|runtime|apt|packages|conanfile|meson_options|version"
+    r"|entry_points|top_level|sources|requires|dependency_links|vocab|merges|.*word-?list"
+    r"|.*sums?|compile_flags|llms(?:-full)?|(?:.*[-_.])?(?:licen[cs]es?|notices?|copying)(?:[-_.].*)?"
+    r")\.txt"
+)
+_NOT_DOCS = frozenset({"node_modules", "site-packages", "__pycache__"})
+_HIDDEN_DOCS = frozenset({".github", ".gitlab"})
+
+Excluded = Callable[[Path, bool], bool]
+
+
+def is_prose_file(path: Path) -> bool:
+    if path.suffix.lower() == ".txt":
+        return path.parent.name != "requirements" and not _NOT_PROSE.fullmatch(path.name)
+    return path.suffix.lower() in MARKDOWN_SUFFIXES
+
+
+def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
+    """Yield prose files in a stable order. Like git, follow no link to a folder."""
+    pending = [(top, _inherited_ignores(absolute(top)))]
+    while pending:
+        folder, ignores = pending.pop()
+        here = absolute(folder)
+        ignores = ignores + _ignore_file(here, here / ".gitignore")
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+            below = []
+            for entry in entries:
+                path, is_folder = here / entry.name, entry.is_dir(follow_symlinks=False)
+                wanted = _may_hold_docs(path) if is_folder else _is_page(path)
+                if (
+                    wanted
+                    and not _ignored(ignores, path, is_folder)
+                    and not excluded(path, is_folder)
+                ):
+                    if is_folder:
+                        below.append((folder / entry.name, ignores))
+                    else:
+                        yield folder / entry.name
+            pending += reversed(below)
+        except OSError as error:
+            yield InputError(f"{folder}: cannot be read: {error.strerror}")
+        except CoherlintError as error:
+            yield error
+
+
+def _is_page(path: Path) -> bool:
+    return is_prose_file(path) and not path.name.startswith(".") and path.is_file()
+
+
+def _may_hold_docs(folder: Path) -> bool:
+    hidden = folder.name.startswith(".") and folder.name not in _HIDDEN_DOCS
+    return not (hidden or folder.name in _NOT_DOCS or os.path.lexists(folder / "pyvenv.cfg"))
+
+
+def _ignored(ignores: list[Patterns], path: Path, is_folder: bool) -> bool:
+    verdicts = (patterns.match(path, is_folder) for patterns in reversed(ignores))
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def _inherited_ignores(folder: Path) -> list[Patterns]:
+    """The ignore files of the repository above `folder`, unless they ignore the folder itself."""
+    root = next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), None)
+    if root is None:
+        return []
+    ignores = _ignore_file(root, root / ".git/info/exclude")
+    for above in reversed(folder.parents):
+        if above.is_relative_to(root):
+            ignores += _ignore_file(above, above / ".gitignore")
+    return [] if folder != root and _ignored(ignores, folder, True) else ignores
+
+
+def _ignore_file(root: Path, path: Path) -> list[Patterns]:
+    if not path.is_file():
+        return []
+    lines = path.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
+    return [Patterns(root, lines, lenient=True)]

@@ -1,0 +1,164 @@
+"""Settings files: finding the nearest one, checking it, and applying its overrides to a path."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from coherlint.errors import InputError, SettingsError
+from coherlint.project.patterns import Patterns
+from coherlint.reading.decoding import read_file
+from coherlint.rules.catalogue import RULES, unknown
+from coherlint.scoring.folder import SENSITIVITIES
+
+FILE_NAMES = ("coherlint.toml", ".coherlint.toml", "pyproject.toml")
+FORMATS = ("full", "concise", "json", "sarif", "github")
+VERSION = 1
+MAX_THREADS = 256
+
+_TYPES: dict[str, type] = {
+    "sensitivity": str, "select": list, "ignore": list, "exclude": list, "model": str,
+    "baseline": str, "format": str, "diff": str, "staged": bool, "exit-zero": bool,
+    "no-cache": bool, "threads": int, "overrides": list, "version": int,
+}  # fmt: skip
+_OVERRIDE_TYPES = {"paths": list} | {k: _TYPES[k] for k in ("sensitivity", "select", "ignore")}
+_TYPE_NAMES = {str: "a string", list: "a list", bool: "true or false", int: "a whole number"}
+_CHOICES = {"sensitivity": SENSITIVITIES, "format": FORMATS, "select": RULES, "ignore": RULES}
+
+
+@dataclass(frozen=True)
+class Settings:
+    sensitivity: str = "normal"
+    select: tuple[str, ...] = tuple(RULES)
+    ignore: tuple[str, ...] = ()
+    model: Path | None = None
+    baseline: Path | None = None
+    format: str = "full"
+    diff: str | None = None
+    staged: bool = False
+    exit_zero: bool = False
+    no_cache: bool = False
+    threads: int | None = None
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    path: Path | None = None
+    settings: Settings = Settings()
+    exclude: Patterns | None = None
+    overrides: list[tuple[Patterns, dict[str, Any]]] = field(default_factory=list)
+
+    def for_file(self, path: Path) -> Settings:
+        settings = self.settings
+        for patterns, values in self.overrides:
+            if patterns.match(path):
+                settings = replace(settings, **values)
+        return settings
+
+
+class SettingsFinder:
+    """Gives each path the settings of the nearest file above it, under the caller's options."""
+
+    def __init__(self, options: Mapping[str, Any], config: Path | None = None) -> None:
+        self._options = dict(options)
+        self._chosen = _load(absolute(config), required=True) if config else None
+        self._by_folder: dict[Path, SettingsFile | SettingsError] = {}
+
+    def for_file(self, path: Path) -> Settings:
+        return replace(self.nearest(path.parent).for_file(path), **self._options)
+
+    def excludes(self, path: Path, is_folder: bool = False) -> bool:
+        exclude = self.nearest(path.parent).exclude
+        return exclude is not None and bool(exclude.match(path, is_folder))
+
+    def nearest(self, folder: Path) -> SettingsFile:
+        if self._chosen:
+            return self._chosen
+        if folder not in self._by_folder:
+            try:
+                self._by_folder[folder] = self._search(folder)
+            except SettingsError as error:
+                self._by_folder[folder] = error
+        if isinstance(found := self._by_folder[folder], SettingsError):
+            raise found
+        return found
+
+    def _search(self, folder: Path) -> SettingsFile:
+        for above in (folder, *folder.parents):
+            if above != folder and above in self._by_folder:
+                return self.nearest(above)
+            for path in (above / name for name in FILE_NAMES):
+                if os.path.isfile(path) and (found := _load(path)):  # noqa: PTH113 never raises
+                    return found
+        return SettingsFile()
+
+
+def absolute(path: Path) -> Path:
+    """Links stay unresolved, so that a file has the settings of the place where it is seen."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def check_values(table: Mapping[str, Any], types: Mapping[str, type] = _TYPES) -> dict[str, Any]:
+    """Check a table of settings, and return it with the names and types of `Settings`."""
+    values = {}
+    for key, value in table.items():
+        if key == "write-baseline":
+            raise SettingsError("write-baseline writes a file, so it is for the command line only")
+        if key not in types:
+            raise SettingsError(unknown("setting", key, types))
+        if type(value) is not types[key]:
+            raise SettingsError(f"{key} must be {_TYPE_NAMES[types[key]]}")
+        _check_content(key, value)
+        values[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
+    return values
+
+
+def _check_content(key: str, value: Any) -> None:
+    is_list = isinstance(value, list)
+    for item in value if is_list else [value]:
+        if is_list and not isinstance(item, dict if key == "overrides" else str):
+            raise SettingsError(f"{key} must hold {'tables' if key == 'overrides' else 'strings'}")
+        if isinstance(item, str) and "\0" in item:
+            raise SettingsError(f"{key} must not hold a NUL character")
+        if key in _CHOICES and item not in _CHOICES[key]:
+            raise SettingsError(unknown("rule" if is_list else key, str(item), _CHOICES[key]))
+    if key == "threads" and not 1 <= value <= MAX_THREADS:
+        raise SettingsError(f"threads must be between 1 and {MAX_THREADS}")
+
+
+def _load(path: Path, required: bool = False) -> SettingsFile | None:
+    try:
+        text = read_file(path)
+        if path.name == "pyproject.toml" and "coherlint" not in text and not required:
+            return None
+        table = tomllib.loads(text)
+        tools = table.get("tool")
+        if isinstance(tools, dict) and "coherlint" in tools:
+            if not isinstance(table := tools["coherlint"], dict):
+                raise SettingsError("tool.coherlint must be a table")
+        elif path.name == "pyproject.toml":
+            if required:
+                raise SettingsError("has no [tool.coherlint] table")
+            return None
+        return _settings_file(path, check_values(table))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingsError(f"{path}: not valid TOML: {error}") from error
+    except (InputError, SettingsError) as error:
+        raise SettingsError(f"{path}: {error}") from error
+
+
+def _settings_file(path: Path, values: dict[str, Any]) -> SettingsFile:
+    if (version := values.pop("version", VERSION)) != VERSION:
+        raise SettingsError(f"has version {version}, and this release reads version {VERSION}")
+    overrides = []
+    for table in values.pop("overrides", ()):
+        override = check_values(table, _OVERRIDE_TYPES)
+        if "paths" not in override:
+            raise SettingsError("each of overrides needs paths")
+        overrides.append((Patterns(path.parent, override.pop("paths")), override))
+    exclude = Patterns(path.parent, values.pop("exclude")) if "exclude" in values else None
+    for key in values.keys() & {"model", "baseline"}:
+        values[key] = absolute(path.parent / values[key])
+    return SettingsFile(path, Settings(**values), exclude, overrides)

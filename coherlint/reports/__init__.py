@@ -1,0 +1,1 @@
+"""Findings and scores in, text out: one renderer a format."""

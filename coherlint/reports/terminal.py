@@ -1,0 +1,139 @@
+"""The `full` and `concise` formats. Colour is always added here, and stripped for pipes."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from click import style
+
+from coherlint.reading import Position, Range, Source
+from coherlint.reports.text import counted, inert, inert_path, width, wrap
+from coherlint.results import Finding, Report
+from coherlint.rules.catalogue import RULES
+
+_MOST_ROWS = 24
+_CONTEXT_CHARS = 80
+
+
+@dataclass
+class Tally:
+    files: int = 0
+    faulty_files: int = 0
+    rules: Counter[str] = field(default_factory=Counter)
+    foreign_paragraphs: int = 0
+    in_baseline: int = 0
+    errors: int = 0
+
+    def add(self, report: Report) -> None:
+        self.files += 1
+        self.faulty_files += bool(report.findings)
+        self.rules.update(finding.rule for finding in report.findings)
+        self.foreign_paragraphs += report.foreign_paragraphs
+
+
+def summary(tally: Tally) -> str:
+    files = counted(tally.files, "file")
+    if tally.rules:
+        kinds = ", ".join(f"{count} {rule}" for rule, count in tally.rules.most_common())
+        where = files if tally.faulty_files == tally.files else f"{tally.faulty_files} of {files}"
+        parts = [
+            style(f"{counted(tally.rules.total(), 'finding')} in {where}", bold=True)
+            + f": {kinds}."
+        ]
+    else:
+        parts = [style(f"No findings in {files}.", fg=None if tally.errors else "green")]
+    if tally.in_baseline:
+        parts.append(f"The baseline hides {counted(tally.in_baseline, 'finding')}.")
+    if tally.foreign_paragraphs:
+        parts.append(f"Skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English.")
+    if tally.errors:
+        parts.append(style(f"The run is incomplete: {counted(tally.errors, 'error')}.", fg="red"))
+    return " ".join(parts)
+
+
+def advice(finding: Finding) -> str:
+    if not finding.order:
+        return RULES[finding.rule].advice
+    numbers = [str(sorted(finding.order).index(place) + 1) for place in finding.order]
+    return f"The sentences read better in the order {', '.join(numbers)}."
+
+
+def headline(path: str, finding: Finding) -> str:
+    place = style(inert_path(path), bold=True) + f":{finding.start.line}:{finding.start.column}"
+    return f"{place}: {style(finding.rule, fg='red', bold=True)} {finding.message}"
+
+
+def concise(report: Report) -> Iterator[str]:
+    return (headline(report.path, finding) for finding in report.findings)
+
+
+def full(report: Report, columns: int) -> Iterator[str]:
+    for finding in report.findings:
+        digits = len(str(finding.window.end.line))
+        room = max(20, columns - digits - 4)
+
+        def gutter(label: object = "", mark: str = "|", digits: int = digits) -> str:
+            return style(f" {label:>{digits}} {mark}", fg="blue")
+
+        yield headline(report.path, finding)
+        yield gutter()
+        for label, row in _excerpt(report.source, finding, room):
+            yield f"{gutter(label)} {row}".rstrip()
+        yield gutter()
+        for number, row in enumerate(textwrap.wrap(advice(finding), room)):
+            yield f"{gutter(mark=' ' if number else '=')} {row}"
+        for place in finding.order:
+            text = report.source.text[slice(*map(report.source.offset, place))]
+            opening = textwrap.shorten(inert(" ".join(text.split())), room - 3, placeholder=" ...")
+            yield f"{gutter(mark=' ')} {sorted(finding.order).index(place) + 1}. {opening}"
+        yield ""
+
+
+def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int | str, str]]:
+    """The window's lines, wrapped to fit, each row followed by its underline."""
+    fault = Range(finding.start, finding.end)
+    marked = [(fault, "^", "red")] + ([(finding.related, "-", "blue")] if finding.related else [])
+    last_shown = finding.window.start.line - 1
+    for number in _lines_to_show(finding):
+        if number != last_shown + 1:
+            yield "", "..."
+        last_shown = number
+        line = source.lines[number - 1]
+        start, stop = _on_line(finding.window, number, line)
+        start = 0 if start < _CONTEXT_CHARS else start
+        stop = len(line) if len(line) - stop < _CONTEXT_CHARS else stop
+        lead = "... " if start else ""
+        text = lead + inert(line[start:stop]) + (" ..." if stop < len(line) else "")
+        rows = wrap(text, room)
+        for row, (left, right) in enumerate(rows):
+            if _MOST_ROWS // 2 <= row < len(rows) - _MOST_ROWS // 2:
+                yield from [("", "...")] * (row == _MOST_ROWS // 2)
+                continue
+            yield "" if row else number, text[left:right]
+            underline, reached = "", left
+            for place, mark, colour in sorted(marked):
+                a, b = (at - start + len(lead) for at in _on_line(place, number, line))
+                if piece := text[max(a, left) : max(0, min(b, right))].rstrip():
+                    underline += " " * width(text[reached : max(a, left)])
+                    underline += style(mark * width(piece), fg=colour, bold=True)
+                    reached = max(a, left) + len(piece)
+            if underline:
+                yield "", underline
+
+
+def _lines_to_show(finding: Finding) -> list[int]:
+    """Code between the window's sentences can be long, so far lines are left out."""
+    first, last = finding.window.start.line, finding.window.end.line
+    anchors = [finding.start, finding.end, *finding.window, *(finding.related or ())]
+    near = {line for anchor in anchors for line in range(anchor.line - 3, anchor.line + 4)}
+    return [n for n in range(first, last + 1) if n in near or last - first < _MOST_ROWS // 2]
+
+
+def _on_line(place: Range, number: int, line: str) -> tuple[int, int]:
+    """The part of a line that a range covers, less the margin of a wrapped line."""
+    if not place.start.line <= number <= place.end.line:
+        return 0, 0
+    margin = Position(number, len(line) - len(line.lstrip(" \t>")) + 1)
+    start = place.start if place.start.line == number else margin
+    return start.column - 1, place.end.column - 1 if place.end.line == number else len(line)
