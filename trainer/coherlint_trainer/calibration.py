@@ -1,0 +1,84 @@
+"""Set a model's thresholds from the findings that it raises on pages presumed sound."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from coherlint.reading import read
+from coherlint.rules.findings import convict, page_suspects
+from coherlint.rules.suspect import Suspect
+from coherlint.scoring.cache import ScoreCache
+from coherlint.scoring.folder import MANIFEST, ModelFolder
+from coherlint.scoring.page import score_sections
+from coherlint.scoring.scorer import Scorer
+from coherlint_trainer.files import Row, TrainerError, write_json
+
+RATES = {"low": 0.09, "normal": 0.27, "high": 0.9}
+"""False alarms per 1,000 words: a tenth under what is promised, for the error of the sample."""
+SHARES = {
+    "off-topic": 0.40, "garbled": 0.22, "out-of-order": 0.17, "truncated": 0.18, "weak-flow": 0.03,
+}  # fmt: skip
+"""How the rules divide the false alarms that `repeated` leaves."""
+_HIGHEST = 0.5
+"""However quiet a rule is, it may not report what the model finds more likely sound than not."""
+_CODE = re.compile(r"`[^`]*`")
+
+
+def gather(
+    model: Path, pages: Iterable[tuple[str, str]], cache: Path
+) -> tuple[list[list[Suspect]], int]:
+    """Each section's suspects, and the count of words, for pages given as name and text."""
+    scorer = Scorer(ModelFolder.open(model), ScoreCache(cache), None)
+    sections, words = [], 0
+    try:
+        for name, text in pages:
+            document = read(text, name)
+            words += sum(len(_CODE.sub("", s.text).split()) for s in document.sentences)
+            scored = score_sections(document, scorer)
+            sections += [suspects for _, suspects in page_suspects(document, scored, name)]
+    finally:
+        scorer.close()
+    return sections, words
+
+
+def alarms(sections: Sequence[list[Suspect]], thresholds: Mapping[str, float]) -> Counter[str]:
+    return Counter(s.rule for suspects in sections for s in convict(suspects, thresholds))
+
+
+def thresholds_for(sections: Sequence[list[Suspect]], allowed: float) -> dict[str, float]:
+    """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
+    scores = {
+        rule: sorted(s.score for suspects in sections for s in suspects if s.rule == rule)
+        for rule in SHARES
+    }
+    shares = {rule: share for rule, share in SHARES.items() if scores[rule]}
+
+    def at(count: float) -> dict[str, float]:
+        ranks = {r: min(int(count * share), len(scores[r]) - 1) for r, share in shares.items()}
+        return {rule: min(_HIGHEST, scores[rule][rank]) for rule, rank in ranks.items()}
+
+    low, high = 0.0, 4 * allowed / sum(shares.values(), 1e-9) + 1
+    for _ in range(16):
+        middle = (low + high) / 2
+        if alarms(sections, at(middle)).total() <= allowed:
+            low = middle
+        else:
+            high = middle
+    return at(low)
+
+
+def calibrate(model: Path, pages: Iterable[tuple[str, str]], cache: Path) -> Row:
+    """Write thresholds into the model folder, and return what they raise on these pages."""
+    sections, words = gather(model, pages, cache)
+    if not words:
+        raise TrainerError("the held-out pages have no prose to calibrate on")
+    thresholds = {
+        level: thresholds_for(sections, rate * words / 1000) for level, rate in RATES.items()
+    }
+    raised = {level: dict(alarms(sections, limits)) for level, limits in thresholds.items()}
+    record = {"words": words, "findings": raised}
+    manifest = json.loads((model / MANIFEST).read_bytes())
+    write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
+    return record

@@ -1,0 +1,103 @@
+"""The `coherlint-train` command."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from coherlint import __version__
+from coherlint.cli import run_command
+from coherlint_trainer.files import TrainerError
+from coherlint_trainer.pipeline import run_stages, say
+from coherlint_trainer.recipe import read_recipe
+
+F = TypeVar("F", bound=Callable[..., Any])
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_OUT = click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The run's folder.",
+)
+_SET = click.option(
+    "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a value of the recipe."
+)
+_STAGES = {
+    "corpus": "Read the text, and split it by source document.",
+    "synthesise": "Make the faulty samples.",
+    "train": "Train, or go on from the checkpoint.",
+    "export": "Write the model folder, and check it against the trained model.",
+    "calibrate": "Set the thresholds on held-out docs.",
+}
+
+
+class _Trainer(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ModuleNotFoundError as error:
+            raise TrainerError(
+                f"{error.name} is not installed: in a checkout, run `pip install '.[train]'`"
+            ) from error
+
+
+@click.group(
+    "coherlint-train", cls=_Trainer, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, message="coherlint-train %(version)s")
+def cli() -> None:
+    """Train models for coherlint. RECIPE is a built-in recipe's name, or a TOML file."""
+
+
+def _recipe_options(command: F) -> F:
+    data = click.option("--data", type=_FOLDER, help="The folder of corpora.")
+    return click.argument("recipe")(_OUT(data(_SET(command))))
+
+
+@cli.command()
+@_recipe_options
+def run(recipe: str, out: Path, data: Path | None, changes: tuple[str, ...]) -> None:
+    """Run every stage that is not done yet, and leave a model in OUT/model."""
+    run_stages(read_recipe(recipe, changes), out, data)
+    say(f"Use it with: coherlint --model {out / 'model'}")
+
+
+def _add_stage(name: str, summary: str) -> None:
+    @cli.command(name, help=f"Stage: {summary}")
+    @_recipe_options
+    def stage(recipe: str, out: Path, data: Path | None, changes: tuple[str, ...]) -> None:
+        run_stages(read_recipe(recipe, changes), out, data, only=name)
+
+
+for _name, _summary in _STAGES.items():
+    _add_stage(_name, _summary)
+
+
+@cli.command()
+@click.argument("docs", type=_FOLDER)
+@_OUT
+@click.option("--weights", type=_FOLDER, help="Weights to start from. [default: trainer/weights]")
+@_SET
+def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...]) -> None:
+    """Tune and calibrate the bundled model on a folder of your own docs."""
+    from coherlint_trainer.passage.adapt import SHIPPED_WEIGHTS, write_own_docs
+
+    places = (weights,) if weights else (SHIPPED_WEIGHTS, Path("trainer/weights"))
+    base = next((place for place in places if (place / "config.json").is_file()), None)
+    if base is None:
+        raise TrainerError(
+            "found no trainable weights: give --weights a checkout's trainer/weights"
+        )
+    write_own_docs(docs, out / "data")
+    run_stages(read_recipe("adapt", changes) | {"base": str(base.resolve())}, out, out / "data")
+    say(f"Use it with: coherlint --model {out / 'model'}")
+
+
+def main() -> NoReturn:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    run_command(cli)

@@ -1,0 +1,145 @@
+"""Export a Hugging Face encoder to ONNX in int8, and describe it in a model folder."""
+
+import logging
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from coherlint.scoring import folder
+from coherlint_trainer.files import Row, TrainerError, write_json
+
+_OUTLIER_CHANNELS = 64
+LEAST_CORRELATION = 0.95
+
+
+class _HalfEmbedding(torch.nn.Module):
+    """Stores the largest table in half the space."""
+
+    def __init__(self, embedding: torch.nn.Embedding) -> None:
+        super().__init__()
+        self.weight = torch.nn.Parameter(embedding.weight.half())
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.embedding(ids, self.weight).float()
+
+
+class _OutliersApart(torch.nn.Module):
+    """A linear layer whose wildest input channels stay in floating point.
+
+    int8 gives all channels one scale. In ALBERT a few peak a hundred times above the rest, which
+    would then round to nothing.
+    """
+
+    damping: torch.Tensor
+    channels: torch.Tensor
+
+    def __init__(self, linear: torch.nn.Linear, peaks: torch.Tensor) -> None:
+        super().__init__()
+        channels = peaks.topk(min(_OUTLIER_CHANNELS, len(peaks) // 4)).indices
+        damping = peaks.clamp(min=float(peaks.median())).rsqrt()
+        self.outliers = torch.nn.Linear(len(channels), linear.out_features, bias=False)
+        self.outliers.weight.data = linear.weight.data[:, channels]
+        linear.weight.data = (linear.weight.data / damping).index_fill(1, channels, 0)
+        self.bulk = linear
+        self.register_buffer("damping", damping.index_fill(0, channels, 0))
+        self.register_buffer("channels", channels)
+
+    def forward(self, inputs: torch.Tensor) -> Any:
+        apart = self.outliers(inputs.index_select(-1, self.channels))
+        return self.bulk(inputs * self.damping) + apart
+
+
+def protect_outliers(model: Any, exercise: Callable[[], object]) -> None:
+    """Find each feed-forward output's outlying channels while `exercise` runs the model."""
+    wide = {
+        name: module
+        for name, module in model.named_modules()
+        if isinstance(module, torch.nn.Linear)
+        and module.in_features >= 2 * module.out_features > 32
+    }
+    peaks = {module: torch.zeros(module.in_features) for module in wide.values()}
+
+    def record(module: Any, inputs: tuple[torch.Tensor, ...]) -> None:
+        peaks[module] = peaks[module].maximum(inputs[0].abs().flatten(0, -2).amax(0))
+
+    hooks = [module.register_forward_pre_hook(record) for module in wide.values()]
+    with torch.no_grad():
+        exercise()
+    for hook in hooks:
+        hook.remove()
+    for name, module in wide.items():
+        model.set_submodule(name, _OutliersApart(module, peaks[module] + 1e-3))
+
+
+def export_network(model: Any, task: str, target: Path) -> None:
+    """Write `model` to `target`. This changes the model, which is not fit to train afterwards."""
+    import onnx
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+    from optimum.exporters.onnx import onnx_export_from_model
+
+    model.set_input_embeddings(_HalfEmbedding(model.get_input_embeddings()))
+    with tempfile.TemporaryDirectory() as scratch, _quiet():
+        onnx_export_from_model(
+            model, scratch, task=task, opset=20, do_validation=False, no_post_process=True
+        )
+        network = onnx.load(Path(scratch, "model.onnx"))
+        _reveal_shared_weights(network.graph)
+        exact = [
+            n.name for n in network.graph.node if "outliers" in n.name or "classifier" in n.name
+        ]
+        target.parent.mkdir(parents=True, exist_ok=True)
+        quantize_dynamic(
+            network,
+            target,
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=exact,
+            weight_type=QuantType.QInt8,
+            per_channel=True,
+            reduce_range=True,  # 8-bit weights overflow on x86 processors without VNNI
+        )
+
+
+def _reveal_shared_weights(graph: Any) -> None:
+    """The exporter puts a reused weight behind Identity nodes, where the quantiser misses it."""
+    stored = {tensor.name for tensor in graph.initializer}
+    aliases = [n for n in graph.node if n.op_type == "Identity" and n.input[0] in stored]
+    names = {node.output[0]: node.input[0] for node in aliases}
+    for node in aliases:
+        graph.node.remove(node)
+    for node in graph.node:
+        node.input[:] = [names.get(name, name) for name in node.input]
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def check_agreement(reference: Sequence[float], exported: Sequence[float]) -> Row:
+    """Refuse an exported network whose outputs do not follow the torch model's."""
+    correlation = float(np.corrcoef(reference, exported)[0, 1])
+    if not correlation >= LEAST_CORRELATION:
+        raise TrainerError(
+            f"the exported model correlates only {correlation:.3f} with the trained one; "
+            f"it needs {LEAST_CORRELATION}"
+        )
+    return {"outputs": len(reference), "correlation": round(correlation, 4)}
+
+
+def write_manifest(path: Path, kind: str, name: str, record: Mapping[str, object]) -> None:
+    """Describe the files in `path`. With no thresholds yet, only `repeated` reports."""
+    manifest = {"format": folder.FORMAT, "kind": kind, "name": name}
+    thresholds: Row = {level: {} for level in folder.SENSITIVITIES}
+    checked = {"thresholds": thresholds, "sha256": folder.checksums(path)}
+    write_json(path / folder.MANIFEST, manifest | checked | dict(record))

@@ -1,0 +1,53 @@
+"""Export a trained passage model, and check the file against the torch model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from coherlint.scoring import folder
+from coherlint.scoring.classes import CLASSES
+from coherlint.scoring.kinds import PassageKind
+from coherlint.scoring.runtime import Runtime
+from coherlint_trainer.files import Row
+from coherlint_trainer.onnx_export import (
+    check_agreement,
+    export_network,
+    protect_outliers,
+    write_manifest,
+)
+from coherlint_trainer.passage.network import encoder_of, load_network, sentence_logits
+from coherlint_trainer.passage.synthesis import Sample
+
+_PROBES = 16
+
+
+def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, record: Row) -> Row:
+    """The first samples show the outlying channels, and the others check the result."""
+    model, tokenizer = load_network(weights)
+    encoder = encoder_of(tokenizer)
+
+    @torch.no_grad()
+    def logits(some: Sequence[Sample]) -> list[float]:
+        rows = [sentence_logits(model, [encoder.passage(sample.lines)]) for sample in some]
+        return torch.cat(rows).flatten().tolist()
+
+    model.eval()
+    probes, checks = samples[:_PROBES], samples[_PROBES:]
+    reference = logits(checks)
+    protect_outliers(model, lambda: logits(probes))
+    export_network(model, "token-classification", target / folder.NETWORK)
+    (target / folder.TOKENIZER).write_text(encoder.tokenizer.to_str(), encoding="utf-8")
+
+    runtime = Runtime(target)
+    exported = [x for sample in checks for x in PassageKind().infer(runtime, tuple(sample.lines))]
+    agreement = check_agreement(_soundness(reference), _soundness(exported))
+    write_manifest(target, "passage", name, record | {"quantisation": agreement})
+    return agreement
+
+
+def _soundness(logits: Sequence[float]) -> list[float]:
+    """Each sentence's log odds of being sound, which is what thresholds act on."""
+    rows = np.reshape(logits, (-1, len(CLASSES)))
+    return list(rows[:, 0] - np.logaddexp.reduce(rows[:, 1:], axis=1))

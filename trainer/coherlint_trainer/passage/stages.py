@@ -1,0 +1,133 @@
+"""The stages of a passage recipe. Those that need torch import it when they run."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from coherlint.rules.catalogue import unknown
+from coherlint_trainer import calibration
+from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
+from coherlint_trainer.passage import corpus, synthesis
+from coherlint_trainer.passage.faults import FAMILIES
+from coherlint_trainer.passage.schedule import Schedule
+from coherlint_trainer.pipeline import Run, follow, tracked
+from coherlint_trainer.tiny import resolve_base
+
+PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    held_out_share: float
+    calibration_chars: int = 200_000
+    """The most prose that one held-out project gives to calibration."""
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    samples: int
+    sources: dict[str, float]
+    families: dict[str, dict[str, float]]
+    held_out_samples: int = 116
+
+    def __post_init__(self) -> None:
+        for group in (corpus.DOCS, "general"):
+            weights = self.families.get(group, {})
+            for name in sorted(weights.keys() - FAMILIES.keys()):
+                raise TrainerError(f"recipe: {unknown('family', name, FAMILIES)}")
+            if not any(weights.values()):
+                raise TrainerError(f"recipe: synthesis.families.{group} needs a weight above 0")
+        if not self.sources.get(corpus.DOCS) or not self.samples:
+            raise TrainerError("recipe: synthesis.samples and sources.docs must be above 0")
+
+    @property
+    def used_sources(self) -> dict[str, float]:
+        return {source: weight for source, weight in self.sources.items() if weight}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    base: str
+    corpus: Corpus
+    synthesis: Synthesis
+    training: Schedule
+    seed: int = 0
+
+
+def read_corpus(run: Run[Recipe]) -> Row:
+    sources, share = run.recipe.synthesis.used_sources, run.recipe.corpus.held_out_share
+    pages = list(tracked(corpus.collect(run.data, sources, share), "reading"))
+    corpus.save_pages(run.out / PAGES, pages)
+    held_out = {page.project for page in pages if page.held_out and page.source == corpus.DOCS}
+    return {"pages": Counter(page.source for page in pages), "held_out": sorted(held_out)}
+
+
+def synthesise(run: Run[Recipe]) -> Row:
+    pages, plan = corpus.load_pages(run.out / PAGES), run.recipe.synthesis
+
+    def draw(held_out: bool, sources: dict[str, float], count: int) -> list[synthesis.Sample]:
+        chosen = [page for page in pages if page.held_out == held_out]
+        stream = synthesis.synthesise(chosen, sources, plan.families, run.recipe.seed)
+        return list(tracked(islice(stream, count), "planting faults", count))
+
+    samples = draw(False, plan.used_sources, plan.samples)
+    checks = draw(True, {corpus.DOCS: 1}, plan.held_out_samples)
+    write_stage(run.out / SAMPLES, (sample._asdict() for sample in samples))
+    write_stage(run.out / CHECKS, (sample._asdict() for sample in checks))
+    return {"faults": Counter(family for sample in samples for family in sample.families)}
+
+
+def train(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.passage import training
+
+    samples, recipe = _samples(run.out / SAMPLES), run.recipe
+    base = resolve_base(recipe.base, (line for s in samples for line in s.lines), run.out)
+    follow(training.train(base, samples, recipe.training, run.out, recipe.seed), "training")
+    return _trained(run)
+
+
+def export(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.passage.export import export
+
+    record = {"training": _trained(run)}
+    checks = _samples(run.out / CHECKS)
+    return export(run.out / "weights", checks, run.model, run.recipe.name, record)
+
+
+def calibrate(run: Run[Recipe]) -> Row:
+    pages = list(calibration_pages(corpus.load_pages(run.out / PAGES), run.recipe.corpus))
+    return calibration.calibrate(run.model, tracked(pages, "calibrating"), run.out / "cache")
+
+
+def calibration_pages(pages: list[corpus.Page], plan: Corpus) -> Iterator[tuple[str, str]]:
+    held_out = {page.name: page for page in pages if page.markdown}
+    taken: dict[str, int] = defaultdict(int)
+    for page in map(held_out.__getitem__, corpus.stable_order(held_out)):
+        if taken[page.project] < plan.calibration_chars:
+            taken[page.project] += sum(len(u.text) for _, units in page.sections for u in units)
+            yield corpus.readable_name(page.name), page.markdown
+
+
+def _samples(path: Path) -> list[synthesis.Sample]:
+    return [synthesis.Sample(**row) for row in read_stage(path, "synthesise")]
+
+
+def _trained(run: Run[Recipe]) -> Row:
+    if not (run.out / "weights").is_dir():
+        raise TrainerError(f"{run.out / 'weights'} is missing: run the `train` stage first")
+    last = json.loads((run.out / "log.jsonl").read_bytes().splitlines()[-1])
+    counts = {name: last[name] for name in ("steps", "passages", "tokens")}
+    return {"minutes": round(last["seconds"] / 60, 1), **counts}
+
+
+STAGES = {
+    "corpus": read_corpus,
+    "synthesise": synthesise,
+    "train": train,
+    "export": export,
+    "calibrate": calibrate,
+}

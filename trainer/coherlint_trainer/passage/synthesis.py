@@ -1,0 +1,138 @@
+"""Draw passages from the corpus and plant faults in most of them."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+from coherlint.scoring.passages import PASSAGE_CHARS, Passage, Unit, unit_size
+from coherlint_trainer.files import TrainerError
+from coherlint_trainer.passage.corpus import DOCS, Page
+from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
+
+_TERM = re.compile(r"[a-z]{3,}")
+_LOOKALIKE_POOL = 60_000
+_TRIES = 1000
+
+
+class Sample(NamedTuple):
+    lines: list[str]
+    labels: list[int]
+    source: str
+    families: list[str]
+
+
+class Shelf:
+    """The pages of one source, ready to be drawn from."""
+
+    def __init__(self, pages: Sequence[Page], rng: Random) -> None:
+        self.pages, self.rng = pages, rng
+        self.projects: dict[str, list[Page]] = defaultdict(list)
+        sizes: Counter[str] = Counter()
+        for page in pages:
+            self.projects[page.project].append(page)
+            sizes[page.project] += _size(page)
+        # A project counts by the square root of its size, so that no house style dominates.
+        self._weights = list(accumulate(_size(p) / sizes[p.project] ** 0.5 for p in pages))
+
+    def page(self) -> Page:
+        return self.rng.choices(self.pages, cum_weights=self._weights)[0]
+
+    def sentence(self, page: Page, avoid: Sequence[Unit] = ()) -> str | None:
+        near = {unit.text for unit in avoid}
+        texts = [u.text for _, units in page.sections for u in units if u.text not in near]
+        return next(filter(is_whole, self.rng.sample(texts, min(8, len(texts)))), None)
+
+    @cached_property
+    def _index(self) -> tuple[list[tuple[str, Page]], dict[str, list[int]]]:
+        pages = (self.page() for _ in range(min(_LOOKALIKE_POOL, 10 * len(self.pages))))
+        pool = [(text, page) for page in pages if (text := self.sentence(page))]
+        postings = defaultdict(list)
+        for number, (text, _) in enumerate(pool):
+            for term in set(_TERM.findall(text.lower())):
+                postings[term].append(number)
+        return pool, postings
+
+    def lookalike(self, context: str, home: Page) -> str | None:
+        """One of the sentences of other pages that share the most rare words with `context`."""
+        pool, postings = self._index
+        overlap: dict[int, float] = defaultdict(float)
+        for term in sorted(set(_TERM.findall(context.lower()))):
+            if len(found := postings.get(term, ())) <= 400:
+                for number in found:
+                    overlap[number] += math.log(len(pool) / len(found))
+        foreign = [number for number in overlap if pool[number][1] is not home]
+        best = sorted(foreign, key=lambda n: -overlap[n] / len(pool[n][0]) ** 0.5)[:12]
+        return pool[self.rng.choice(best)][0] if best else None
+
+
+class PageDonors:
+    def __init__(self, shelf: Shelf, page: Page, near: Sequence[Unit]) -> None:
+        self.shelf, self.page, self.near = shelf, page, near
+
+    def same_page(self) -> str | None:
+        return self.shelf.sentence(self.page, self.near)
+
+    def sibling_page(self) -> str | None:
+        page = self.shelf.rng.choice(self.shelf.projects[self.page.project])
+        return None if page is self.page else self.shelf.sentence(page)
+
+    def other_project(self) -> str | None:
+        page = self.shelf.page()
+        same = page.project == self.page.project and len(self.shelf.projects) > 1
+        return None if same or page is self.page else self.shelf.sentence(page)
+
+    def lookalike(self, context: str) -> str | None:
+        return self.shelf.lookalike(context, self.page)
+
+
+def synthesise(
+    pages: Sequence[Page],
+    sources: Mapping[str, float],
+    families: Mapping[str, Mapping[str, float]],
+    seed: int,
+) -> Iterator[Sample]:
+    """Yield samples without end. `families` has weights for `docs` and for `general` text."""
+    rng = Random(seed)
+    shelves = {name: Shelf([p for p in pages if p.source == name], rng) for name in sources}
+    for name, shelf in shelves.items():
+        if not shelf.pages:
+            raise TrainerError(f"the corpus has no text from `{name}`")
+    while True:
+        source = rng.choices(list(sources), list(sources.values()))[0]
+        heading, opens_section, draft = _draw(shelves[source], rng)
+        weights = families[DOCS if source == DOCS else "general"]
+        wanted = 0 if rng.random() < 0.15 else 1 + sum(len(draft.units) > n for n in (4, 8))
+        wanted = rng.randint(min(1, wanted), wanted)
+        planted: list[str] = []
+        for name in rng.choices(list(weights), list(weights.values()), k=4 * wanted):
+            if len(planted) < wanted and FAMILIES[name](draft):
+                planted.append(name)
+        passage = Passage(heading, tuple(draft.units), opens_section)
+        yield Sample(passage.lines, draft.labels, source, planted)
+
+
+def _draw(shelf: Shelf, rng: Random) -> tuple[str, bool, Draft]:
+    """Choose a run of sentences. Runs of mere fragments teach little, so few are kept."""
+    for _ in range(_TRIES):
+        page = shelf.page()
+        heading, units = rng.choices(page.sections, [len(u) for _, u in page.sections])[0]
+        start = stop = rng.randrange(len(units))
+        room = PASSAGE_CHARS * rng.uniform(0.5, 1.15)
+        while stop < len(units) and (room > 0 or stop - start < 3):
+            room, stop = room - unit_size(units[stop]), stop + 1
+        while start and (room > 0 or stop - start < 3):
+            room, start = room - unit_size(units[start - 1]), start - 1
+        run = units[start:stop]
+        if rng.random() < 0.1 + (sum(is_whole(unit.text) for unit in run) / len(run)) ** 2:
+            near = units[max(0, start - 6) : stop + 6]
+            return heading, start == 0, Draft(run, rng, PageDonors(shelf, page, near))
+    raise TrainerError("the corpus has too little prose")
+
+
+def _size(page: Page) -> int:
+    return sum(len(units) for _, units in page.sections)

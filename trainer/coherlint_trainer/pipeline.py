@@ -1,0 +1,106 @@
+"""Run a recipe's stages in a folder, remembering which are done."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from rich.console import Console
+from rich.progress import Progress
+
+from coherlint.rules.catalogue import unknown
+from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format, write_json
+from coherlint_trainer.recipe import RECIPES, build
+
+R = TypeVar("R")
+T = TypeVar("T")
+_PIPELINES = {"passage": "passage"}
+SAMPLE_DATA = RECIPES / "sample-data"
+
+
+@dataclass(frozen=True)
+class Run(Generic[R]):
+    recipe: R
+    out: Path
+    given_data: Path | None
+
+    @property
+    def data(self) -> Path:
+        if self.given_data is None:
+            raise TrainerError("this stage needs --data: see docs/training.md for the layout")
+        return self.given_data
+
+    @property
+    def model(self) -> Path:
+        return self.out / "model"
+
+
+def say(text: str) -> None:
+    Console(stderr=True, soft_wrap=True).print(text, markup=False, highlight=False, emoji=False)
+
+
+def tracked(items: Iterable[T], label: str, total: float | None = None) -> Iterator[T]:
+    """Show a progress bar, on a terminal only."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        yield from bar.track(items, total, description=label)
+
+
+def follow(shares: Iterable[float], label: str) -> None:
+    """Drive work that yields how much of it is done, from 0 to 1."""
+
+    def thousandths() -> Iterator[None]:
+        shown = 0
+        for share in shares:
+            yield from [None] * (int(1000 * share) - shown)
+            shown = max(shown, int(1000 * share))
+
+    for _ in tracked(thousandths(), label, 1000):
+        pass
+
+
+def open_run(table: Row, out: Path, data: Path | None) -> tuple[Run[Any], Any]:
+    """Check the recipe, and return its run and the module that holds its stages."""
+    table = dict(table)
+    kind = str(table.pop("kind", ""))
+    if kind not in _PIPELINES:
+        raise TrainerError(f"recipe: {unknown('kind', kind, _PIPELINES)}")
+    if table.pop("sample_data", False):
+        data = data or SAMPLE_DATA
+    module = import_module(f"coherlint_trainer.{_PIPELINES[kind]}.stages")
+    return Run(build(module.Recipe, table), out, data), module
+
+
+def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None) -> None:
+    """Run one stage, even if it is done; or else every stage that is not."""
+    run, module = open_run(table, out, data)
+    stages: Mapping[str, Callable[[Run[Any]], Row | None]] = module.STAGES
+    if only is not None and only not in stages:
+        raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
+    record = out / "run.json"
+    state = _state(record) or {"format": FORMAT, "recipe": table, "done": {}}
+    if only is None and state["recipe"] != table and state["done"]:
+        raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
+    for name in [only] if only else [name for name in stages if name not in state["done"]]:
+        say(f"{name} ...")
+        out.mkdir(parents=True, exist_ok=True)
+        result = stages[name](run) or {}
+        earlier = list(stages)[: list(stages).index(name)]
+        done = {stage: state["done"][stage] for stage in earlier if stage in state["done"]}
+        state |= {"recipe": table, "done": done | {name: result}}
+        write_json(record, state)
+        if result:
+            print(json.dumps({name: result}), flush=True)
+
+
+def _state(path: Path) -> Row | None:
+    if not path.exists():
+        return None
+    try:
+        state: Row = json.loads(path.read_bytes())
+        check_format(path, state["format"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise TrainerError(f"{path} is not the record of a run") from error
+    return state
