@@ -1,0 +1,31 @@
+"""The `coherlint-lsp` command."""
+
+import os
+import sys
+
+import click
+
+from coherlint import __version__
+
+
+@click.command("coherlint-lsp", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="coherlint-lsp %(version)s")
+@click.option(
+    "--stdio", is_flag=True, expose_value=False, help="The default; some editors pass it."
+)
+def main() -> None:
+    """Serve coherlint's findings to an editor, over standard input and output."""
+    # Whatever a library prints goes to standard error, and cannot break the protocol.
+    protocol = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+
+    from coherlint_lsp.features import server
+
+    try:
+        server.start_io(sys.stdin.buffer, protocol)
+    finally:
+        server.linters.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+"""The server's state: which documents are open, and the one check that each may have under way."""
+
+import asyncio
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from coherlint import __version__
+from coherlint.errors import CoherlintError, InputError
+from coherlint.project.workspace import Linters
+from coherlint.reports.text import inert
+from coherlint_lsp.checking import Buffer, check
+from coherlint_lsp.views import Checked
+
+DEBOUNCE_SECONDS = 0.3
+
+
+class _StaleError(Exception):
+    """The text changed while it was being scored."""
+
+
+@dataclass
+class OpenDocument:
+    uri: str
+    language: str
+    version: int
+    text: str
+    typing_at: int | None = None
+    saving_itself: bool = False
+    task: asyncio.Task[None] | None = None
+    checked: Checked | None = None
+    problem: str | None = None
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # pygls splits lines at form feeds and U+2028, which would corrupt incremental edits.
+        super().__init__("coherlint", __version__, types.TextDocumentSyncKind.Full)
+        self.documents: dict[str, OpenDocument] = {}
+        self.linters = Linters()
+        self.debounce = DEBOUNCE_SECONDS
+        self.pushed_settings: dict[str, Any] = {}
+        self._pulled_settings: dict[Path, dict[str, Any]] = {}
+
+    def schedule(self, document: OpenDocument, delay: float = 0) -> None:
+        """Check the document after `delay`, in place of any check that it has under way."""
+        if document.task:
+            document.task.cancel()
+        document.task = asyncio.create_task(self._check(document, delay))
+
+    def reload(self) -> None:
+        self._pulled_settings = {}
+        for document in self.documents.values():
+            self.schedule(document)
+
+    def close(self, uri: str) -> None:
+        if (document := self.documents.pop(uri, None)) and document.task:
+            document.task.cancel()
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    def current(self, uri: str) -> Checked | None:
+        """The document's last check, unless the text has changed since."""
+        document = self.documents.get(uri)
+        checked = document.checked if document else None
+        return checked if document and checked and checked.version == document.version else None
+
+    async def _check(self, document: OpenDocument, delay: float) -> None:
+        await asyncio.sleep(delay)
+        buffer = self._buffer(document)
+        settings = await self._settings(buffer.folder)
+        stale = threading.Event()
+
+        def progress(done: int, total: int) -> None:
+            if stale.is_set():
+                raise _StaleError
+
+        try:
+            report = await asyncio.to_thread(check, buffer, settings, self.linters, progress)
+            document.problem = None
+        except CoherlintError as error:
+            report = None
+            about = f"{buffer.path.name}: " if isinstance(error, InputError) else ""
+            self._complain(document, f"{about}{error}")
+        finally:
+            stale.set()
+        # Any change cancels this task, so the document is still the one that was checked.
+        encoding = types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
+        uri, version = document.uri, document.version
+        document.checked = Checked(uri, version, buffer.text, report, encoding) if report else None
+        diagnostics = document.checked.diagnostics() if document.checked else []
+        self.text_document_publish_diagnostics(
+            types.PublishDiagnosticsParams(uri, diagnostics, version)
+        )
+
+    def _buffer(self, document: OpenDocument) -> Buffer:
+        uris = [folder.uri for folder in self.workspace.folders.values()]
+        roots = [root for uri in uris or [self.workspace.root_uri or ""] if (root := _path(uri))]
+        if path := _path(document.uri):
+            holders = [root for root in roots if path.is_relative_to(root)]
+            folder = max(holders, key=lambda root: len(root.parts), default=path.parent)
+        else:
+            folder = roots[0] if roots else Path.cwd()
+            path = folder / "untitled"
+        return Buffer(path, folder, document.language, document.text, document.typing_at)
+
+    async def _settings(self, folder: Path) -> dict[str, Any]:
+        client = self.client_capabilities.workspace
+        if client and client.configuration and folder not in self._pulled_settings:
+            item = types.ConfigurationItem(folder.as_uri(), "coherlint")
+            answers: Any = None
+            with suppress(JsonRpcException):
+                asked = self.workspace_configuration_async(types.ConfigurationParams([item]))
+                answers = await asyncio.shield(asked)  # the answer still comes after a cancel
+            answer = answers[0] if answers else None
+            self._pulled_settings[folder] = answer if isinstance(answer, dict) else {}
+        return self.pushed_settings | self._pulled_settings.get(folder, {})
+
+    def _complain(self, document: OpenDocument, problem: str) -> None:
+        """Show each problem once, for as long as any open document has it."""
+        if all(other.problem != problem for other in self.documents.values()):
+            # VS Code turns [text](command:...) in a message into a link that runs a command.
+            message = f"coherlint: {inert(problem).replace('](', '] (')}"
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+        document.problem = problem
+
+
+def _path(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path and Path(path).name else None

@@ -1,0 +1,93 @@
+"""One version of a document with its report, as diagnostics, hovers and code actions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from lsprotocol import types
+
+from coherlint.reading import Range
+from coherlint.reports.machine import related_place
+from coherlint.reports.terminal import advice
+from coherlint.results import Finding, Report
+from coherlint_lsp.edits import Fix, fixes
+from coherlint_lsp.positions import Positions, overlaps
+
+SOURCE = "coherlint"
+
+
+@dataclass(frozen=True)
+class Checked:
+    uri: str
+    version: int
+    text: str
+    report: Report
+    encoding: str
+
+    @cached_property
+    def _positions(self) -> Positions:
+        return Positions(self.text, self.report.source, self.encoding)
+
+    def diagnostics(self) -> list[types.Diagnostic]:
+        notices = [
+            types.Diagnostic(
+                self._positions.range(Range(notice.start, notice.end)),
+                notice.message,
+                types.DiagnosticSeverity.Information,
+                code="comment",
+                source=SOURCE,
+            )
+            for notice in self.report.notices
+        ]
+        return [*map(self._diagnostic, self.report.findings), *notices]
+
+    def hover(self, position: types.Position) -> types.Hover | None:
+        for finding in self._findings_in(types.Range(position, position)):
+            text = f"**{finding.rule}** (score {finding.score:.2f} of 1)\n\n{advice(finding)}"
+            content = types.MarkupContent(types.MarkupKind.Markdown, text)
+            return types.Hover(content, self._range(finding))
+        return None
+
+    def actions(self, place: types.Range, versioned: bool) -> list[types.CodeAction]:
+        return [
+            types.CodeAction(
+                fix.title,
+                types.CodeActionKind.QuickFix,
+                [self._diagnostic(finding)],
+                is_preferred=fix.mends,
+                edit=self._edit(fix, versioned),
+            )
+            for finding in self._findings_in(place)[:5]
+            for fix in fixes(finding, self.text, self.report.path)
+        ]
+
+    def _findings_in(self, place: types.Range) -> list[Finding]:
+        return [f for f in self.report.findings if overlaps(self._range(f), place)]
+
+    def _range(self, finding: Finding) -> types.Range:
+        return self._positions.range(Range(finding.start, finding.end))
+
+    def _diagnostic(self, finding: Finding) -> types.Diagnostic:
+        label, place = related_place(finding)
+        location = types.Location(self.uri, self._positions.range(place))
+        return types.Diagnostic(
+            self._range(finding),
+            finding.message,
+            types.DiagnosticSeverity.Warning,
+            code=finding.rule,
+            source=SOURCE,
+            related_information=[types.DiagnosticRelatedInformation(location, label)],
+        )
+
+    def _edit(self, fix: Fix, versioned: bool) -> types.WorkspaceEdit:
+        line_end = next((end for end in ("\r\n", "\r") if end in self.text), "\n")
+        edits = [
+            types.TextEdit(
+                self._positions.range(self.report.source.range(change.start, change.end)),
+                change.text.replace("\n", line_end),
+            )
+            for change in fix.changes
+        ]
+        if not versioned:
+            return types.WorkspaceEdit(changes={self.uri: edits})
+        document = types.OptionalVersionedTextDocumentIdentifier(self.uri, self.version)
+        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, edits)])
