@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# The release that the tests are run with. On Linux, PyPI's build is several GB; PIP_FIND_LINKS or
+# PIP_EXTRA_INDEX_URL can point pip to PyTorch's CPU build instead.
+TORCH ?= torch==2.13.0
+export ORT_DISABLE_TELEMETRY := 1
+
+.PHONY: test test-editors vsix
+
+test: $(VENV)/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/coherlint README.md docs coherlint/model/MODEL_CARD.md
+	$(BIN)/pytest
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --no-compile '$(TORCH)' --editable '.[train,dev]'
+	touch $@
+
+vsix:
+	cd lsp/vscode && npm ci --silent && npm run --silent package
+
+# Needs Node.js, micromamba, and Chromium on PATH or in CHROMIUM.
+test-editors: $(VENV)/installed vsix .editors/sarif
+	$(BIN)/pip install --quiet --editable '.[editors]'
+	$(BIN)/pytest -m editors
+
+.editors/sarif:
+	micromamba create --quiet --yes --prefix $(CURDIR)/.editors --channel conda-forge nvim code-server
+	cd .editors && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)" && mv package sarif

@@ -1,0 +1,82 @@
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+
+import pytest
+
+from coherlint import Linter
+from coherlint.cli import main
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [*(n for n in os.environ if n.startswith("GIT_")), "NO_COLOR", "FORCE_COLOR"]:
+            if not name.startswith("GIT_SSL"):
+                patch.delenv(name, raising=False)
+        patch.setenv("COHERLINT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "test")
+            patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+        yield
+
+
+@pytest.fixture(scope="session")
+def linter(private_environment):
+    return Linter()
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def files(self):
+        return {file["path"]: file for file in json.loads(self.out)["files"]}
+
+    @property
+    def places(self):
+        """`path:line` of each finding in the concise format."""
+        return [":".join(line.split(":")[:2]) for line in self.out.splitlines()]
+
+
+class Project:
+    """A working directory in which to write files and run the command."""
+
+    def __init__(self, root, monkeypatch, capsys):
+        self.root, self._monkeypatch, self._capsys = root, monkeypatch, capsys
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def run(self, *arguments, command=main):
+        self._monkeypatch.setattr("sys.argv", ["coherlint", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            command()
+        return Result(stop.value.code, *self._capsys.readouterr())
+
+    def places(self, *arguments):
+        return self.run("--format", "concise", *arguments).places
+
+    def git(self, *arguments):
+        subprocess.run(["git", *arguments], cwd=self.root, check=True, capture_output=True)
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-m", "change")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, capsys):
+    (root := tmp_path / "project").mkdir()
+    monkeypatch.chdir(root)
+    return Project(root, monkeypatch, capsys)

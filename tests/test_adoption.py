@@ -1,0 +1,112 @@
+"""The baseline, `--diff` and `--staged`, with real git."""
+
+import json
+
+import pytest
+
+from pages import CLEAN, MENDED, REPEAT, SECOND_REPEAT, TWICE
+
+
+@pytest.fixture
+def repository(project):
+    project.git("init", "-b", "main")
+    project.write("docs/old é.md", REPEAT + "\n" + CLEAN)
+    project.commit()
+    return project
+
+
+def test_a_baseline_survives_moves_and_rewrapping_but_hides_nothing_new(project, monkeypatch):
+    project.write("docs/a.md", REPEAT)
+    assert project.run("--write-baseline", "base.json").status == 0
+    project.write("coherlint.toml", 'baseline = "base.json"')
+    project.write("docs/a.md", CLEAN + "\n" + REPEAT.replace(" after ", "\r\nafter "))
+    monkeypatch.chdir("docs")
+    assert project.run().out == "No findings in 1 file. The baseline hides 1 finding.\n"
+    project.write("docs/a.md", REPEAT + SECOND_REPEAT + f"\n# Again\n\n{TWICE} {TWICE}\n")
+    assert project.places() == ["a.md:7", "a.md:11"]
+
+
+def test_writing_a_baseline_for_some_files_keeps_the_others(project):
+    for name in ("a.md", "b.md", "c.md", "d.md"):
+        project.write(name, REPEAT)
+    project.run("--write-baseline", "base.json")
+    project.write("a.md", MENDED)
+    project.write("b.md", b"\0\1")
+    (project.root / "d.md").unlink()
+    assert project.run("--write-baseline", "base.json", "a.md", "b.md").status == 2
+    assert list(json.loads((project.root / "base.json").read_bytes())["files"]) == ["b.md", "c.md"]
+
+
+def test_a_failed_write_leaves_the_old_baseline_whole(project, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    project.write("a.md", REPEAT)
+    project.run("--write-baseline", "base.json")
+    project.write("a.md", MENDED)
+    before = {path: path.read_bytes() for path in project.root.iterdir()}
+    monkeypatch.setattr("os.fsync", full)
+    assert "No space left" in project.run("--write-baseline", "base.json").err
+    assert {path: path.read_bytes() for path in project.root.iterdir()} == before
+
+
+@pytest.mark.parametrize("option", ["--baseline", "--write-baseline"])
+@pytest.mark.parametrize(
+    "content", [REPEAT, '{"version": 9}', '{"version": 1, "files": [1]}', "[]"]
+)
+def test_another_file_is_neither_taken_for_a_baseline_nor_overwritten(project, option, content):
+    path = project.write("other.md", content)
+    result = project.run(option, "other.md")
+    assert (result.status, result.err.count("\n"), path.read_text()) == (2, 1, content)
+
+
+def test_diff_reports_only_windows_that_a_change_touches(repository):
+    assert repository.places("--diff", "HEAD") == []
+    repository.write("docs/old é.md", REPEAT + "\n" + CLEAN + SECOND_REPEAT)
+    repository.write("untracked.md", REPEAT)
+    assert repository.places("--diff", "HEAD") == ["untracked.md:3", "docs/old é.md:15"]
+
+
+def test_a_rename_or_new_line_ends_are_no_change(repository):
+    repository.git("mv", "docs/old é.md", "docs/new.md")
+    assert repository.places("--staged") == []
+    repository.commit()
+    repository.write("docs/new.md", (REPEAT + "\n" + CLEAN).replace("\n", "\r\n"))
+    assert repository.places("--diff", "HEAD") == []
+
+
+def test_deleting_the_line_between_two_copies_touches_them(repository):
+    repository.write("a.md", f"{TWICE}\n# Between\n{TWICE}\n")
+    repository.commit()
+    repository.write("a.md", f"{TWICE}\n{TWICE}\n")
+    assert repository.places("--diff", "HEAD") == ["a.md:2"]
+
+
+def test_diff_starts_where_the_branch_left(repository):
+    repository.git("branch", "topic")
+    repository.write("docs/old é.md", MENDED)
+    repository.commit()
+    repository.git("switch", "topic")
+    assert repository.places("--diff", "main") == []
+
+
+def test_staged_reads_the_index_and_not_the_working_tree(project, monkeypatch):
+    project.git("init")
+    project.write("docs/a.md", REPEAT)
+    project.git("add", ".")
+    project.write("docs/a.md", MENDED)
+    project.write("docs/b.md", REPEAT)
+    monkeypatch.chdir("docs")
+    assert project.places("--staged") == ["a.md:3"]
+
+
+@pytest.mark.parametrize("ref", ["nowhere", "--output=stolen"])
+def test_an_unknown_ref_is_refused(repository, ref):
+    result = repository.run(f"--diff={ref}")
+    assert result.status == 2 and "git knows no commit" in result.err
+    assert not (repository.root / "stolen").exists()
+
+
+def test_diff_outside_a_repository_is_refused(project):
+    result = project.run("--diff", "HEAD")
+    assert result.status == 2 and "not a git repository" in result.err

@@ -1,0 +1,199 @@
+"""The real server with the bundled model, driven over standard input and output."""
+
+import asyncio
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+from lsprotocol import types
+from pytest_lsp import make_test_lsp_client
+
+from pages import CLEAN, CUT_OFF, MENDED, PASTED, REPEAT, SECOND_REPEAT, TWICE
+
+
+class Editor:
+    def __init__(self, client, published):
+        self.client, self.published, self.versions = client, published, {}
+
+    async def diagnostics(self):
+        return list((await asyncio.wait_for(self.published.get(), 60)).diagnostics)
+
+    async def rules(self):
+        return [diagnostic.code for diagnostic in await self.diagnostics()]
+
+    def open(self, uri, text, language="markdown"):
+        self.versions[uri] = 1
+        item = types.TextDocumentItem(uri, language, 1, text)
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+
+    def type(self, uri, text):
+        self.versions[uri] += 1
+        document = types.VersionedTextDocumentIdentifier(self.versions[uri], uri)
+        change = types.TextDocumentContentChangeWholeDocument(text)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    def save(self, uri, reason=types.TextDocumentSaveReason.Manual):
+        document = types.TextDocumentIdentifier(uri)
+        self.client.text_document_will_save(types.WillSaveTextDocumentParams(document, reason))
+        self.client.text_document_did_save(types.DidSaveTextDocumentParams(document))
+
+    def file_changed(self, path):
+        event = types.FileEvent(path.as_uri(), types.FileChangeType.Changed)
+        self.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+
+
+@asynccontextmanager
+async def editing(*folders, encoding="utf-16"):
+    client, published = make_test_lsp_client(), asyncio.Queue()
+    handlers = client.protocol.fm.features
+    handlers[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = lambda params: published.put_nowait(params)
+    await client.start_io(sys.executable, "-m", "coherlint_lsp", "--stdio")
+    capabilities = types.ClientCapabilities(
+        general=types.GeneralClientCapabilities(position_encodings=[encoding]),
+        workspace=types.WorkspaceClientCapabilities(configuration=True),
+    )
+    await client.initialize_session(
+        types.InitializeParams(
+            capabilities,
+            initialization_options={"debounce": 20},
+            workspace_folders=[types.WorkspaceFolder(f.as_uri(), f.name) for f in folders],
+        )
+    )
+    try:
+        yield Editor(client, published)
+    finally:
+        await client.shutdown_session()
+        await client.stop()
+
+
+def span(line, start, end):
+    return types.Range(types.Position(line, start), types.Position(line, end))
+
+
+async def test_diagnostics_are_the_commands_under_the_same_baseline(project):
+    project.write("my docs/a b.md", SECOND_REPEAT)
+    project.run("--write-baseline", "base.json")
+    project.write("coherlint.toml", 'baseline = "base.json"')
+    text = "\n".join([PASTED, REPEAT, SECOND_REPEAT, CUT_OFF])
+    uri = project.write("my docs/a b.md", text).as_uri()
+    async with editing(project.root) as editor:
+        editor.open(uri, text)
+        shown = [
+            f"my docs/a b.md:{d.range.start.line + 1}:{d.range.start.character + 1}: {d.code} {d.message}"
+            for d in await editor.diagnostics()
+        ]
+        assert len(shown) == 3
+        assert shown == project.run("--format", "concise").out.splitlines()
+        editor.client.text_document_did_close(
+            types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri))
+        )
+        assert await editor.diagnostics() == []
+
+
+@pytest.mark.parametrize(("encoding", "start", "end"), [("utf-16", 18, 35), ("utf-8", 21, 41)])
+async def test_ranges_are_in_the_editors_units(project, encoding, start, end):
+    text = "# A\u2028B\f\r\n\r\nPress 🚀 to café. Press 🚀 to café.\r\n"
+    async with editing(project.root, encoding=encoding) as editor:
+        editor.open("untitled:Untitled-1", text)
+        (diagnostic,) = await editor.diagnostics()
+    assert diagnostic.range == span(2, start, end)
+    assert diagnostic.related_information[0].location.range == span(2, 0, start - 1)
+
+
+async def test_a_change_drops_the_work_on_the_old_text(project):
+    uri = (project.root / "a.md").as_uri()
+    book = "\n\n".join(f"Task {n} ends at noon. It took {n} hours." for n in range(5000))
+    async with editing(project.root) as editor:
+        editor.open(uri, book)
+        await asyncio.sleep(1)
+        for text in (REPEAT, MENDED, REPEAT + SECOND_REPEAT):
+            editor.type(uri, text)
+        first = await asyncio.wait_for(editor.published.get(), 60)
+    assert (first.version, len(first.diagnostics)) == (4, 2)
+
+
+async def test_a_sentence_is_not_truncated_while_it_is_being_typed(project):
+    uri = (project.root / "a.md").as_uri()
+    async with editing(project.root) as editor:
+        editor.open(uri, CUT_OFF.replace(" the\n", "\n"))
+        await editor.diagnostics()
+        editor.type(uri, CUT_OFF.replace(" the\n", " the \n"))
+        assert await editor.rules() == []
+        editor.save(uri, types.TextDocumentSaveReason.AfterDelay)
+        assert await editor.rules() == []
+        editor.save(uri)
+        assert await editor.rules() == ["truncated"]
+        editor.type(uri, CLEAN + CUT_OFF.replace(" the\n", " the \n"))
+        assert await editor.rules() == ["truncated"]
+
+
+async def test_hover_and_quick_fixes(project):
+    uri = (project.root / "a.md").as_uri()
+    document = types.TextDocumentIdentifier(uri)
+    async with editing(project.root) as editor:
+        editor.open(uri, REPEAT.replace("\n", "\r\n"))
+        await editor.diagnostics()
+        on, off = [
+            await editor.client.text_document_hover_async(
+                types.HoverParams(document, types.Position(2, column))
+            )
+            for column in (40, 3)
+        ]
+        actions = await editor.client.text_document_code_action_async(
+            types.CodeActionParams(document, span(2, 40, 40), types.CodeActionContext([]))
+        )
+    assert off is None
+    assert "score 0.00" in on.contents.value and "Keep the better copy" in on.contents.value
+    assert {a.title: [(e.range, e.new_text) for e in a.edit.changes[uri]] for a in actions} == {
+        "Delete the repeated sentence": [(span(2, len(TWICE), 2 * len(TWICE) + 1), "")],
+        "Suppress repeated here": [(span(2, 0, 0), "<!-- coherlint-disable-next repeated -->\r\n")],
+        "Suppress repeated in this file": [
+            (span(0, 0, 0), "<!-- coherlint-disable-file repeated -->\r\n\r\n")
+        ],
+    }
+
+
+async def test_each_folder_has_its_own_settings_and_they_reload(project):
+    settings = project.write("one/coherlint.toml", 'ignore = ["repeated"]')
+    one, two = project.root / "one", project.root / "two"
+    async with editing(one, two) as editor:
+
+        async def both():
+            results = [await asyncio.wait_for(editor.published.get(), 60) for _ in range(2)]
+            return [len(r.diagnostics) for r in sorted(results, key=lambda r: r.uri)]
+
+        editor.open((one / "a.md").as_uri(), REPEAT)
+        editor.open((two / "a.md").as_uri(), REPEAT)
+        assert await both() == [0, 1]
+        settings.write_text("")
+        editor.file_changed(settings)
+        assert await both() == [1, 1]
+        editor.client.set_configuration(
+            {"ignore": ["repeated"]}, section="coherlint", scope_uri=two.as_uri()
+        )
+        editor.client.workspace_did_change_configuration(types.DidChangeConfigurationParams(None))
+        assert await both() == [1, 0]
+
+
+@pytest.mark.parametrize("setting", ['"[x](command:y)" = 1', 'model = "gone"', 'baseline = "gone"'])
+async def test_a_bad_setting_shows_one_message_and_the_server_lives_on(project, setting):
+    settings = project.write("coherlint.toml", setting)
+    uri = (project.root / "a.md").as_uri()
+    async with editing(project.root) as editor:
+        editor.open(uri, MENDED)
+        assert await editor.rules() == []
+        editor.type(uri, REPEAT)
+        assert await editor.rules() == []
+        settings.write_text("")
+        editor.file_changed(settings)
+        assert await editor.rules() == ["repeated"]
+        (message,) = editor.client.messages
+    assert message.type == types.MessageType.Error and "](" not in message.message
+
+
+async def test_excluded_files_and_other_text_files_are_left_alone(project):
+    project.write("coherlint.toml", 'exclude = ["old/"]')
+    async with editing(project.root) as editor:
+        for name, rules in {"old/a.txt": [], "CMakeLists.txt": [], "a.txt": ["repeated"]}.items():
+            editor.open((project.root / name).as_uri(), f"{TWICE} {TWICE}", "plaintext")
+            assert await editor.rules() == rules

@@ -1,0 +1,85 @@
+"""Finding files, and the settings that apply to them."""
+
+import pytest
+
+from pages import REPEAT
+
+
+def linted(project, *arguments):
+    return list(project.run("--format", "json", *arguments).files)
+
+
+def test_a_folder_gives_its_prose_files_once_each(project):
+    prose = ["a.md", "b.MDX", "notes.txt", ".github/c.md", "docs/d.markdown"]
+    others = ["requirements-dev.txt", "CMakeLists.txt", "LICENSE.txt", "requirements/base.txt"]
+    for name in [*prose, *others, "x.py", "node_modules/e.md", "env/pyvenv.cfg", "env/f.md"]:
+        project.write(name, "")
+    (project.root / "docs/loop").symlink_to(project.root)
+    (project.root / "docs/alias.md").symlink_to("../a.md")
+    (project.root / "docs/self.md").symlink_to("self.md")
+    assert linted(project, ".", "a.md") == prose
+    assert linted(project, "CMakeLists.txt") == ["CMakeLists.txt"]
+
+
+def test_gitignore_applies_from_above_and_below(project):
+    project.git("init")
+    project.write(".gitignore", "\ufeffbuild/\r\n*.gen.md\r\n!\r\n")
+    project.write("docs/.gitignore", "!kept.gen.md\n/draft.md\n")
+    for name in ("a.gen.md", "kept.gen.md", "draft.md", "deep/draft.md", "build/b.md"):
+        project.write(f"docs/{name}", "")
+    assert linted(project, "docs") == ["docs/kept.gen.md", "docs/deep/draft.md"]
+    assert linted(project, "docs/build", "docs/draft.md") == ["docs/build/b.md", "docs/draft.md"]
+
+
+def test_exclude_holds_for_named_files_too(project):
+    project.write("coherlint.toml", 'exclude = ["./old/"]')
+    for name in ("a.md", "b.md", "old/c.md"):
+        project.write(name, "")
+    assert linted(project, "--exclude", "b.*") == ["a.md"]
+    assert linted(project, "a.md", "old/c.md") == ["a.md"]
+
+
+def test_the_nearest_file_wins_then_overrides_then_options(project):
+    project.write("pyproject.toml", '[tool.coherlint]\nignore = ["repeated"]')
+    project.write("plain/pyproject.toml", '[project]\nname = "uses-coherlint"')
+    project.write("own/.coherlint.toml", '[[overrides]]\npaths = ["api/**"]\nselect = ["garbled"]')
+    for name in ("a.md", "plain/a.md", "own/a.md", "own/api/a.md"):
+        project.write(name, REPEAT)
+    assert project.places() == ["own/a.md:3"]
+    assert project.places("--ignore", "garbled", "a.md") == ["a.md:3"]
+    assert len(project.places("--config", "own/.coherlint.toml")) == 3
+
+
+def test_settings_for_the_whole_run_as_windows_saves_them(project):
+    project.write("coherlint.toml", 'format = "concise"\r\nexit-zero = true\r\n'.encode("utf-16"))
+    project.write("a.md", REPEAT)
+    result = project.run()
+    assert (result.status, result.places) == (0, ["a.md:3"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('sensitivty = "low"', "unknown setting 'sensitivty'; did you mean 'sensitivity'?"),
+        ('sensitivity = "hihg"', "did you mean 'high'?"),
+        ('ignore = "repeated"', "ignore must be a list"),
+        ("ignore = [1]", "ignore must hold strings"),
+        ('ignore = ["repeats"]', "did you mean 'repeated'?"),
+        ("threads = 0", "between 1 and"),
+        ("threads = true", "a whole number"),
+        ("version = 2", "reads version 1"),
+        ('[[overrides]]\nignore = ["garbled"]', "needs paths"),
+        ('exclude = ["!"]', "not a valid path pattern"),
+        ("select = [", "not valid TOML"),
+        ('write-baseline = "README.md"', "command line only"),
+        ('model = "https://example.invalid/model"', "no such model folder"),
+        ('model = "a\\u0000"', "NUL"),
+    ],
+)
+def test_bad_settings_are_one_line_that_names_the_cause(project, text, cause):
+    project.write("docs/coherlint.toml", text)
+    project.write("docs/a.md", REPEAT)
+    project.write("docs/b.md", REPEAT)
+    result = project.run()
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert cause in result.err

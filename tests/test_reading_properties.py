@@ -1,0 +1,71 @@
+import textwrap
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coherlint import InputError
+from coherlint.reading import read
+from pages import CUT_OFF, PASTED, REPEAT
+
+seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+words = st.sampled_from(
+    "cache *fast* **warm** `a.b` [page](x.md) R&amp;D café 🚀 \\_x <kbd>K</kbd> {{v}} 東京 v1.2".split()
+)
+sentences = st.lists(words, min_size=1, max_size=8).map(lambda ws: f"The {' '.join(ws)} works.")
+margins = st.sampled_from(
+    [("", ""), ("> ", "> "), ("- ", "  "), ("1. ", "   "), ("!!! note\n    ", "    "), ("<p>", "")]
+)
+blocks = st.lists(st.tuples(margins, st.lists(sentences, min_size=1, max_size=3)), max_size=4)
+debris = st.lists(
+    st.sampled_from(
+        [
+            *"\n\r\t\x0c\x00 .>*_`$\\[](){}<|:#-=&é🚀�\ue000\ue002",
+            "\n\n",
+            "    ",
+            "Word",
+            "It is. ",
+            *"<!-- --> {{ }} {% %} <div> </div> <code> </code> ``` ::: !!! $$ &amp; [^a]: <li>".split(),
+        ]
+    ),
+    max_size=40,
+).map("".join)
+
+
+def written(blocks, width):
+    return "\n\n".join(
+        first + f"\n{rest}".join(textwrap.wrap(" ".join(texts), width, break_long_words=False))
+        for (first, rest), texts in blocks
+    )
+
+
+@seeded
+@given(blocks, st.integers(10, 200), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_every_range_maps_back_to_its_sentence(blocks, width, line_end):
+    document = read("\ufeff" + written(blocks, width).replace("\n", line_end))
+    sources = [document.source.text[s.start : s.end] for s in document.sentences]
+    unwrapped = [" ".join(source.replace("\n>", " ").split()) for source in sources]
+    assert unwrapped == [text for _, texts in blocks for text in texts]
+
+
+@settings(seeded, max_examples=600)
+@given(debris, st.sampled_from(["a.md", "a.mdx", "a.txt"]))
+def test_any_text_gives_ordered_ranges_inside_the_source(text, filename):
+    try:
+        document = read(text, filename)
+    except InputError:
+        return
+    bounds = [bound for s in document.sentences for bound in (s.start, s.end)]
+    assert bounds == sorted(bounds)
+    assert all(0 <= s.start < s.end <= len(document.source.text) for s in document.sentences)
+
+
+@settings(seeded, max_examples=25)
+@given(st.integers(15, 200), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_rewrapping_and_line_ends_change_no_finding(linter, width, line_end):
+    def found(text):
+        return [(f.rule, f.text, f.score) for f in linter.check(text).findings]
+
+    page = "\n".join([PASTED, REPEAT, CUT_OFF])
+    rewrapped = "\n\n".join(textwrap.fill(block, width) for block in page.split("\n\n"))
+    assert len(found(page)) == 3
+    assert found(rewrapped.replace("\n", line_end)) == found(page)

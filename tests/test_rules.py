@@ -1,0 +1,161 @@
+import pytest
+
+from coherlint import Linter, SettingsError
+from coherlint.rules.catalogue import RULES
+from coherlint.rules.findings import convict
+from coherlint.rules.suspect import Suspect
+from pages import CLEAN, CUT_OFF, INTRUDER, PASTED, REPEAT, TWICE
+
+LONG = "The scheduler retries each failed job three times before it gives up."
+
+
+def found(linter, text, filename="page.md"):
+    report = linter.check(text, filename)
+    source = report.source
+    return [
+        (f.rule, source.text[source.offset(f.start) : source.offset(f.end)])
+        for f in report.findings
+    ]
+
+
+def test_a_clean_page_passes(linter):
+    report = linter.check(CLEAN, filename="README.md")
+    assert report.findings == []
+    assert report.score > linter.check(PASTED).score
+
+
+def test_a_pasted_sentence_gives_one_finding_at_its_place(linter):
+    assert found(linter, PASTED) == [("off-topic", INTRUDER)]
+
+
+def test_a_sentence_that_breaks_off_is_found(linter):
+    assert found(linter, CUT_OFF) == [
+        ("truncated", "To restore one, stop the service and copy the")
+    ]
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_the_examples_that_explain_gives_are_true(linter, rule):
+    keen = linter.with_rules(sensitivity="high")
+    assert [finding.rule for finding in keen.check(rule.example).findings] == [rule.name]
+    assert keen.check(rule.fixed).findings == []
+
+
+def test_out_of_order_proposes_the_order_that_mends_it(linter):
+    rule = RULES["out-of-order"]
+    (finding,) = linter.with_rules(sensitivity="high").check(rule.example).findings
+    proposed = [rule.example[a.column - 1 : b.column - 1] for a, b in finding.order]
+    assert " ".join(proposed) == rule.fixed
+
+
+def test_a_repeat_points_at_the_other_copy(linter):
+    (finding,) = linter.check(REPEAT).findings
+    assert (finding.rule, finding.start, finding.related.start) == ("repeated", (3, 34), (3, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "copy"),
+    [
+        (f"{LONG}\n\n{LONG}", LONG),
+        (f"{LONG} It waits.\n\n{LONG} It waits.", f"{LONG} It waits."),
+        (f"{LONG}\n\n```\nretry 3\n```\n\n{LONG}", LONG),
+        (f"- {LONG}\n- {LONG}", LONG),
+        (
+            f"{LONG}\n\nBefore it gives up, the scheduler will retry a failed job three times.",
+            "Before it gives up, the scheduler will retry a failed job three times.",
+        ),
+    ],
+)
+def test_copies_nearby_are_repeats(linter, text, copy):
+    assert found(linter.with_rules(select=["repeated"]), text) == [("repeated", copy)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## One\n\n{LONG}\n\n## Two\n\n{LONG}",
+        f'=== "Linux"\n    {LONG}\n\n=== "macOS"\n    {LONG}',
+        f"- `a`: Sets the first. {LONG}\n- `b`: Sets the second. {LONG}",
+        f"{LONG} {LONG.replace('failed', 'stalled')}",
+        f"{LONG} {LONG.replace('retries', 'never retries')}",
+        "Now run the tests again with this command:\n\n    a\n\n" * 2,
+    ],
+)
+def test_wording_repeated_on_purpose_is_not(linter, text):
+    assert found(linter.with_rules(select=["repeated"]), text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "filename"),
+    [
+        (PASTED, "CHANGELOG.md"),
+        (PASTED.replace("Caching", "Licence"), "page.md"),
+        (PASTED.replace("Caching", "[1.2.0] - 2024-05-01"), "page.md"),
+        (
+            f"- The server keeps responses for an hour.\n- {INTRUDER}\n- Logs rotate daily.",
+            "page.md",
+        ),
+        (CUT_OFF + "\n```\nbackup.tar\n```\n\nfile into the data folder.", "page.md"),
+        (CLEAN + "\nSee also the guide to baking bread at home.\n", "page.md"),
+    ],
+)
+def test_it_is_quiet_where_docs_are_disjointed_on_purpose(linter, text, filename):
+    assert found(linter, text, filename) == []
+
+
+def test_other_languages_are_skipped_and_counted(linter):
+    text = CLEAN + "\nDie Tür ist nicht offen. Die Tür ist nicht offen.\n"
+    report = linter.check(text)
+    assert (report.findings, report.foreign_paragraphs) == ([], 1)
+    assert [s.score for s in linter.score(text).sentences[-2:]] == [None, None]
+
+
+def test_one_fault_keeps_only_its_clearest_sign():
+    culprit, far = Suspect("off-topic", 0.01, range(3, 4)), Suspect("garbled", 0.05, range(8, 9))
+    echoes = [Suspect("garbled", 0.02, range(4, 5)), Suspect("weak-flow", 0.001, range(2, 5))]
+    assert convict([*echoes, far, culprit], dict.fromkeys(RULES, 0.1)) == [culprit, far]
+
+
+@pytest.mark.parametrize(
+    ("template", "lines"),
+    [
+        ("<!-- coherlint-disable-next -->\n{a}\n\n{b}", [4]),
+        ("<!-- coherlint-disable-next garbled -->\n{a}\n\n{b}", [2, 4]),
+        ("<!-- coherlint-disable-next garbled, repeated -- a refrain -->\n\n{a}\n\n{b}", [5]),
+        ("<!-- coherlint-disable-next -->\n- {a}\n- {b}", []),
+        ("- <!-- coherlint-disable-next -->\n  {a}\n- {b}", [3]),
+        ("<!-- coherlint-disable -->\n{a}\n<!-- coherlint-enable -->\n{b}", [4]),
+        ("{a}\n\n<!-- coherlint-disable repeated -->\n\n{b}", [1]),
+        ("{a}\n\n{b}\n\n{{/* coherlint-disable-file repeated */}}", []),
+        ("```\n<!-- coherlint-disable-file -->\n```\n{a}", [4]),
+        ("Write `<!-- coherlint-disable-file -->` there.\n\n{a}", [3]),
+    ],
+)
+def test_comments_suppress_what_they_name(linter, template, lines):
+    text = template.format(a=f"{TWICE} {TWICE}", b=f"{LONG} {LONG}")
+    report = linter.with_rules(select=["repeated"]).check(text)
+    assert [finding.start.line for finding in report.findings] == lines
+
+
+def test_a_misspelt_comment_is_reported_and_suppresses_nothing(linter):
+    report = linter.check(
+        f"<!-- coherlint-disable repeted -->\n<!-- coherlint-disabel -->\n{REPEAT}"
+    )
+    assert len(report.findings) == 1
+    assert [notice.message for notice in report.notices] == [
+        "unknown rule 'repeted'; did you mean 'repeated'?",
+        "unknown comment 'coherlint-disabel'; did you mean 'coherlint-disable'?",
+    ]
+
+
+def test_documents_of_any_length_get_a_score(linter):
+    sound = [sentence.text for sentence in linter.score(CLEAN).sentences]
+    faulty = [*sound[:2], INTRUDER, *sound[2:]]
+    scores = linter.score_documents([sound, faulty, [], ["One."], sound[:2], ["word " * 5000] * 3])
+    assert scores[0] > scores[1]
+    assert len(scores) == 6 and all(0 <= score <= 1 for score in scores)
+
+
+def test_an_unknown_rule_is_refused():
+    with pytest.raises(SettingsError, match="did you mean 'garbled'"):
+        Linter(select=["garbeld"])

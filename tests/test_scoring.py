@@ -1,0 +1,153 @@
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coherlint import Linter
+from coherlint.scoring.cache import ScoreCache
+from coherlint.scoring.encoding import MAX_TOKENS, Encoder
+from coherlint.scoring.folder import BUNDLED, checksums
+from coherlint.scoring.passages import PARAGRAPH, Unit, cores
+from pages import CLEAN, CUT_OFF, PASTED
+
+PAGE = PASTED + CUT_OFF
+HEAVY = "sorted({'numpy', 'onnxruntime', 'tokenizers', 'torch'} & set(sys.modules))"
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("COHERLINT_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return Linter(cache=False, threads=1).score(PAGE)
+
+
+def scored(**options):
+    with closing(Linter(**options)) as linter:
+        return linter.score(PAGE)
+
+
+def heavy_imports(*arguments):
+    script = (
+        "import atexit, sys; from coherlint.cli import main;"
+        f"atexit.register(lambda: print({HEAVY})); main()"
+    )
+    run = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    return run.stdout.splitlines()[-1]
+
+
+def test_a_score_depends_on_neither_threads_nor_cache_nor_other_text(cache, expected):
+    linter = Linter(threads=4)
+    linter.score(CLEAN)
+    assert linter.score(PAGE) == expected
+    assert scored() == expected
+
+
+def test_help_and_cached_runs_load_no_runtime(cache, project):
+    project.write("a.md", CLEAN)
+    assert heavy_imports("--help") == heavy_imports("--version") == "[]"
+    assert heavy_imports("a.md") == "['numpy', 'onnxruntime', 'tokenizers']"
+    assert heavy_imports("a.md") == "[]"
+
+
+def test_a_damaged_cache_changes_nothing(cache, expected):
+    scored()
+    (file,) = cache.iterdir()
+    with closing(sqlite3.connect(file)) as db, db:
+        db.execute("UPDATE scores SET value = zeroblob(length(value))")
+    assert scored() == expected
+    file.write_bytes(file.read_bytes()[:5000])
+    assert scored() == expected
+    file.write_bytes(Random(0).randbytes(20_000))
+    assert scored() == expected
+
+
+def test_a_cache_that_cannot_be_written_changes_nothing(cache, expected):
+    cache.write_text("a file where the folder should be")
+    assert scored() == expected
+
+
+def test_a_locked_cache_changes_nothing(cache, expected):
+    Linter().score(CLEAN)
+    with closing(sqlite3.connect(next(cache.iterdir()))) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        assert scored() == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
+def test_parallel_runs_and_a_full_disk_give_one_result(cache, project):
+    project.write("a.md", PAGE)
+    command = f"{sys.executable} -B -m coherlint score --format json a.md"
+    runs = [
+        subprocess.Popen(f"{limit}{command}", shell=True, stdout=subprocess.PIPE)
+        for limit in ("ulimit -f 1; ", "", "")
+    ]
+    assert len({run.communicate()[0] for run in runs}) == 1
+    assert [run.returncode for run in runs] == [0, 0, 0]
+
+
+def test_the_cache_drops_its_oldest_entries(tmp_path):
+    cache, keys = ScoreCache(tmp_path, max_entries=3), [bytes([n]) for n in range(5)]
+    for key in keys:
+        cache.put({key: (0.5,)})
+    assert cache.get(keys) == dict.fromkeys(keys[2:], (0.5,))
+
+
+def _edit_manifest(model, **changes):
+    manifest = json.loads((model / "model.json").read_bytes())
+    (model / "model.json").write_text(json.dumps(manifest | changes))
+
+
+def _not_a_network(model):
+    (model / "model.onnx").write_bytes(b"not a network")
+    _edit_manifest(model, sha256=checksums(model))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (shutil.rmtree, "no such model folder"),
+        (lambda model: (model / "tokenizer.json").unlink(), "is missing"),
+        (lambda model: (model / "model.onnx").write_bytes(b"cut"), "corrupt"),
+        (lambda model: (model / "model.json").write_text("[1"), "corrupt"),
+        (lambda model: _edit_manifest(model, thresholds=[]), "corrupt"),
+        (lambda model: _edit_manifest(model, format=99), "format 99"),
+        (lambda model: _edit_manifest(model, kind="oracle"), "kind 'oracle'"),
+        (_not_a_network, "cannot be run"),
+    ],
+)
+def test_a_bad_model_is_one_line_and_exit_2(project, damage, cause):
+    project.write("a.md", CLEAN)
+    project.write("b.md", PASTED)
+    damage(shutil.copytree(BUNDLED, project.root / ".model"))
+    result = project.run("--model", ".model")
+    assert (result.status, result.out) == (2, "")
+    assert len(result.err.splitlines()) == 1 and cause in result.err
+
+
+def test_the_bundled_model_is_within_its_size():
+    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 35_000_000
+
+
+@settings(derandomize=True, database=None)
+@given(st.lists(st.tuples(st.integers(1, 900), st.booleans()), min_size=1, max_size=30))
+def test_passages_cover_each_sentence_once(shapes):
+    units = [Unit("x" * length, PARAGRAPH * opens) for length, opens in shapes]
+    assert [at for core in cores(units) for at in core] == list(range(len(units)))
+
+
+def test_any_passage_fits_the_model_and_marks_in_text_stay_text():
+    encoder = Encoder((BUNDLED / "tokenizer.json").read_text(encoding="utf-8"))
+    encoded = encoder.passage(["#", "%$" * 400, "Write [SEP] here.", "^&" * 400])
+    assert len(encoded.ids) <= MAX_TOKENS
+    assert encoded.ids.count(encoder.separator) == 4 and len(encoded.spans) == 3
