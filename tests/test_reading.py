@@ -42,6 +42,7 @@ MARKDOWN = {
     "liquid": "{% if a %}\n«{{ site.name }} runs.»\n{% endif %}\n{% comment %}\nNo.\n{% endcomment %}",
     "kramdown": "«A note.»\n{: .note }\n\n[TOC]\n\n*[CPU]: A chip.",
     "definitions": "Term\n: «Its meaning.»",
+    "a colon that opens no definition": "«Before.»\n\n«:smile: After\n:hover too.»\n\nA | B\n:-- | --:\nOne. | Two.",
     "unclosed openers": "«A {{ brace and a ` tick.»\n\n«A <!-- stays.»",
 }
 MDX = {

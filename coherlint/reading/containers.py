@@ -7,7 +7,7 @@ line above, so that every other character keeps its offset.
 import re
 from dataclasses import dataclass
 
-from coherlint.reading.masking import FENCE, Masked, blank, prose_directive
+from coherlint.reading.masking import COLON, FENCE, Masked, blank, prose_directive
 
 _FRONT_MATTER = re.compile(
     r"""\A\s*+(?:---[ \t]*\n(?=\s*+(?:\#|---|["']?[\w.-][\w ."'-]*:))"""
@@ -16,6 +16,7 @@ _FRONT_MATTER = re.compile(
 )
 _ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) ?[\w"]|===[+!]* +["']""")
 _COLON_FENCE = re.compile(r"(:{3,}|/{3,}(?= |$)) *(.*)")
+_LEADING_COLON = re.compile(r"^([ \t>]*+):(?![ \t]|-+:? *(?:\||$))", re.M)
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _NOT_PROSE = re.compile(r"\([\w:.-]+\)=$|% |\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(")
 _MODULE_LINE = re.compile(
@@ -64,7 +65,7 @@ class _Unwrapper:
             parts.append(" " * moved + "\n" + line[moved:])
             offset += len(line) + 1
             after_empty = not original.strip()
-        self.masked.text = "".join(parts)[1:]
+        self.masked.text = _LEADING_COLON.sub(rf"\1{COLON}", "".join(parts)[1:])
 
     def _follow_indent(self, line: str, offset: int, after_empty: bool) -> None:
         indent = _indent(line)

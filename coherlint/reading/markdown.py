@@ -12,7 +12,7 @@ from coherlint.errors import InputError
 from coherlint.reading.containers import mask_front_matter, unwrap_containers
 from coherlint.reading.document import Block, BlockKind, Document, Follower, Section, Source
 from coherlint.reading.language import is_english
-from coherlint.reading.masking import BREAK, SENTINELS, WORD, Gap, mask_tags
+from coherlint.reading.masking import BREAK, COLON, SENTINELS, WORD, Gap, mask_tags
 from coherlint.reading.prose import Prose
 
 MAX_NESTING = 100
@@ -148,6 +148,7 @@ class _Reader:
                 self._new_section()
 
     def _leaf(self, name: str, value: Any, start: int, end: int) -> None:
+        value = value.replace(COLON, ":") if isinstance(value, str) else value
         if name == "InlineHtml":
             self._html(value, start, end)
         elif self.code_tag and name in ("Text", "Code", "SoftBreak"):

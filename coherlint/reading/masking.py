@@ -15,7 +15,9 @@ WORD = "\ue000"
 NOTHING = "\ue001"
 BREAK = "\ue002"
 """A run of these ends the paragraph."""
-SENTINELS = WORD + NOTHING + BREAK
+COLON = "\ue003"
+"""Stands for the colon of `:smile:` at a line's start, where it would open a definition."""
+SENTINELS = WORD + NOTHING + BREAK + COLON
 
 Gap = Literal["code", "section", "item"]
 

@@ -14,7 +14,7 @@ import torch
 from coherlint.scoring import folder
 from coherlint_trainer.files import Row, TrainerError, write_json
 
-_OUTLIER_CHANNELS = 64
+_OUTLIER_CHANNELS = 16
 LEAST_CORRELATION = 0.95
 
 
