@@ -3,6 +3,7 @@
 import copy
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -15,8 +16,7 @@ from coherlint.rules.reorder import better_order
 from coherlint.rules.suppression import Suppressions
 from coherlint.scoring.cache import ScoreCache, default_folder
 from coherlint.scoring.folder import BUNDLED, SENSITIVITIES, ModelFolder
-from coherlint.scoring.page import page_score, score_sections
-from coherlint.scoring.passages import PARAGRAPH, Unit
+from coherlint.scoring.page import page_score, score_lists, score_sections
 from coherlint.scoring.scorer import Progress, Scorer
 
 
@@ -103,19 +103,8 @@ class Linter:
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None
     ) -> list[float]:
         """One score for each list of sentences. An empty list has no fault, and scores 1."""
-        kind = self._scorer.kind
-        plans = []
-        for sentences in documents:
-            if isinstance(sentences, str):
-                raise TypeError("each document must be a list of sentences, not one string")
-            texts = [" ".join(s.encode(errors="replace").decode().split()) for s in sentences]
-            units = [Unit(t, "" if at else PARAGRAPH) for at, t in enumerate(filter(None, texts))]
-            plans.append((units, kind.requests("", units) if units else []))
-        outputs = iter(self._scorer.run([r for _, requests in plans for r in requests], progress))
-        return [
-            kind.assemble(units, [next(outputs) for _ in requests]).overall if units else 1.0
-            for units, requests in plans
-        ]
+        run = partial(self._scorer.run, progress=progress)
+        return [scores.overall for scores in score_lists(self._scorer.kind, run, documents)]
 
     def close(self) -> None:
         """Stop the worker threads and close the cache."""

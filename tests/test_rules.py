@@ -7,6 +7,8 @@ from coherlint.rules.suspect import Suspect
 from pages import CLEAN, CUT_OFF, INTRUDER, PASTED, REPEAT, TWICE
 
 LONG = "The scheduler retries each failed job three times before it gives up."
+FULLER = LONG.replace("The scheduler", "The `cron` scheduler")
+WHOLE = f"{LONG} It then moves the job to a list that you can inspect."
 
 
 def found(linter, text, filename="page.md"):
@@ -60,6 +62,10 @@ def test_a_repeat_points_at_the_other_copy(linter):
         (f"{LONG} It waits.\n\n{LONG} It waits.", f"{LONG} It waits."),
         (f"{LONG}\n\n```\nretry 3\n```\n\n{LONG}", LONG),
         (f"- {LONG}\n- {LONG}", LONG),
+        ("Install it with these steps:\n\n" * 2 + "1. Unpack it.", "Install it with these steps:"),
+        ("That is all. It works!\n\n" * 2, "That is all. It works!"),
+        (f"{LONG} {FULLER}", FULLER),
+        (f"{WHOLE}\n\n    a\n\nThen run this:\n\n    b\n\n{WHOLE}", WHOLE),
         (
             f"{LONG}\n\nBefore it gives up, the scheduler will retry a failed job three times.",
             "Before it gives up, the scheduler will retry a failed job three times.",
@@ -78,6 +84,8 @@ def test_copies_nearby_are_repeats(linter, text, copy):
         f"- `a`: Sets the first. {LONG}\n- `b`: Sets the second. {LONG}",
         f"{LONG} {LONG.replace('failed', 'stalled')}",
         f"{LONG} {LONG.replace('retries', 'never retries')}",
+        f"{LONG} {LONG.replace('retries', 'doesn’t retry')}",
+        "Try it in the playground\n\n" * 2,
         "Now run the tests again with this command:\n\n    a\n\n" * 2,
     ],
 )

@@ -70,6 +70,8 @@ class Block:
     followed_by: Follower = ""
     """`code` stands for anything shown and not read: code, a table, an image or math."""
     english: bool = True
+    styled: bool = False
+    """All of it is a link or emphasised, as captions and run-in headings are."""
 
 
 @dataclass(slots=True)

@@ -82,7 +82,8 @@ class _Reader:
         self.prose = Prose()
         self.containers: list[tuple[BlockKind, int]] = []
         self.item_opens: int | None = None
-        self.unread_depth = 0
+        self.unread_depth = self.style_depth = 0
+        self.all_styled = True
         self.in_heading = False
         self.code_tag: tuple[int, list[str]] | None = None
         self.read_to = 0
@@ -116,6 +117,7 @@ class _Reader:
 
     def _start(self, tag: str, start: int) -> None:
         if tag in _INLINE:
+            self.style_depth += 1
             self.prose.open_markup(start)
             return
         self._end_block()
@@ -134,6 +136,7 @@ class _Reader:
 
     def _end(self, tag: str, detail: Any, end: int) -> None:
         if tag in _INLINE:
+            self.style_depth -= 1
             self.prose.close_markup(end)
             return
         if tag == "Heading":
@@ -169,6 +172,8 @@ class _Reader:
         self.read_to = end
 
     def _text(self, text: str, start: int, end: int) -> None:
+        if self.all_styled and not self.style_depth and not self.in_heading:
+            self.all_styled = not any(map(str.isalpha, text))
         if start > self.read_to and self.text[start - 1] == "\\":
             self.prose.open_markup(start - 1)
         if len(text) != end - start:
@@ -204,6 +209,7 @@ class _Reader:
 
     def _end_block(self) -> None:
         prose, self.prose, self.code_tag = self.prose, Prose(), None
+        styled, self.all_styled = self.all_styled, True
         if prose.is_only(_ALERT):
             return
         sentences = prose.sentences()
@@ -217,7 +223,7 @@ class _Reader:
         block = Block(
             sentences, outer if item is None else "item", self.item_opens is not None, item
         )
-        block.english = is_english(prose.text)
+        block.english, block.styled = is_english(prose.text), styled
         self.sections[-1].blocks.append(block)
         self.item_opens = None
 

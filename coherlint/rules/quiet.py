@@ -50,7 +50,7 @@ def may_report(rule: str, section: ScoredSection, at: int) -> bool:
     if rule == "truncated":
         following = section.sentences[at + 1 : at + 2]
         resumes = last and any(after.sentence.text[0].islower() for after in following)
-        is_entry = first and (block.kind == "item" or bool(_LABELLED.match(text)))
+        is_entry = first and (block.kind == "item" or block.styled or bool(_LABELLED.match(text)))
         return not (resumes or goes_on or (is_entry and not has_stop(text)))
     if words < 4 or not has_stop(text) or goes_on:
         return False

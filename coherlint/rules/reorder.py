@@ -21,10 +21,8 @@ def better_order(section: ScoredSection, span: range, scorer: Scorer) -> tuple[i
         for place, moved in enumerate(order, first):
             units[place] = units[place]._replace(text=section.units[moved].text)
         requests.append(tuple(passage._replace(units=tuple(units)).lines))
-    weakest = [
-        min(verdict.score for verdict in PassageKind.verdicts(output)[first : first + len(span)])
-        for output in scorer.run(requests)
-    ]
+    rows = [PassageKind.rows(output)[first : first + len(span)] for output in scorer.run(requests)]
+    weakest = [min(PassageKind.verdict(logits).score for logits in passage) for passage in rows]
     score, order = max(zip(weakest, orders, strict=True), default=(0.0, ()))
     return order if score >= _MENDED else ()
 

@@ -11,22 +11,20 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from coherlint.reading import Block, Document, Sentence
+from coherlint.reading.words import SMALL, stem
 from coherlint.rules.quiet import has_stop
 from coherlint.rules.suspect import Suspect
 
 _TOKEN = re.compile(r"`[^`]*`|\w+(?:['’.-]\w+)*|[<>=+*/%&|^~#@$\\-]+")
-_SMALL = frozenset(
-    "a an the this that these those it its is are be been being was were will would can could may "
-    "also then so just simply now please note of to in on at for with by as and or which you your "
-    "we our us there here do does has have".split()
-)
+_NEGATION = re.compile(r"n['’]t\b")
 _CONTRAST = frozenset(
     "not no never cannot without only except unless if when otherwise similarly likewise "
     "conversely before after non neither nor but example instance words".split()
 )
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s|ly)$")
 _REACH_SENTENCES, _REACH_BLOCKS = 12, 4
 _REWORDED = 0.8
+_LONG_BLOCK = 20
+"""Words in a paragraph that is not said twice by chance, even in a series of examples."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,47 +70,57 @@ def repeat_suspects(blocks: Sequence[Block], counts: Counter[str]) -> Iterator[S
 
 
 def _said(sentence: Sentence, block: Block, block_number: int) -> _Said:
-    words = _TOKEN.findall(sentence.text)
+    words = _TOKEN.findall(_NEGATION.sub(" not", sentence.text))
     tokens = tuple(word if word[0] == "`" else word.lower() for word in words)
     fixed = frozenset(
         token
         for place, (word, token) in enumerate(zip(words, tokens, strict=True))
         if not word.isalpha() or token in _CONTRAST or (place and not word.islower())
     )
-    terms = tuple(_ENDING.sub("", token) for token in tokens if token not in _SMALL)
+    terms = tuple(stem(token) for token in tokens if token not in SMALL)
     return _Said(sentence, block, block_number, tokens, terms, fixed)
 
 
 def _likeness(first: _Said, second: _Said, blocks: Sequence[Block], counts: Counter[str]) -> float:
     """From 0, for no repeat or one made on purpose, to 1 for a verbatim copy."""
     distance = second.block_number - first.block_number
-    if distance > _REACH_BLOCKS or len(second.tokens) < 3:
-        return 0.0
     verbatim = first.tokens == second.tokens
+    if len(second.tokens) < 3 or not (verbatim or distance <= _REACH_BLOCKS):
+        return 0.0
     if verbatim and distance == 0:
         return 1.0
-    if not (verbatim or _is_reworded(first, second)):
-        return 0.0
-    between = blocks[first.block_number : second.block_number]
     adjoining = distance == 1 and not first.block.followed_by
+    if not (verbatim or _is_reworded(first, second, adjoining or not distance)):
+        return 0.0
+    whole = verbatim and _texts(first.block) == _texts(second.block)
     if first.block.item != second.block.item or first.block.kind != second.block.kind:
-        whole = [s.text for s in first.block.sentences] == [s.text for s in second.block.sentences]
         siblings = first.block.opens_item and second.block.opens_item
         return float(whole and siblings and adjoining and len(second.tokens) >= 6)
-    if verbatim and adjoining and first.sentence is first.block.sentences[-1]:
-        return float(len(second.tokens) >= 4 and has_stop(second.sentence.text))
-    boilerplate = counts[second.sentence.text] > 1 + verbatim
+    if verbatim and adjoining and (whole or first.sentence is first.block.sentences[-1]):
+        finished = len(second.tokens) >= 4 and has_stop(second.sentence.text)
+        label = not (has_stop(second.sentence.text) or second.sentence.text.endswith(":"))
+        return float(finished or (whole and not label and _length(second.block) >= 5))
+    if counts[second.sentence.text] > 1 + verbatim or len(second.tokens) < 8:
+        return 0.0  # boilerplate, or too short to be more than chance
+    if whole and _length(second.block) >= _LONG_BLOCK:
+        return 1.0
     # Each example of a series has its own lead-in and its own remarks.
+    between = blocks[first.block_number : second.block_number]
     in_series = any(b.followed_by for b in between) and (second.leads_in or distance > 1)
-    if boilerplate or in_series or len(second.tokens) < 8 or not has_stop(first.sentence.text):
+    if in_series or distance > _REACH_BLOCKS or not has_stop(first.sentence.text):
         return 0.0
-    if distance > 1 and len(second.block.sentences) > 1 and not _same_block(first, second):
+    same_start = _texts(first.block)[0] == _texts(second.block)[0]
+    if distance > 1 and len(second.block.sentences) > 1 and not same_start:
         return 0.0
     return 1.0 if verbatim else _overlap(first, second)
 
 
-def _same_block(first: _Said, second: _Said) -> bool:
-    return first.block.sentences[0].text == second.block.sentences[0].text
+def _texts(block: Block) -> list[str]:
+    return [sentence.text for sentence in block.sentences[:_REACH_SENTENCES]]
+
+
+def _length(block: Block) -> int:
+    return sum(len(text.split()) for text in _texts(block))
 
 
 def _overlap(first: _Said, second: _Said) -> float:
@@ -120,11 +128,16 @@ def _overlap(first: _Said, second: _Said) -> float:
     return 2 * len(a & b) / (len(a) + len(b) + 0.5)
 
 
-def _is_reworded(first: _Said, second: _Said) -> bool:
-    if not 5 <= min(len(first.terms), len(second.terms)) <= 100 or first.fixed != second.fixed:
+def _is_reworded(first: _Said, second: _Said, adjoining: bool) -> bool:
+    if not 5 <= min(len(first.terms), len(second.terms)) <= 100:
         return False
     if _overlap(first, second) < _REWORDED:
         return False
+    if extra := first.fixed ^ second.fixed:
+        # Side by side, one wording may name something that the other leaves out.
+        short, long = sorted((set(first.terms), set(second.terms)), key=len)
+        if not (adjoining and len(short - long) <= 1 and extra <= long - _CONTRAST):
+            return False
     # One term in the place of another, all else alike, is a parallel statement.
     edits = SequenceMatcher(None, first.terms, second.terms, autojunk=False).get_opcodes()
     changes = {edit[0] for edit in edits} - {"equal"}

@@ -13,7 +13,7 @@ from coherlint.scoring.kinds import Output
 
 MAX_ENTRIES = 200_000
 """About 60 MB, or 15 million words. The oldest entries leave first."""
-_FILE = "scores-1.sqlite"
+_FILE = "scores-1.sqlite"  # a change to encoding or pooling needs a new number
 
 
 def default_folder() -> Path:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 MAX_TOKENS = 512
+MAX_WINDOW_TOKENS = 192
 
 
 class Encoded(NamedTuple):
@@ -28,6 +29,11 @@ class Encoder:
     def tokens(self, text: str) -> list[int]:
         ids = self.tokenizer.encode(text, add_special_tokens=False).ids
         return [token for token in ids if token != self._space]
+
+    def whole(self, text: str) -> list[int]:
+        """One text, as a sequence classifier's own tokenizer gives it, cut to fit."""
+        ids: list[int] = self.tokenizer.encode(text).ids
+        return ids if len(ids) <= MAX_WINDOW_TOKENS else ids[: MAX_WINDOW_TOKENS - 2] + ids[-2:]
 
     def passage(self, lines: Sequence[str]) -> Encoded:
         """End each line with a separator, and alternate the token type from line to line."""

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from coherlint.scoring.classes import CLASSES, SOUND
-from coherlint.scoring.passages import Unit, cores, passage_around
+from coherlint.scoring.classes import CLASSES, GARBLED, OFF_TOPIC, SOUND, TRUNCATED
+from coherlint.scoring.passages import Unit, cores, model_text, passage_around
 
 if TYPE_CHECKING:
     from coherlint.scoring.runtime import Runtime
@@ -36,12 +37,19 @@ class Scores(NamedTuple):
 class Kind(Protocol):
     def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]: ...
     def infer(self, runtime: "Runtime", request: Request) -> Output: ...
-    def assemble(self, units: Sequence[Unit], outputs: Sequence[Output]) -> Scores: ...
+    def assemble(
+        self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
+    ) -> Scores: ...
 
 
 def sliding(count: int) -> list[tuple[int, ...]]:
     """Every run of three sentences, or the one pair when there are only two."""
     return [(0, 1)] if count == 2 else [(i, i + 1, i + 2) for i in range(count - 2)]
+
+
+def document_windows(count: int) -> list[tuple[int, ...]]:
+    """Sliding windows, then one-hop windows. Below three sentences, the text is its one window."""
+    return (sliding(count) or [(0,)]) + [(i, i + 2, i + 4) for i in range(count - 4)]
 
 
 class PassageKind:
@@ -53,25 +61,90 @@ class PassageKind:
     def infer(self, runtime: "Runtime", request: Request) -> Output:
         ids, types, spans = runtime.encoder.passage(request)
         logits = runtime.run(ids, types).reshape(len(ids), len(CLASSES))
-        return tuple(float(logit) for start, end in spans for logit in logits[start:end].mean(0))
+        output: list[float] = []
+        for tokens in (logits[start:end] for start, end in spans):
+            # Topic and order show in all of a sentence, a splice at one place, a break at the end.
+            pooled, seams = tokens.mean(0), tokens[:, GARBLED]
+            odds = fmean(map(math.exp, (seams - seams.max()).tolist()))
+            pooled[GARBLED] = seams.max() + math.log(odds)
+            pooled[TRUNCATED] = tokens[-2:, TRUNCATED].mean()
+            output += pooled.tolist()
+        return tuple(output)
 
-    def assemble(self, units: Sequence[Unit], outputs: Sequence[Output]) -> Scores:
-        verdicts = []
+    def assemble(
+        self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
+    ) -> Scores:
+        rows = []
         for core, output in zip(cores(units), outputs, strict=True):
             first = min(1, core.start)
-            verdicts += self.verdicts(output)[first : first + len(core)]
+            rows += self.rows(output)[first : first + len(core)]
+        for logits, shift in zip(rows, strangeness, strict=False):
+            logits[OFF_TOPIC] += shift
+        verdicts = [self.verdict(logits) for logits in rows]
         windows = [Window(w, fmean(verdicts[i].score for i in w)) for w in sliding(len(units))]
         return Scores(verdicts, windows, fmean(verdict.score for verdict in verdicts))
 
     @staticmethod
-    def verdicts(output: Output) -> list[Verdict]:
-        verdicts = []
-        for start in range(0, len(output), len(CLASSES)):
-            logits = output[start : start + len(CLASSES)]
-            odds = [math.exp(logit - max(logits)) for logit in logits]
-            fault = max(range(SOUND + 1, len(CLASSES)), key=odds.__getitem__)
-            verdicts.append(Verdict(odds[SOUND] / sum(odds), CLASSES[fault]))
-        return verdicts
+    def rows(output: Output) -> list[list[float]]:
+        """The logits of each sentence."""
+        return [list(output[at : at + len(CLASSES)]) for at in range(0, len(output), len(CLASSES))]
+
+    @staticmethod
+    def verdict(logits: Sequence[float]) -> Verdict:
+        odds = [math.exp(logit - max(logits)) for logit in logits]
+        fault = max(range(SOUND + 1, len(CLASSES)), key=odds.__getitem__)
+        return Verdict(odds[SOUND] / sum(odds), CLASSES[fault])
 
 
-KINDS: dict[str, Kind] = {"passage": PassageKind()}
+class WindowKind:
+    """Classifies three sentences at a time, as Singh (2024) does. It cannot name a culprit."""
+
+    def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]:
+        texts = [model_text(unit.text) for unit in units]
+        return [(" ".join(texts[at] for at in window),) for window in document_windows(len(units))]
+
+    def infer(self, runtime: "Runtime", request: Request) -> Output:
+        ids = runtime.encoder.whole(request[0])
+        return (runtime.run(ids, [0] * len(ids)).item(),)
+
+    def assemble(
+        self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
+    ) -> Scores:
+        scores = [(1 + math.tanh(logit / 2)) / 2 for (logit,) in outputs]
+        windows = [Window(*pair) for pair in zip(sliding(len(units)), scores, strict=False)]
+        adjacent = scores[: max(1, len(windows))]
+        verdicts = [Verdict(fmean(adjacent[max(0, at - 2) : at + 1])) for at in range(len(units))]
+        return Scores(verdicts, windows, fmean(scores))
+
+
+class PairKind:
+    """Embeds each sentence alone, and compares neighbours by cosine, as a Siamese network does."""
+
+    def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]:
+        return [(model_text(unit.text),) for unit in units]
+
+    def infer(self, runtime: "Runtime", request: Request) -> Output:
+        ids = runtime.encoder.tokens(request[0]) or [runtime.encoder.separator]
+        return tuple(runtime.run(ids, [0] * len(ids)).tolist())
+
+    def assemble(
+        self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
+    ) -> Scores:
+        links = [(1 + _cosine(*pair)) / 2 for pair in pairwise(outputs)] or [1.0]
+        # An intruder is like neither of its neighbours, so it needs two.
+        verdicts = [
+            Verdict(
+                max(links[max(0, at - 1) : at + 1]), "off-topic" if 0 < at < len(links) else None
+            )
+            for at in range(len(units))
+        ]
+        windows = [Window(w, fmean(links[w[0] : w[-1]])) for w in sliding(len(units))]
+        return Scores(verdicts, windows, fmean(links))
+
+
+def _cosine(one: Output, other: Output) -> float:
+    product = sum(a * b for a, b in zip(one, other, strict=True))
+    return max(-1.0, min(1.0, product / (math.hypot(*one) * math.hypot(*other) or 1)))
+
+
+KINDS: dict[str, Kind] = {"passage": PassageKind(), "window": WindowKind(), "pair": PairKind()}

@@ -1,12 +1,14 @@
 """Score a whole document, and keep each score beside its sentence."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from coherlint.reading import Block, Document, Section, Sentence
-from coherlint.scoring.kinds import Verdict, Window
-from coherlint.scoring.passages import Unit, section_units
+from coherlint.scoring.kinds import Kind, Output, Request, Scores, Verdict, Window
+from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from coherlint.scoring.scorer import Progress, Scorer
+from coherlint.scoring.vocabulary import strangeness
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +39,31 @@ def score_sections(
     ]
     outputs = iter(scorer.run([r for *_, requests in plans for r in requests], progress))
     scored = []
-    for section, units, requests in plans:
-        scores = scorer.kind.assemble(units, [next(outputs) for _ in requests])
+    texts = [(" ".join([*s.parents, s.heading]), [u.text for u in units]) for s, units, _ in plans]
+    for (section, units, requests), shifts in zip(plans, strangeness(texts), strict=True):
+        scores = scorer.kind.assemble(units, [next(outputs) for _ in requests], shifts)
         read = [(s, block) for block in section.blocks if block.english for s in block.sentences]
         sentences = [ScoredSentence(*at, v) for at, v in zip(read, scores.sentences, strict=True)]
         scored.append(ScoredSection(section, units, sentences, scores.windows, scores.overall))
     return scored
+
+
+def score_lists(
+    kind: Kind, run: Callable[[list[Request]], list[Output]], documents: Iterable[Sequence[str]]
+) -> list[Scores]:
+    """Score documents that are given as sentences, each as one paragraph with no page around it."""
+    plans = []
+    for sentences in documents:
+        if isinstance(sentences, str):
+            raise TypeError("each document must be a list of sentences, not one string")
+        texts = [" ".join(s.encode(errors="replace").decode().split()) for s in sentences]
+        units = [Unit(text, "" if at else PARAGRAPH) for at, text in enumerate(filter(None, texts))]
+        plans.append((units, kind.requests("", units) if units else []))
+    outputs = iter(run([request for _, requests in plans for request in requests]))
+    return [
+        kind.assemble(units, [next(outputs) for _ in requests]) if units else Scores([], [], 1.0)
+        for units, requests in plans
+    ]
 
 
 def page_score(sections: list[ScoredSection]) -> float | None:

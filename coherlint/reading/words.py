@@ -1,0 +1,26 @@
+"""Words reduced to what matters when sentences are compared."""
+
+import re
+
+SMALL = frozenset(
+    "a an the this that these those it its is are be been being was were will would can could may "
+    "also then so just simply now please note of to in on at for with by as and or which you your "
+    "we our us there here do does has have".split()
+)
+_COMMON = SMALL | frozenset(
+    "not but from when what how all any some more most other such only into than they them their "
+    "one two each like about out use used using should must need want make get way very well even "
+    "still where while because however example same new first see let".split()
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s|ly)$")
+_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])")
+
+
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def topic_terms(text: str) -> frozenset[str]:
+    """The stems that tell what a text is about, with names in camel case taken apart."""
+    words = (word.lower() for word in _WORD.findall(text))
+    return frozenset(stem(word) for word in words if len(word) > 2 and word not in _COMMON)
