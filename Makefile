@@ -8,7 +8,7 @@ export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: test test-editors vsix
 
-test: $(VENV)/installed
+test: $(VENV)/pipeline
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -18,6 +18,17 @@ test: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --no-compile '$(TORCH)' --editable '.[train,dev]'
+	touch $@
+
+# spaCy's English pipeline is not on PyPI. conda-forge has it as a plain Python package.
+$(VENV)/pipeline: $(VENV)/installed
+ifneq ($(shell command -v micromamba),)
+	micromamba create --quiet --yes --no-deps --prefix $(abspath $(VENV))/conda \
+		--channel conda-forge spacy-model-en_core_web_sm
+	cp -R $(VENV)/conda/en_core_web_sm* $(VENV)/lib/python3*/site-packages/
+else
+	$(BIN)/python -m spacy download en_core_web_sm
+endif
 	touch $@
 
 vsix:

@@ -60,6 +60,7 @@ class Project:
 
     def run(self, *arguments, command=main):
         self._monkeypatch.setattr("sys.argv", ["coherlint", *map(str, arguments)])
+        self._capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
             command()
         return Result(stop.value.code, *self._capsys.readouterr())

@@ -3,8 +3,10 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from coherlint.reading import read
 from coherlint.rules.findings import convict, page_suspects
@@ -13,7 +15,9 @@ from coherlint.scoring.cache import ScoreCache
 from coherlint.scoring.folder import MANIFEST, ModelFolder
 from coherlint.scoring.page import score_sections
 from coherlint.scoring.scorer import Scorer
+from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_json
+from coherlint_trainer.pipeline import Run, tracked
 
 RATES = {"low": 0.09, "normal": 0.27, "high": 0.9}
 """False alarms per 1,000 words: a tenth under what is promised, for the error of the sample."""
@@ -24,6 +28,23 @@ SHARES = {
 _HIGHEST = 0.5
 """However quiet a rule is, it may not report what the model finds more likely sound than not."""
 _CODE = re.compile(r"`[^`]*`")
+
+
+@dataclass(frozen=True)
+class Calibration:
+    held_out_share: float = 0.16
+    """The share of the docs' projects that is kept out of training."""
+    project_chars: int = 300_000
+    """The most Markdown that one of them gives, so that no large one sets the thresholds."""
+
+
+def calibration_pages(data: Path, plan: Calibration) -> Iterator[tuple[str, str]]:
+    rows = {row["id"]: row for row, held_out in split_docs(data, plan.held_out_share) if held_out}
+    taken: Counter[str] = Counter()
+    for row in map(rows.__getitem__, stable_order(rows)):
+        if taken[row["project"]] < plan.project_chars:
+            taken[row["project"]] += len(row["markdown"])
+            yield readable_name(row["id"]), row["markdown"]
 
 
 def gather(
@@ -69,9 +90,10 @@ def thresholds_for(sections: Sequence[list[Suspect]], allowed: float) -> dict[st
     return at(low)
 
 
-def calibrate(model: Path, pages: Iterable[tuple[str, str]], cache: Path) -> Row:
-    """Write thresholds into the model folder, and return what they raise on these pages."""
-    sections, words = gather(model, pages, cache)
+def calibrate(run: Run[Any]) -> Row:
+    """The stage: write thresholds into the model folder, and return what they raise."""
+    model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
+    sections, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     thresholds = {

@@ -1,5 +1,6 @@
 """The `coherlint-train` command."""
 
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -9,12 +10,14 @@ import click
 
 from coherlint import __version__
 from coherlint.cli import run_command
+from coherlint.cli.console import Console
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.pipeline import run_stages, say
 from coherlint_trainer.recipe import read_recipe
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUT = click.option(
     "--out",
     required=True,
@@ -25,11 +28,17 @@ _SET = click.option(
     "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a value of the recipe."
 )
 _STAGES = {
+    "acceptability": "Train or load the judge of sentences, and measure it on CoLA (paper).",
     "corpus": "Read the text, and split it by source document.",
+    "parse": "Tag and parse the sentences (paper).",
+    "vectors": "Train FastText word vectors on the stories (ssn).",
+    "skeletons": "Train the keep-or-drop tagger (ssn).",
     "synthesise": "Make the faulty samples.",
     "train": "Train, or go on from the checkpoint.",
     "export": "Write the model folder, and check it against the trained model.",
     "calibrate": "Set the thresholds on held-out docs.",
+    "report": "Measure the paper's tables (paper, ssn).",
+    "ablate": "Train and measure the ablation and the control (paper).",
 }
 
 
@@ -93,6 +102,42 @@ def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...])
     write_own_docs(docs, out / "data")
     run_stages(read_recipe("adapt", changes) | {"base": str(base.resolve())}, out, out / "data")
     say(f"Use it with: coherlint --model {out / 'model'}")
+
+
+@cli.command()
+@_OUT
+@click.option("--count", default=5, type=click.IntRange(1), help="Samples of each method.")
+@click.option("--seed", default=0)
+def samples(out: Path, count: int, seed: int) -> None:
+    """Show negatives from a run of the paper's methods, with each change marked."""
+    from coherlint_trainer.paper.samples import show_samples
+
+    Console().show(show_samples(out, count, seed))
+
+
+@cli.command()
+@click.option("--data", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--sources", type=_FILE, help="Another list of addresses, like the built-in one.")
+def download(data: Path, sources: Path | None) -> None:
+    """Fetch the corpora that are open, and say how to get the others."""
+    from coherlint_trainer import download
+
+    download.download(data, sources or download.SOURCES)
+
+
+@cli.command()
+@click.argument("model")
+@click.option("--data", type=_FOLDER, help="Measure on the sets in DATA/eval.")
+@click.option("--only", multiple=True, metavar="SET", help="Only these of the sets in DATA/eval.")
+@click.option("--windows", type=_FOLDER, metavar="RUN", help="Classify a paper run's test windows.")
+@click.option("--insted-cnn", type=_FILE, help="The pickle of INSteD-CNN's pairs.")
+@click.option("--wsj", type=click.Path(exists=True, path_type=Path), help="A pickle or a folder.")
+@click.option("--gcdc", type=_FOLDER, help="The folder of GCDC's CSV files.")
+def evaluate(model: str, only: tuple[str, ...], **given: Path | None) -> None:
+    """Measure MODEL: a model folder, trained weights, `bundled`, or `cosine` for that baseline."""
+    from coherlint_trainer.evaluation.command import evaluate_all
+
+    Console().show([json.dumps(evaluate_all(model, only, **given), indent=2)])
 
 
 def main() -> NoReturn:

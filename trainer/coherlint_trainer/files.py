@@ -26,7 +26,7 @@ def _open(path: Path) -> IO[bytes] | gzip.GzipFile:
 
 
 def read_rows(path: Path, **fields: type) -> Iterator[Row]:
-    """Yield each row, having checked that it has these fields with these types."""
+    """Yield each row, checked to have these fields and types, and then with its `line`."""
     number = 0
     try:
         with _open(path) as lines:
@@ -39,7 +39,7 @@ def read_rows(path: Path, **fields: type) -> Iterator[Row]:
                 for name, kind in fields.items():
                     if not isinstance(row.get(name), kind):
                         raise TrainerError(f"{path}:{number}: `{name}` must be a {kind.__name__}")
-                yield row
+                yield row | {"line": number} if fields else row
     except ValueError as error:
         raise TrainerError(f"{path}:{number}: not valid JSON ({error})") from error
     except (OSError, EOFError, lzma.LZMAError) as error:

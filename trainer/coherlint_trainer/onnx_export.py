@@ -15,6 +15,7 @@ from coherlint.scoring import folder
 from coherlint_trainer.files import Row, TrainerError, write_json
 
 _OUTLIER_CHANNELS = 16
+_OPSET = 20
 LEAST_CORRELATION = 0.95
 
 
@@ -77,23 +78,43 @@ def protect_outliers(model: Any, exercise: Callable[[], object]) -> None:
         model.set_submodule(name, _OutliersApart(module, peaks[module] + 1e-3))
 
 
-def export_network(model: Any, task: str, target: Path) -> None:
+def export_token_classifier(model: Any, target: Path) -> None:
     """Write `model` to `target`. This changes the model, which is not fit to train afterwards."""
-    import onnx
-    from onnxruntime.quantization import QuantType, quantize_dynamic
     from optimum.exporters.onnx import onnx_export_from_model
 
     model.set_input_embeddings(_HalfEmbedding(model.get_input_embeddings()))
     with tempfile.TemporaryDirectory() as scratch, _quiet():
+        task = "token-classification"
         onnx_export_from_model(
-            model, scratch, task=task, opset=20, do_validation=False, no_post_process=True
+            model, scratch, task=task, opset=_OPSET, do_validation=False, no_post_process=True
         )
-        network = onnx.load(Path(scratch, "model.onnx"))
-        _reveal_shared_weights(network.graph)
-        exact = [
-            n.name for n in network.graph.node if "outliers" in n.name or "classifier" in n.name
-        ]
-        target.parent.mkdir(parents=True, exist_ok=True)
+        quantise(Path(scratch, "model.onnx"), target)
+
+
+def export_module(module: torch.nn.Module, example: Sequence[int], target: Path) -> None:
+    """Export a network that optimum has no recipe for. It takes one text's `input_ids`."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with _quiet():
+        torch.onnx.export(
+            module.eval(),
+            (torch.tensor([example]),),
+            target,
+            input_names=["input_ids"],
+            dynamic_axes={"input_ids": {1: "tokens"}},
+            opset_version=_OPSET,
+            dynamo=False,
+        )
+
+
+def quantise(source: Path, target: Path) -> None:
+    import onnx
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    network = onnx.load(source)
+    _reveal_shared_weights(network.graph)
+    exact = [n.name for n in network.graph.node if "outliers" in n.name or "classifier" in n.name]
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with _quiet():
         quantize_dynamic(
             network,
             target,

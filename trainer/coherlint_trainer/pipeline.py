@@ -1,6 +1,7 @@
 """Run a recipe's stages in a folder, remembering which are done."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
@@ -16,7 +17,7 @@ from coherlint_trainer.recipe import RECIPES, build
 
 R = TypeVar("R")
 T = TypeVar("T")
-_PIPELINES = {"passage": "passage"}
+_PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn"}
 SAMPLE_DATA = RECIPES / "sample-data"
 
 
@@ -90,8 +91,8 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
         earlier = list(stages)[: list(stages).index(name)]
         done = {stage: state["done"][stage] for stage in earlier if stage in state["done"]}
         state |= {"recipe": table, "done": done | {name: result}}
-        write_json(record, state)
-        if result:
+        if os.environ.get("RANK", "0") == "0":  # of the processes that accelerate starts
+            write_json(record, state)
             print(json.dumps({name: result}), flush=True)
 
 

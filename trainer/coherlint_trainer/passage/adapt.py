@@ -2,13 +2,8 @@
 
 from pathlib import Path
 
-from coherlint.errors import CoherlintError, InputError
-from coherlint.project.discovery import walk
-from coherlint.project.workspace import Workspace
-from coherlint.reading.decoding import read_file
+from coherlint_trainer.data import read_folder, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_rows
-from coherlint_trainer.passage.corpus import stable_order
-from coherlint_trainer.pipeline import say
 
 SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights"
 """In a checkout only: the wheel leaves them out."""
@@ -18,14 +13,7 @@ _GROUPS = 3
 
 def write_own_docs(folder: Path, data: Path) -> None:
     """Lay the pages out as a data folder. Groups of pages stand in for projects."""
-    texts = {}
-    for found in walk(folder, Workspace({}).excludes):
-        if isinstance(found, CoherlintError):
-            raise found
-        try:
-            texts[found.relative_to(folder).as_posix()] = read_file(found)
-        except InputError as error:
-            say(f"skipped {found}: {error}")
+    texts = read_folder(folder)
     if len(texts) < _FEWEST_PAGES:
         raise TrainerError(
             f"{folder} has {len(texts)} pages; adapting needs {_FEWEST_PAGES} or more"

@@ -13,11 +13,11 @@ from coherlint.scoring.runtime import Runtime
 from coherlint_trainer.files import Row
 from coherlint_trainer.onnx_export import (
     check_agreement,
-    export_network,
+    export_token_classifier,
     protect_outliers,
     write_manifest,
 )
-from coherlint_trainer.passage.network import encoder_of, load_network, sentence_logits
+from coherlint_trainer.passage.network import encoder_of, load_network, pooled, token_logits
 from coherlint_trainer.passage.synthesis import Sample
 
 _PROBES = 16
@@ -30,14 +30,14 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
 
     @torch.no_grad()
     def logits(some: Sequence[Sample]) -> list[float]:
-        rows = [sentence_logits(model, [encoder.passage(sample.lines)]) for sample in some]
-        return torch.cat(rows).flatten().tolist()
+        rows = [pooled(x) for s in some for x in token_logits(model, [encoder.passage(s.lines)])]
+        return torch.cat(rows).tolist()
 
     model.eval()
     probes, checks = samples[:_PROBES], samples[_PROBES:]
     reference = logits(checks)
     protect_outliers(model, lambda: logits(probes))
-    export_network(model, "token-classification", target / folder.NETWORK)
+    export_token_classifier(model, target / folder.NETWORK)
     (target / folder.TOKENIZER).write_text(encoder.tokenizer.to_str(), encoding="utf-8")
 
     runtime = Runtime(target)

@@ -40,9 +40,11 @@ class Draft:
     rng: Random
     donors: Donors
     labels: list[int] = field(init=False)
+    intact: list[int] = field(init=False)
+    """For a garbled sentence, how many of its words come before the damage."""
 
     def __post_init__(self) -> None:
-        self.labels = [SOUND] * len(self.units)
+        self.labels, self.intact = [SOUND] * len(self.units), [0] * len(self.units)
 
     def is_free(self, start: int, stop: int) -> bool:
         """Whether a fault here would have sound neighbours."""
@@ -67,10 +69,16 @@ class Draft:
         self.units[at], self.labels[at] = self.units[at]._replace(text=text), label
         return True
 
+    def garble(self, at: int, head: list[str], tail: list[str]) -> bool:
+        """Rewrite a sentence as two runs of words that do not join."""
+        self.intact[at] = len(" ".join(head).split())
+        return self.rewrite(at, " ".join(head + tail), GARBLED)
+
     def insert(self, after: int, unit: Unit, label: int) -> None:
         self.units.insert(after + 1, unit._replace(then=self.units[after].then))
         self.units[after] = self.units[after]._replace(then="")
         self.labels.insert(after + 1, label)
+        self.intact.insert(after + 1, 0)
 
 
 def _intrude(draft: Draft, donor: str | None, replace_share: float = 0.15) -> bool:
@@ -131,7 +139,7 @@ def spliced(draft: Draft) -> bool:
         return False
     head, rng = words_of(draft.units[at].text), draft.rng
     keep, skip = (round(len(words) * rng.uniform(0.25, 0.75)) for words in (head, tail))
-    return draft.rewrite(at, " ".join(head[:keep] + tail[skip:]), GARBLED)
+    return draft.garble(at, head[:keep], tail[skip:])
 
 
 def remnant(draft: Draft) -> bool:
@@ -142,12 +150,12 @@ def remnant(draft: Draft) -> bool:
     words, chance = words_of(draft.units[at].text), rng.random()
     if chance < 0.3:
         end = rng.randint(3, len(words) - 1)
-        return draft.rewrite(at, " ".join(words[:end] + words[end - rng.randint(2, 3) :]), GARBLED)
+        return draft.garble(at, words[:end], words[end - rng.randint(2, 3) :])
     other = words_of(draft.donors.same_page() or draft.units[at].text)
     if len(other) < 6:
         return False
     if chance < 0.65:
-        return draft.rewrite(at, " ".join(other[: rng.randint(2, len(other) - 3)] + words), GARBLED)
+        return draft.garble(at, other[: rng.randint(2, len(other) - 3)], words)
     draft.insert(at, Unit(" ".join(other[rng.randint(2, len(other) - 3) :])), GARBLED)
     return True
 
@@ -159,7 +167,7 @@ def words_lost(draft: Draft) -> bool:
     words = words_of(draft.units[at].text)
     count = draft.rng.randint(2, min(10, len(words) // 2))
     start = draft.rng.randint(2, len(words) - count - 2)
-    return draft.rewrite(at, " ".join(words[:start] + words[start + count :]), GARBLED)
+    return draft.garble(at, words[:start], words[start + count :])
 
 
 def words_mixed(draft: Draft) -> bool:
@@ -170,7 +178,7 @@ def words_mixed(draft: Draft) -> bool:
     places = draft.rng.sample(range(1, len(words) - 1), max(3, len(words) // 5))
     for place, word in zip(places[1:] + places[:1], [words[i] for i in places], strict=True):
         words[place] = word
-    return draft.rewrite(at, " ".join(words), GARBLED)
+    return draft.garble(at, words[: min(places)], words[min(places) :])
 
 
 def cut_off(draft: Draft) -> bool:

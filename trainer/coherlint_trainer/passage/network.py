@@ -1,5 +1,6 @@
-"""The trainable passage model: a token classifier whose logits are averaged over each sentence."""
+"""The trainable passage model: a token classifier whose logits are pooled over each sentence."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-from coherlint.scoring.classes import CLASSES
+from coherlint.scoring.classes import CLASSES, GARBLED, TRUNCATED
 from coherlint.scoring.encoding import Encoded, Encoder
-from coherlint_trainer.files import TrainerError
+from coherlint_trainer.pretrained import loading
 
 
 def load_network(base: str | Path) -> tuple[Any, Any]:
     """Load a model and its tokenizer by Hugging Face name or from a folder."""
-    try:
+    with loading(base):
         config = AutoConfig.from_pretrained(base, id2label=dict(enumerate(CLASSES)))
         # A run sees each passage once, so dropout would only slow it.
         for name in config.to_dict():
@@ -26,17 +27,14 @@ def load_network(base: str | Path) -> tuple[Any, Any]:
             base, config=config, attn_implementation="eager"
         )
         return model.float(), AutoTokenizer.from_pretrained(base)
-    except (OSError, ValueError) as error:
-        cause = str(error).splitlines()[0]
-        raise TrainerError(f"cannot load the model `{base}`: {cause}") from error
 
 
 def encoder_of(tokenizer: Any) -> Encoder:
     return Encoder(tokenizer.backend_tokenizer.to_str())
 
 
-def sentence_logits(model: Any, batch: Sequence[Encoded]) -> torch.Tensor:
-    """One row for each sentence of each passage, in order."""
+def token_logits(model: Any, batch: Sequence[Encoded]) -> list[torch.Tensor]:
+    """The logits of each sentence's tokens, for each sentence of each passage in order."""
     width = max(len(passage.ids) for passage in batch)
 
     def padded(rows: list[list[int]]) -> torch.Tensor:
@@ -47,6 +45,21 @@ def sentence_logits(model: Any, batch: Sequence[Encoded]) -> torch.Tensor:
         token_type_ids=padded([passage.types for passage in batch]),
         attention_mask=padded([[1] * len(passage.ids) for passage in batch]),
     ).logits.float()
-    return torch.stack(
-        [logits[row, a:b].mean(0) for row, passage in enumerate(batch) for a, b in passage.spans]
-    )
+    return [logits[row, a:b] for row, passage in enumerate(batch) for a, b in passage.spans]
+
+
+def pooled(tokens: torch.Tensor) -> torch.Tensor:
+    """A sentence's logits. This is `PassageKind.infer`, with gradients; export checks the two."""
+    logits = tokens.mean(0)
+    logits[GARBLED] = tokens[:, GARBLED].logsumexp(0) - math.log(len(tokens))
+    logits[TRUNCATED] = tokens[-2:, TRUNCATED].mean()
+    return logits
+
+
+def sentence_loss(tokens: torch.Tensor, label: int, seam: int) -> torch.Tensor:
+    """Cross-entropy. A garbled sentence must also be caught at its seam, which teaches far more."""
+    loss = -pooled(tokens).log_softmax(0)[label]
+    if label == GARBLED and seam < len(tokens):
+        share = tokens[:, GARBLED].log_softmax(0)[max(0, seam - 2) : seam + 2].logsumexp(0)
+        return loss - share
+    return loss

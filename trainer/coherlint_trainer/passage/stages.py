@@ -1,14 +1,13 @@
 """The stages of a passage recipe. Those that need torch import it when they run."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from coherlint.rules.catalogue import unknown
-from coherlint_trainer import calibration
+from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
 from coherlint_trainer.passage import corpus, synthesis
 from coherlint_trainer.passage.faults import FAMILIES
@@ -17,13 +16,6 @@ from coherlint_trainer.pipeline import Run, follow, tracked
 from coherlint_trainer.tiny import resolve_base
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
-
-
-@dataclass(frozen=True)
-class Corpus:
-    held_out_share: float
-    calibration_chars: int = 200_000
-    """The most prose that one held-out project gives to calibration."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +44,14 @@ class Synthesis:
 class Recipe:
     name: str
     base: str
-    corpus: Corpus
+    calibration: Calibration
     synthesis: Synthesis
     training: Schedule
     seed: int = 0
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
-    sources, share = run.recipe.synthesis.used_sources, run.recipe.corpus.held_out_share
+    sources, share = run.recipe.synthesis.used_sources, run.recipe.calibration.held_out_share
     pages = list(tracked(corpus.collect(run.data, sources, share), "reading"))
     corpus.save_pages(run.out / PAGES, pages)
     held_out = {page.project for page in pages if page.held_out and page.source == corpus.DOCS}
@@ -84,7 +76,7 @@ def synthesise(run: Run[Recipe]) -> Row:
 def train(run: Run[Recipe]) -> Row:
     from coherlint_trainer.passage import training
 
-    samples, recipe = _samples(run.out / SAMPLES), run.recipe
+    samples, recipe = load_samples(run.out / SAMPLES), run.recipe
     base = resolve_base(recipe.base, (line for s in samples for line in s.lines), run.out)
     follow(training.train(base, samples, recipe.training, run.out, recipe.seed), "training")
     return _trained(run)
@@ -94,25 +86,11 @@ def export(run: Run[Recipe]) -> Row:
     from coherlint_trainer.passage.export import export
 
     record = {"training": _trained(run)}
-    checks = _samples(run.out / CHECKS)
+    checks = load_samples(run.out / CHECKS)
     return export(run.out / "weights", checks, run.model, run.recipe.name, record)
 
 
-def calibrate(run: Run[Recipe]) -> Row:
-    pages = list(calibration_pages(corpus.load_pages(run.out / PAGES), run.recipe.corpus))
-    return calibration.calibrate(run.model, tracked(pages, "calibrating"), run.out / "cache")
-
-
-def calibration_pages(pages: list[corpus.Page], plan: Corpus) -> Iterator[tuple[str, str]]:
-    held_out = {page.name: page for page in pages if page.markdown}
-    taken: dict[str, int] = defaultdict(int)
-    for page in map(held_out.__getitem__, corpus.stable_order(held_out)):
-        if taken[page.project] < plan.calibration_chars:
-            taken[page.project] += sum(len(u.text) for _, units in page.sections for u in units)
-            yield corpus.readable_name(page.name), page.markdown
-
-
-def _samples(path: Path) -> list[synthesis.Sample]:
+def load_samples(path: Path) -> list[synthesis.Sample]:
     return [synthesis.Sample(**row) for row in read_stage(path, "synthesise")]
 
 

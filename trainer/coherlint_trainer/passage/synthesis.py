@@ -22,6 +22,8 @@ _TRIES = 1000
 class Sample(NamedTuple):
     lines: list[str]
     labels: list[int]
+    intact: list[int]
+    """For each garbled sentence, how many words of its line come before the damage."""
     source: str
     families: list[str]
 
@@ -106,14 +108,15 @@ def synthesise(
         source = rng.choices(list(sources), list(sources.values()))[0]
         heading, opens_section, draft = _draw(shelves[source], rng)
         weights = families[DOCS if source == DOCS else "general"]
-        wanted = 0 if rng.random() < 0.15 else 1 + sum(len(draft.units) > n for n in (4, 8))
-        wanted = rng.randint(min(1, wanted), wanted)
+        wanted = 0 if rng.random() < 0.15 else 1 + sum(len(draft.units) > n for n in (3, 6))
+        wanted -= wanted > 1 and rng.random() < 0.4
         planted: list[str] = []
         for name in rng.choices(list(weights), list(weights.values()), k=4 * wanted):
             if len(planted) < wanted and FAMILIES[name](draft):
                 planted.append(name)
         passage = Passage(heading, tuple(draft.units), opens_section)
-        yield Sample(passage.lines, draft.labels, source, planted)
+        intact = [n + bool(u.opens) for n, u in zip(draft.intact, draft.units, strict=True)]
+        yield Sample(passage.lines, draft.labels, intact, source, planted)
 
 
 def _draw(shelf: Shelf, rng: Random) -> tuple[str, bool, Draft]:

@@ -13,13 +13,13 @@ from typing import Any
 import torch
 
 from coherlint.scoring.encoding import Encoded, Encoder
-from coherlint_trainer.files import FORMAT, check_format, replacing
+from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.hardware import best_device, mixed_precision
-from coherlint_trainer.passage.network import encoder_of, load_network, sentence_logits
+from coherlint_trainer.passage.network import encoder_of, load_network, sentence_loss, token_logits
 from coherlint_trainer.passage.schedule import Progress, Schedule
 from coherlint_trainer.passage.synthesis import Sample
 
-Batch = list[tuple[Encoded, list[int]]]
+Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400
 
 
@@ -30,7 +30,7 @@ def batches(samples: Sequence[Sample], encoder: Encoder, tokens: int, seed: int)
         order = rng.sample(samples, len(samples))
         for start in range(0, len(order), _SORTED_TOGETHER):
             pool = order[start : start + _SORTED_TOGETHER]
-            rows = [(encoder.passage(sample.lines), sample.labels) for sample in pool]
+            rows = [(encoder.passage(sample.lines), sample) for sample in pool]
             groups: list[Batch] = [[]]
             for row in sorted(rows, key=lambda row: len(row[0].ids)):
                 if groups[-1] and (len(groups[-1]) + 0.5) * len(row[0].ids) > tokens:
@@ -61,13 +61,21 @@ def train(
     threads = torch.get_num_threads()
     workers = 1 if device.type == "cuda" else min(threads, 4)
     tokens = schedule.cuda_step_tokens if device.type == "cuda" else schedule.step_tokens // workers
-    stream = islice(batches(samples, encoder_of(tokenizer), tokens, seed), progress.batches, None)
+    encoder = encoder_of(tokenizer)
+    stream = islice(batches(samples, encoder, tokens, seed), progress.batches, None)
 
     def gradients(batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
         with mixed_precision(device):
-            logits = sentence_logits(model, [encoded for encoded, _ in batch])
-        labels = torch.tensor([label for _, labels in batch for label in labels], device=device)
-        loss = torch.nn.functional.cross_entropy(logits, labels, reduction="sum")
+            logits = token_logits(model, [encoded for encoded, _ in batch])
+        targets = [
+            (label, len(encoder.tokens(" ".join(line.split()[:intact]))))
+            for _, sample in batch
+            for line, label, intact in zip(
+                sample.lines[1:], sample.labels, sample.intact, strict=True
+            )
+        ]
+        losses = [sentence_loss(x, *target) for x, target in zip(logits, targets, strict=True)]
+        loss = torch.stack(losses).sum()
         return loss.item(), torch.autograd.grad(loss, weights)
 
     torch.set_num_threads(threads // workers)
@@ -79,7 +87,7 @@ def train(
                 began = time.monotonic()
                 losses, parts = zip(*pool.map(gradients, step), strict=True)
                 rows = [row for batch in step for row in batch]
-                sentences = sum(len(labels) for _, labels in rows)
+                sentences = sum(len(sample.labels) for _, sample in rows)
                 for weight, *grads in zip(weights, *parts, strict=True):
                     weight.grad = sum(grads) / sentences
                 torch.nn.utils.clip_grad_norm_(weights, 1.0)
@@ -106,13 +114,11 @@ def train(
 
 def _save(path: Path, model: Any, optimiser: torch.optim.Optimizer, progress: Progress) -> None:
     state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
-    with replacing(path) as partial:
-        torch.save({"format": FORMAT, "progress": asdict(progress), **state}, partial)
+    save_state(path, progress=asdict(progress), **state)
 
 
 def _restore(path: Path, model: Any, optimiser: torch.optim.Optimizer) -> Progress:
-    state = torch.load(path, map_location="cpu", weights_only=True)
-    check_format(path, state.get("format"))
+    state = load_state(path, "train")
     model.load_state_dict(state["model"])
     optimiser.load_state_dict(state["optimiser"])
     return Progress(**state["progress"])

@@ -1,0 +1,200 @@
+"""Test sets, original corpora and downloads, on small files of our own."""
+
+import io
+import json
+import pickle
+import tarfile
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from coherlint_trainer.cli import main
+from coherlint_trainer.evaluation import suite
+from coherlint_trainer.evaluation.licensed import read_contests
+from coherlint_trainer.evaluation.models import length_baseline
+from coherlint_trainer.figures import classification
+from coherlint_trainer.files import TrainerError, read_rows
+from coherlint_trainer.pipeline import SAMPLE_DATA
+from coherlint_trainer.ssn import metrics, stories
+from pages import CLEAN
+
+SHORT, LONG = ["It is short."], ["This one is rather longer."]
+
+
+def lines(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def test_classification_figures():
+    figures = classification([True] * 4 + [False] * 4, [True] * 3 + [False] * 5, beta=0.5)
+    assert figures["accuracy"]["value"] == 87.5
+    assert [figures[k] for k in ("precision", "recall", "f", "matthews")] == [100, 75, 93.8, 0.775]
+
+
+def test_ties_count_half(project):
+    pairs = project.write(
+        "p.jsonl", lines({"pos": SHORT, "neg": LONG}, {"pos": SHORT, "neg": SHORT})
+    )
+    assert suite.pairwise(length_baseline, pairs)["value"] == 75
+    rated = [
+        {"group": "a", "sentences": s, "score": n}
+        for s, n in ((SHORT, 5), (LONG, 1), (LONG * 2, 1))
+    ]
+    result = suite.summeval(length_baseline, project.write("s.jsonl", lines(*rated)))
+    assert [(result[k]["value"], result[k]["pairs"]) for k in ("untied", "all")] == [
+        (100, 2),
+        (83.3, 3),
+    ]
+
+
+def test_auroc_leaves_out_unsure_sentences(project):
+    row = {"sentences": SHORT + LONG + LONG, "labels": [0, 1, 0], "unsure": [0, 0, 1]}
+    assert suite.sentence_auroc(length_baseline, project.write("a.jsonl", lines(row)))["value"] == 1
+
+
+def test_both_layouts_of_permuted_documents(project):
+    expected = [(SHORT, [LONG, LONG * 2])]
+    pickled = project.write("w.pkl", pickle.dumps([{"pos": SHORT, "negs": [LONG, LONG * 2]}]))
+    for number, other in enumerate([LONG, LONG * 2, SHORT], 1):
+        project.write(f"wsj/doc_{number}", json.dumps([SHORT, other]))
+    assert read_contests(pickled) == read_contests(project.root / "wsj") == expected
+
+
+def test_a_pickle_cannot_run_code(project):
+    class Payload:
+        def __reduce__(self):
+            return Path.touch, (project.root / "ran",)
+
+    with pytest.raises(TrainerError, match="only plain data"):
+        read_contests(project.write("bad.pkl", pickle.dumps([Payload()])))
+    assert not (project.root / "ran").exists()
+
+
+def test_gcdc(project):
+    table = (
+        "text_id,extra,text,ratingA1,ratingA2,ratingA3,labelA\n"
+        '1,x,"It rains.\nWe stay in.",3,3,2,3\n'
+        "2,x,This one goes on and on for far too long.,1,1,3,1\n"
+    )
+    for split in ("train", "test"):
+        project.write(f"gcdc/Enron/Enron_{split}.csv", table)
+    result = suite.gcdc(length_baseline, project.root / "gcdc")["Enron"]
+    assert (result["ordering"]["pairs"], result["minority_f0.5"]["value"]) == (1, 1)
+    project.write("gcdc/Enron/Enron_test.csv", table + "3,x,Text.,high,1,1,1\n")
+    with pytest.raises(TrainerError, match=r"Enron_test\.csv:5"):
+        suite.gcdc(length_baseline, project.root / "gcdc")
+
+
+def test_evaluate_sets_a_model_beside_the_length_baseline(project):
+    result = json.loads(project.run("evaluate", "bundled", "--data", SAMPLE_DATA, command=main).out)
+    assert result["model"]["storycloze"]["value"] == 100
+    assert result["model"].keys() == result["length-only"].keys() == suite.SETS.keys()
+    assert result["model"]["insted-wiki"] is None
+
+
+def test_the_ssn_metrics_of_a_scorer_that_knows_the_order():
+    def oracle(documents):
+        return [float(all(int(b) == int(a) + 1 for a, b in pairwise(d))) for d in documents]
+
+    test = [[str(100 * story + at) for at in range(5)] for story in range(6)]
+    assert {figure["value"] for figure in metrics.three_metrics(oracle, test, test).values()} == {
+        100
+    }
+    assert metrics.find_intruder(oracle, test)["value"] == 100
+    assert metrics.story_order(lambda documents: [0] * len(documents), test)["value"] == 50
+
+
+def test_the_original_vist_files_are_read_in_photo_order(project):
+    entries = [
+        [{"story_id": story, "worker_arranged_photo_order": at, "text": f"{story} {at} ."}]
+        for at in (1, 0)
+        for story in "ab"
+    ]
+    for split in ("train", "val", "test"):
+        project.write(
+            f"corpus/{split}.story-in-sequence.json", json.dumps({"annotations": entries})
+        )
+    assert stories.collect(project.root)["test"] == [["a 0 .", "a 1 ."], ["b 0 .", "b 1 ."]]
+
+
+@pytest.fixture
+def server():
+    tar, cola = io.BytesIO(), io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w:gz") as archive:
+        for name, text in {
+            "docs/a.md": CLEAN * 2,
+            "CHANGELOG.md": CLEAN * 2,
+            "b.md": "Hi.",
+        }.items():
+            member = tarfile.TarInfo(f"repo-abc/{name}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    with zipfile.ZipFile(cola, "w") as archive:
+        for split in ("in_domain_train", "in_domain_dev", "out_of_domain_dev"):
+            archive.writestr(f"cola_public/raw/{split}.tsv", 'src\t0\t*\t"Dog the ran.\n')
+
+    def answer(path):
+        if path.startswith("/wiki"):
+            last = "gcmcontinue" in path
+            page = {
+                "pageid": 1 + last,
+                "title": "T",
+                "extract": "Lead.\n== Plot ==\nIt ends.\n== Notes ==\nNo.",
+            }
+            onward = {} if last else {"continue": {"gcmcontinue": "next"}}
+            return json.dumps({"query": {"pages": {"1": page}}} | onward).encode()
+        if path.startswith("/arxiv"):
+            entry = "<entry><id>x/abs/1.2</id><summary> We\n test. </summary></entry>" * (
+                "start=0" in path
+            )
+            return f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'.encode()
+        return {"/cola.zip": cola.getvalue(), "/own/repo/tar.gz/abc": tar.getvalue()}.get(path)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = answer(self.path)
+            self.send_response(200 if body else 404)
+            self.end_headers()
+            self.wfile.write(body or b"")
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{httpd.server_port}"
+        httpd.shutdown()
+
+
+def test_download_builds_a_data_folder_and_goes_on_after_a_failure(project, server, monkeypatch):
+    def download(commit):
+        project.write(
+            "sources.toml",
+            f"""
+            wki = {{ url = "{server}/wiki", category = "Good" }}
+            bkp = {{ url = "{server}/wiki", template = "Book", limit = 1 }}
+            arx = {{ url = "{server}/arxiv", query = "all" }}
+            cola = {{ url = "{server}/cola.zip" }}
+            docs = {{ url = "{server}", projects = {{ "own/repo" = "{commit}" }} }}
+            by-hand = {{ "corpus/roc" = "fill in the form" }}
+            """,
+        )
+        return project.run("download", "--data", "data", "--sources", "sources.toml", command=main)
+
+    def column(name, field):
+        return [row[field] for row in read_rows(project.root / f"data/{name}.jsonl.gz")]
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    failed = download("gone")
+    assert failed.status == 2 and "404" in failed.err
+    done = download("abc")
+    assert (done.status, done.err) == (0, "corpus/roc: fill in the form\n")
+    assert column("corpus/wki", "id") == ["wki-1", "wki-2"]
+    assert column("corpus/bkp", "paragraphs") == [["It ends."]]
+    assert column("corpus/arx", "paragraphs") == [["We test."]]
+    assert column("support/cola", "sentence") == ['"Dog the ran.'] * 3
+    assert column("docs/train", "id") == ["own/repo:docs/a.md"]

@@ -1,0 +1,3 @@
+from coherlint_trainer.cli import main
+
+main()

@@ -1,0 +1,74 @@
+"""The data folder's layout, which docs/training.md describes."""
+
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from coherlint.errors import CoherlintError, InputError
+from coherlint.project.discovery import walk
+from coherlint.project.workspace import Workspace
+from coherlint.reading import read
+from coherlint.reading.decoding import read_file
+from coherlint_trainer.files import Row, TrainerError, read_rows
+from coherlint_trainer.pipeline import say
+
+
+def find_data(data: Path, name: str) -> Path | None:
+    """Find `name` as JSON Lines, compressed or not."""
+    paths = (data / (name + suffix) for suffix in (".jsonl.xz", ".jsonl.gz", ".jsonl"))
+    return next((path for path in paths if path.exists()), None)
+
+
+def data_file(data: Path, name: str) -> Path:
+    if (path := find_data(data, name)) is None:
+        raise TrainerError(
+            f"{data / name}.jsonl.xz is missing: see docs/training.md for the layout"
+        )
+    return path
+
+
+def stable_order(names: Iterable[str]) -> list[str]:
+    """A shuffle that is the same on every machine and for every seed."""
+    return sorted(set(names), key=lambda name: (zlib.crc32(name.encode()), name))
+
+
+def readable_name(name: str) -> str:
+    """A page is Markdown unless its name says otherwise."""
+    return name if name.endswith((".md", ".mdx", ".txt")) else f"{name}.md"
+
+
+def split_docs(data: Path, held_out_share: float) -> list[tuple[Row, bool]]:
+    """Each page, and whether it is held out. Whole projects are, so that their writers are new."""
+    path = data_file(data, "docs/train")
+    rows = list(read_rows(path, id=str, project=str, markdown=str))
+    projects = stable_order(row["project"] for row in rows)
+    if len(projects) < 2:
+        raise TrainerError(f"{path}: needs pages of at least two projects")
+    held_out = set(projects[: max(1, round(held_out_share * len(projects)))])
+    return [(row, row["project"] in held_out) for row in rows]
+
+
+def read_folder(folder: Path) -> dict[str, str]:
+    """A user's own pages by name, found as the linter finds them."""
+    texts = {}
+    for found in walk(folder, Workspace({}).excludes):
+        if isinstance(found, CoherlintError):
+            raise found
+        try:
+            texts[found.relative_to(folder).as_posix()] = read_file(found)
+        except InputError as error:
+            say(f"skipped {found}: {error}")
+    return texts
+
+
+def general_text(row: Row, path: Path) -> str:
+    parts = row.get("paragraphs") or row.get("sentences")
+    if not isinstance(parts, list) or not all(isinstance(part, str) for part in parts):
+        raise TrainerError(f"{path}:{row['line']}: needs `paragraphs` or `sentences`, as strings")
+    return ("\n\n" if row.get("paragraphs") else " ").join(parts)
+
+
+def general_sentences(row: Row, path: Path) -> list[str]:
+    """A row's sentences: as given, or else as the linter's reader splits its paragraphs."""
+    text = general_text(row, path)
+    return row.get("sentences") or [s.text for s in read(text, "page.txt").sentences]

@@ -1,0 +1,1 @@
+"""Measure any model on public test sets. Nothing here may feed back into training."""

@@ -1,0 +1,46 @@
+"""What `coherlint-train evaluate` measures: a model, beside the length-only baseline."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from coherlint.rules.catalogue import unknown
+from coherlint.scoring.folder import BUNDLED
+from coherlint_trainer.evaluation import suite
+from coherlint_trainer.evaluation.licensed import read_contests
+from coherlint_trainer.evaluation.models import Model, cosine_baseline, length_baseline, open_model
+from coherlint_trainer.files import Row, TrainerError
+
+
+def evaluate_all(
+    name: str,
+    only: Sequence[str],
+    data: Path | None = None,
+    windows: Path | None = None,
+    insted_cnn: Path | None = None,
+    wsj: Path | None = None,
+    gcdc: Path | None = None,
+) -> Row:
+    if not any((data, windows, insted_cnn, wsj, gcdc)):
+        raise TrainerError("give --data, or another set to measure on")
+    for strange in sorted(set(only) - suite.SETS.keys()):
+        raise TrainerError(unknown("set", strange, suite.SETS))
+    contests = {k: read_contests(v) for k, v in (("insted-cnn", insted_cnn), ("wsj", wsj)) if v}
+
+    def measure(model: Model) -> Row:
+        results = suite.evaluate(model, data, only or suite.SETS) if data else {}
+        results |= {key: suite.contest_accuracy(model, pairs) for key, pairs in contests.items()}
+        return results | ({"gcdc": suite.gcdc(model, gcdc)} if gcdc else {})
+
+    baseline = measure(length_baseline)  # first, so that a bad file fails at once
+    model = (
+        cosine_baseline()
+        if name == "cosine"
+        else open_model(BUNDLED if name == "bundled" else Path(name))
+    )
+    results = measure(model)
+    if windows:
+        from coherlint_trainer.paper.plan import informed_windows
+
+        test = [window for window in informed_windows(windows) if window.split == "test"]
+        results["windows"] = suite.window_metrics(model, test)
+    return {"model": results, "length-only": baseline}

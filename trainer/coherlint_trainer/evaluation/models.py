@@ -1,0 +1,77 @@
+"""One way to score documents, for an exported model, a torch model and the baselines."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from coherlint.scoring.cache import ScoreCache, default_folder
+from coherlint.scoring.folder import MANIFEST, ModelFolder
+from coherlint.scoring.kinds import KINDS, Output, Request, Scores, Verdict
+from coherlint.scoring.page import score_lists
+from coherlint.scoring.scorer import Scorer
+from coherlint_trainer.files import TrainerError
+
+Model = Callable[[Sequence[Sequence[str]]], list[Scores]]
+EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def open_model(path: Path) -> Model:
+    """Open an exported model's folder, or the `weights` folder of a run."""
+    if (path / MANIFEST).exists():
+        scorer = Scorer(ModelFolder.open(path), ScoreCache(default_folder()), None)
+        return partial(score_lists, scorer.kind, scorer.run)
+    if not (path / "config.json").exists():
+        raise TrainerError(f"{path} holds neither an exported model nor trained weights")
+    from transformers import AutoConfig
+
+    is_window = AutoConfig.from_pretrained(path).num_labels == 1
+    run = _window_run(path) if is_window else _passage_run(path)
+    return partial(score_lists, KINDS["window" if is_window else "passage"], run)
+
+
+def _window_run(path: Path) -> Callable[[list[Request]], list[Output]]:
+    from coherlint_trainer.hardware import best_device
+    from coherlint_trainer.paper.classifier import Classifier
+
+    classifier = Classifier(path).to(best_device())
+    return lambda requests: [(x,) for x in classifier.logits([text for (text,) in requests])]
+
+
+def _passage_run(path: Path) -> Callable[[list[Request]], list[Output]]:
+    import torch
+
+    from coherlint_trainer.hardware import best_device
+    from coherlint_trainer.passage.network import encoder_of, load_network, pooled, token_logits
+
+    model, tokenizer = load_network(path)
+    model.to(best_device()).eval()
+    encoder = encoder_of(tokenizer)
+
+    @torch.no_grad()
+    def infer(request: Request) -> Output:
+        sentences = token_logits(model, [encoder.passage(request)])
+        return tuple(torch.cat([pooled(tokens) for tokens in sentences]).tolist())
+
+    return lambda requests: list(map(infer, requests))
+
+
+def length_baseline(documents: Sequence[Sequence[str]]) -> list[Scores]:
+    """Shorter is more coherent. A figure far below chance shows a bias the other way."""
+    lengths = [[-float(len(text.split())) for text in document] for document in documents]
+    return [Scores([Verdict(length) for length in row], [], sum(row)) for row in lengths]
+
+
+def cosine_baseline(base: str = EMBEDDINGS) -> Model:
+    """The similarity of neighbouring sentences' embeddings, with no training."""
+    from coherlint_trainer.pretrained import load_encoder, mean_embeddings
+
+    encoder = load_encoder(base)
+
+    def run(requests: list[Request]) -> list[Output]:
+        texts = sorted({text for (text,) in requests})
+        vectors = dict(
+            zip(texts, map(tuple, mean_embeddings(*encoder, texts).tolist()), strict=True)
+        )
+        return [vectors[text] for (text,) in requests]
+
+    return partial(score_lists, KINDS["pair"], run)

@@ -1,0 +1,162 @@
+"""The measurements. Every figure comes with a 95% interval, as `margin`."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import combinations, islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from coherlint_trainer.data import find_data
+from coherlint_trainer.evaluation.licensed import Contest, Rated, document, read_gcdc
+from coherlint_trainer.evaluation.models import Model
+from coherlint_trainer.figures import classification, grouped_percent, wins
+from coherlint_trainer.files import Row, TrainerError, read_rows
+from coherlint_trainer.pipeline import tracked
+
+PAIRWISE_SETS = ("storycloze", "insted-wiki", "summeval")
+_PERMUTATIONS = 20
+_RESAMPLES = 200
+
+
+def _overall(model: Model, documents: Sequence[Sequence[str]]) -> list[float]:
+    return [scores.overall for scores in model(documents)]
+
+
+def _rows(path: Path, *texts: str, **fields: type) -> list[Row]:
+    rows = list(read_rows(path, **dict.fromkeys(texts, list), **fields))
+    for row in rows:
+        for name in texts:
+            try:
+                document(row[name])
+            except TypeError as error:
+                raise TrainerError(f"{path}:{row['line']}: `{name}`: {error}") from error
+    if not rows:
+        raise TrainerError(f"{path} is empty")
+    return rows
+
+
+def _bootstrap(groups: Sequence[Any], measure: Callable[[Sequence[Any]], float]) -> Row:
+    rng = Random(0)
+    draws = [measure(rng.choices(groups, k=len(groups))) for _ in range(_RESAMPLES)]
+    return {"value": round(measure(groups), 3), "margin": round(1.96 * float(np.nanstd(draws)), 3)}
+
+
+def contest_accuracy(model: Model, contests: Sequence[Contest]) -> Row:
+    scores = iter(_overall(model, [text for pos, negs in contests for text in (pos, *negs)]))
+    groups = []
+    for _, negatives in contests:
+        positive = next(scores)
+        groups.append([wins(positive, negative) for negative in islice(scores, len(negatives))])
+    return grouped_percent(groups) | {"pairs": sum(map(len, groups))}
+
+
+def pairwise(model: Model, path: Path) -> Row:
+    return contest_accuracy(model, [(r["pos"], [r["neg"]]) for r in _rows(path, "pos", "neg")])
+
+
+def summeval(model: Model, path: Path) -> Row:
+    """Among all pairs, one that the raters tied counts as half right, whatever the model says."""
+    rows, articles = _rows(path, "sentences", group=str), defaultdict(list)
+    for row, score in zip(rows, _overall(model, [row["sentences"] for row in rows]), strict=True):
+        articles[row["group"]].append((row["score"], score))
+    pairs = [list(combinations(sorted(article), 2)) for article in articles.values()]
+    untied = [
+        [wins(high[1], low[1]) for low, high in group if low[0] != high[0]] for group in pairs
+    ]
+    everything = [g + [0.5] * (len(p) - len(g)) for g, p in zip(untied, pairs, strict=True)]
+
+    def spearman(groups: Sequence[list[tuple[float, float]]]) -> float:
+        rated, scored = zip(*(pair for group in groups for pair in group), strict=True)
+        varied = len(set(rated)) > 1 and len(set(scored)) > 1
+        return float(stats.spearmanr(rated, scored).statistic) if varied else 0.0
+
+    return {
+        "untied": grouped_percent(untied) | {"pairs": sum(map(len, untied))},
+        "all": grouped_percent(everything) | {"pairs": sum(map(len, everything))},
+        "spearman": _bootstrap(list(articles.values()), spearman),
+    }
+
+
+def sentence_auroc(model: Model, path: Path) -> Row:
+    """How often a sentence that people flagged scores below one that they did not."""
+    rows, groups = _rows(path, "sentences", labels=list), []
+    for row, scores in zip(rows, model([row["sentences"] for row in rows]), strict=True):
+        unsure = row.get("unsure") or [0] * len(row["labels"])
+        judged = zip(scores.sentences, row["labels"], unsure, strict=False)
+        groups.append([(verdict.score, label) for verdict, label, skip in judged if not skip])
+
+    def auroc(texts: Sequence[list[tuple[float, int]]]) -> float:
+        sound, flagged = ([s for t in texts for s, label in t if label == side] for side in (0, 1))
+        if not (sound and flagged):
+            return math.nan
+        return float(stats.mannwhitneyu(sound, flagged).statistic) / (len(sound) * len(flagged))
+
+    return _bootstrap(groups, auroc)
+
+
+SETS: dict[str, Callable[[Model, Path], Row]] = {
+    "storycloze": pairwise,
+    "insted-wiki": pairwise,
+    "summeval": summeval,
+    "cohesentia": sentence_auroc,
+    "booookscore": sentence_auroc,
+}
+
+
+def evaluate(model: Model, data: Path, names: Iterable[str]) -> Row:
+    """Measure on each set that the data folder has. A set that it lacks gets null."""
+    paths = {name: find_data(data, f"eval/{name}") for name in names}
+    return {
+        name: path and SETS[name](model, path) for name, path in tracked(paths.items(), "measuring")
+    }
+
+
+def window_metrics(model: Model, windows: Sequence[Any]) -> Row:
+    """Table 3, with coherent windows as the positive class."""
+    scores = _overall(model, [window.sentences for window in windows])
+    return (
+        classification([not w.method for w in windows], [s > 0.5 for s in scores])
+        if windows
+        else {}
+    )
+
+
+def gcdc(model: Model, folder: Path) -> Row:
+    """Tables 5 and 6. The threshold for low coherence is chosen on each corpus's training file."""
+    results = {}
+    for path in sorted(folder.rglob("*_test.csv")):
+        test, rng = read_gcdc(path), Random(0)
+        good = [text.sentences for text in test if text.label == 3 and len(set(text.sentences)) > 1]
+        shuffles = [{tuple(rng.sample(t, len(t))) for _ in range(_PERMUTATIONS)} for t in good]
+        contests = [
+            (text, [list(order) for order in sorted(orders - {tuple(text)})])
+            for text, orders in zip(good, shuffles, strict=True)
+        ]
+        train = read_gcdc(path.with_name(path.name.replace("_test", "_train")))
+        if not (contests and train):
+            raise TrainerError(f"{path}: needs a text rated 3, and a training file with rows")
+        known = _lows(model, train)
+        threshold = max((score for score, _ in known), key=partial(_f_half, known))
+        results[path.name.removesuffix("_test.csv")] = {
+            "ordering": contest_accuracy(model, contests),
+            "minority_f0.5": _bootstrap(_lows(model, test), partial(_f_half, threshold=threshold)),
+        }
+    if not results:
+        raise TrainerError(f"{folder} has no file named like Yahoo_test.csv")
+    return results
+
+
+def _lows(model: Model, texts: Sequence[Rated]) -> list[tuple[float, bool]]:
+    scores = _overall(model, [text.sentences for text in texts])
+    return [(score, text.ratings.count(1) >= 2) for score, text in zip(scores, texts, strict=True)]
+
+
+def _f_half(texts: Sequence[tuple[float, bool]], threshold: float) -> float:
+    guesses = [score <= threshold for score, _ in texts]
+    return float(classification([low for _, low in texts], guesses, beta=0.5)["f"]) / 100

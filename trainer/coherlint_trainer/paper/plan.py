@@ -1,0 +1,67 @@
+"""A `paper` recipe, and the files of its run."""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from coherlint.rules.catalogue import unknown
+from coherlint_trainer.calibration import Calibration
+from coherlint_trainer.files import TrainerError, read_stage, write_stage
+from coherlint_trainer.paper.acceptability import Judge
+from coherlint_trainer.paper.methods import METHODS
+from coherlint_trainer.paper.training import Tuning
+from coherlint_trainer.paper.windows import Window
+
+POSITIVES, PARSES, NEGATIVES = "positives.jsonl.gz", "parses.jsonl.gz", "negatives.jsonl.gz"
+CONTROL = "permutation"
+INFORMED = frozenset(METHODS) - {CONTROL}
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    embeddings: str
+    keep: dict[str, float]
+    """The most negatives that each method keeps, for each positive."""
+
+    def __post_init__(self) -> None:
+        for name in sorted(self.keep.keys() - METHODS.keys()):
+            raise TrainerError(f"recipe: {unknown('method', name, METHODS)}")
+
+
+@dataclass(frozen=True)
+class Ablation:
+    positives: int
+    negatives: int
+    training: Tuning
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    seeds: list[int]
+    """One model is trained for each. The first also seeds the data, and is exported."""
+    positives: dict[str, int]
+    acceptability: Judge
+    synthesis: Synthesis
+    training: Tuning
+    ablation: Ablation
+    calibration: Calibration
+
+    def __post_init__(self) -> None:
+        if not self.seeds:
+            raise TrainerError("recipe: `seeds` is empty")
+
+
+def save_windows(path: Path, windows: Iterable[Window]) -> None:
+    write_stage(path, (window._asdict() for window in windows))
+
+
+def load_windows(path: Path) -> list[Window]:
+    stage = "corpus" if path.name == POSITIVES else "synthesise"
+    return [Window(**row) for row in read_stage(path, stage)]
+
+
+def informed_windows(out: Path, methods: Container[str] = INFORMED) -> list[Window]:
+    """A run's positives, and the negatives that these methods made."""
+    negatives = load_windows(out / NEGATIVES)
+    return load_windows(out / POSITIVES) + [w for w in negatives if w.method in methods]

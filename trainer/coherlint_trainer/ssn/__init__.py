@@ -1,0 +1,1 @@
+"""The Sentence/Skeleton Similarity Network of Asnani and Badlani."""
