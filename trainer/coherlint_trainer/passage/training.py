@@ -23,7 +23,9 @@ Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400
 
 
-def batches(samples: Sequence[Sample], encoder: Encoder, tokens: int, seed: int) -> Iterator[Batch]:
+def batches(
+    samples: Sequence[Sample], encoder: Encoder, tokens: int, workers: int, seed: int
+) -> Iterator[Batch]:
     """Group passages of like length, up to `tokens` with padding, for as many epochs as asked."""
     rng = Random(seed)
     while True:
@@ -36,7 +38,12 @@ def batches(samples: Sequence[Sample], encoder: Encoder, tokens: int, seed: int)
                 if groups[-1] and (len(groups[-1]) + 0.5) * len(row[0].ids) > tokens:
                     groups.append([])
                 groups[-1].append(row)
-            yield from rng.sample(groups, len(groups))
+            # The batches of one step are alike in size, so that no worker waits for another.
+            groups.sort(key=lambda group: len(group) * len(group[-1][0].ids))
+            del groups[: len(groups) % workers if len(groups) > workers else 0]
+            steps = [groups[at : at + workers] for at in range(0, len(groups), workers)]
+            for step in rng.sample(steps, len(steps)):
+                yield from step
 
 
 def train(
@@ -62,7 +69,7 @@ def train(
     workers = 1 if device.type == "cuda" else min(threads, 4)
     tokens = schedule.cuda_step_tokens if device.type == "cuda" else schedule.step_tokens // workers
     encoder = encoder_of(tokenizer)
-    stream = islice(batches(samples, encoder, tokens, seed), progress.batches, None)
+    stream = islice(batches(samples, encoder, tokens, workers, seed), progress.batches, None)
 
     def gradients(batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
         with mixed_precision(device):
