@@ -54,7 +54,8 @@ class Classifier(torch.nn.Module):
     @torch.no_grad()
     def logits(self, texts: Sequence[str]) -> list[float]:
         self.eval()
-        order, found = sorted(set(texts), key=lambda text: (len(text), text)), {}
+        order = sorted(set(texts), key=lambda text: (len(text), text))
+        found: dict[str, float] = {}
         for start in range(0, len(order), _BATCH):
             some = order[start : start + _BATCH]
             with mixed_precision(self.network.device):

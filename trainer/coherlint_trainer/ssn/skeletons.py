@@ -57,7 +57,7 @@ def train_tagger(
 
 @torch.no_grad()
 def keep_masks(tagger: Tagger, table: torch.Tensor, rows: Sequence[Ids]) -> list[list[bool]]:
-    masks = {}
+    masks: dict[int, list[bool]] = {}
     for batch in _by_length(rows, 512):
         kept = tagger.kept(table[torch.tensor([rows[i] for i in batch])])
         masks.update(zip(batch, kept.tolist(), strict=True))

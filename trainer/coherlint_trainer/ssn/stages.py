@@ -21,6 +21,7 @@ from coherlint_trainer.onnx_export import check_agreement, export_module, write_
 from coherlint_trainer.pipeline import Run, say, tracked
 from coherlint_trainer.ssn import metrics, scorers, skeletons, stories, training, vectors
 from coherlint_trainer.ssn.networks import Similarity, Tagger, Whole
+from coherlint_trainer.ssn.training import Training, Variant
 from coherlint_trainer.tiny import resolve_base
 
 STORIES, VECTORS, TAGGER = "stories.jsonl.gz", "vectors.pt", "tagger.pt"
@@ -41,8 +42,8 @@ class Recipe:
     exported: str
     vector_epochs: int
     tagger_epochs: int
-    training: training.Training
-    variants: dict[str, training.Variant]
+    training: Training
+    variants: dict[str, Variant]
     report: Reporting
     calibration: Calibration
     seed: int = 0
