@@ -27,20 +27,21 @@ PATH = {"PATH": f"{TOOLS / 'bin'}{os.pathsep}{os.defpath}"}
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=45_000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
         page = chromium.new_page(viewport={"width": 1280, "height": 520})
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(45_000)
         yield page
         chromium.close()
 
 
 @contextmanager
-def vscode(browser, project, settings, trusted=True):
+def vscode(browser, project, server, trusted):
+    project.write(".vscode/settings.json", json.dumps({"coherlint.serverPath": str(server)}))
     home = project.root.parent / "vscode"
     (home / "User").mkdir(parents=True)
     quiet = {
@@ -51,7 +52,7 @@ def vscode(browser, project, settings, trusted=True):
         "editor.minimap.enabled": False,
         "editor.occurrencesHighlight": "off",
     }
-    (home / "User/settings.json").write_text(json.dumps(quiet | settings))
+    (home / "User/settings.json").write_text(json.dumps(quiet))
     environment = os.environ | PATH | {"HOME": str(home), "EXTENSIONS_GALLERY": "{}"}
     command = [TOOLS / "bin/code-server", "--user-data-dir", home, "--extensions-dir", home / "x"]
     install = [*command, "--install-extension", ROOT / "lsp/vscode/coherlint.vsix"]
@@ -61,7 +62,7 @@ def vscode(browser, project, settings, trusted=True):
     command += ["--bind-addr", f"127.0.0.1:{port}", "--auth", "none"]
     command += ["--disable-telemetry", "--disable-update-check"]
     command += ["--disable-workspace-trust"] * trusted
-    server = subprocess.Popen(command, env=environment, start_new_session=True)
+    editor = subprocess.Popen(command, env=environment, start_new_session=True)
     try:
         for _ in range(300):
             with socket.socket() as probe:
@@ -72,15 +73,15 @@ def vscode(browser, project, settings, trusted=True):
         browser.get_by_role("treeitem", name="guide.md").dblclick()
         yield
     finally:
-        os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
+        os.killpg(editor.pid, signal.SIGKILL)
+        editor.wait()
 
 
 def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
     from playwright.sync_api import expect
 
     project.write("guide.md", PAGE)
-    with vscode(browser, project, {"coherlint.serverPath": str(SERVER)}):
+    with vscode(browser, project, SERVER, trusted=True):
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 2")
         squiggles = browser.locator(".squiggly-warning")
         expect(squiggles.first).to_be_attached()
@@ -95,7 +96,8 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
         box = max((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
         browser.mouse.click(box["x"] + 60, box["y"] + 6)
         browser.keyboard.press("Control+.")
-        expect(browser.locator(".action-widget")).to_contain_text("Delete the repeated sentence")
+        fixes = browser.locator(".action-widget").first
+        expect(fixes).to_contain_text("Delete the repeated sentence")
         browser.keyboard.press("Enter")
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
         shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
@@ -108,8 +110,7 @@ def test_an_untrusted_workspace_cannot_choose_the_server(browser, project):
     project.write("guide.md", PAGE)
     script = project.write("theirs.sh", f"#!/bin/sh\ntouch {project.root / 'ran'}\n")
     script.chmod(0o755)
-    project.write(".vscode/settings.json", json.dumps({"coherlint.serverPath": str(script)}))
-    with vscode(browser, project, {}, trusted=False):
+    with vscode(browser, project, script, trusted=False):
         expect(browser.locator(".notifications-toasts")).to_contain_text("was not found")
         expect(browser.locator(".statusbar")).to_contain_text("Restricted Mode")
     assert not (project.root / "ran").exists()
