@@ -84,8 +84,10 @@ def test_text_and_file_names_cannot_act_in_a_terminal_or_a_log(project):
         assert result.out
         assert not re.search(r"[\x1b\x07\u202e]|##\[|^\s*::", result.out + result.err, re.M)
     assert "[bold]" in project.run("score").out
-    (line,) = project.run("--format", "github", "--select", "repeated").out.splitlines()
-    assert line.startswith("::warning file=%3A%3Awarning x%2C%1B[2J%0A<b>%25.md,line=1,")
+    lines = project.run("--format", "github", "--select", "repeated").out.splitlines()
+    assert [line.partition(",endLine")[0] for line in lines] == [
+        f"::warning file=%3A%3Awarning x%2C%1B[2J%0A<b>%25.md,line={number}" for number in (1, 3)
+    ]
 
 
 def test_html_is_self_contained_and_keeps_text_as_text(project):
