@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, geometric_mean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from coherlint.scoring.classes import CLASSES, GARBLED, OFF_TOPIC, SOUND, TRUNCATED
@@ -82,7 +82,8 @@ class PassageKind:
             logits[OFF_TOPIC] += shift
         verdicts = [self.verdict(logits) for logits in rows]
         windows = [Window(w, fmean(verdicts[i].score for i in w)) for w in sliding(len(units))]
-        return Scores(verdicts, windows, fmean(verdict.score for verdict in verdicts))
+        # A clear fault raises its neighbours' scores, which would hide it from a plain mean.
+        return Scores(verdicts, windows, geometric_mean(max(v.score, 1e-9) for v in verdicts))
 
     @staticmethod
     def rows(output: Output) -> list[list[float]]:
