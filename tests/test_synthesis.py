@@ -46,6 +46,12 @@ def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():
         assert allowed - 4 <= alarms(sections, thresholds_for(sections, allowed)).total() <= allowed
 
 
+@pytest.mark.parametrize(("kind", "raised"), [("passage", 0), ("pair", 5)])
+def test_a_threshold_stops_where_its_kind_of_model_calls_a_sentence_sound(kind, raised):
+    sections = [[Suspect("off-topic", 0.6 + n / 100, range(1))] for n in range(30)]
+    assert alarms(sections, thresholds_for(sections, 5, kind)).total() == raised
+
+
 def test_an_export_that_disagrees_is_refused():
     with pytest.raises(TrainerError, match="correlates only"):
         check_agreement([1, 2, 3, 4], [2, 1, 4, 2])

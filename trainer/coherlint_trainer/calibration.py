@@ -25,8 +25,11 @@ SHARES = {
     "off-topic": 0.40, "garbled": 0.22, "out-of-order": 0.17, "truncated": 0.18, "weak-flow": 0.03,
 }  # fmt: skip
 """How the rules divide the false alarms that `repeated` leaves."""
-_HIGHEST = 0.5
-"""However quiet a rule is, it may not report what the model finds more likely sound than not."""
+_HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
+"""However quiet a rule is, it may not report what the model finds more likely sound than not.
+
+A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
+"""
 _CODE = re.compile(r"`[^`]*`")
 
 
@@ -68,7 +71,9 @@ def alarms(sections: Sequence[list[Suspect]], thresholds: Mapping[str, float]) -
     return Counter(s.rule for suspects in sections for s in convict(suspects, thresholds))
 
 
-def thresholds_for(sections: Sequence[list[Suspect]], allowed: float) -> dict[str, float]:
+def thresholds_for(
+    sections: Sequence[list[Suspect]], allowed: float, kind: str = "passage"
+) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
         rule: sorted(s.score for suspects in sections for s in suspects if s.rule == rule)
@@ -78,7 +83,7 @@ def thresholds_for(sections: Sequence[list[Suspect]], allowed: float) -> dict[st
 
     def at(count: float) -> dict[str, float]:
         ranks = {r: min(int(count * share), len(scores[r]) - 1) for r, share in shares.items()}
-        return {rule: min(_HIGHEST, scores[rule][rank]) for rule, rank in ranks.items()}
+        return {rule: min(_HIGHEST[kind], scores[rule][rank]) for rule, rank in ranks.items()}
 
     low, high = 0.0, 4 * allowed / sum(shares.values(), 1e-9) + 1
     for _ in range(16):
@@ -96,11 +101,12 @@ def calibrate(run: Run[Any]) -> Row:
     sections, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
+    manifest = json.loads((model / MANIFEST).read_bytes())
     thresholds = {
-        level: thresholds_for(sections, rate * words / 1000) for level, rate in RATES.items()
+        level: thresholds_for(sections, rate * words / 1000, manifest["kind"])
+        for level, rate in RATES.items()
     }
     raised = {level: dict(alarms(sections, limits)) for level, limits in thresholds.items()}
     record = {"words": words, "findings": raised}
-    manifest = json.loads((model / MANIFEST).read_bytes())
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
     return record
