@@ -36,6 +36,12 @@ def test_a_sentence_that_breaks_off_is_found(linter):
     ]
 
 
+@pytest.mark.parametrize("opening", ["- To restore one", "Note: to restore one", "See the guide"])
+def test_an_entry_or_a_pointer_that_ends_on_an_article_is_found(linter, opening):
+    text = f"# Backups\n\nBackups run every night.\n\n{opening}, stop the service and copy the\n"
+    assert [rule for rule, _ in found(linter, text)] == ["truncated"]
+
+
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_examples_that_explain_gives_are_true(linter, rule):
     keen = linter.with_rules(sensitivity="high")
@@ -105,6 +111,8 @@ def test_wording_repeated_on_purpose_is_not(linter, text):
         ),
         (CUT_OFF + "\n```\nbackup.tar\n```\n\nfile into the data folder.", "page.md"),
         (CLEAN + "\nSee also the guide to baking bread at home.\n", "page.md"),
+        (CLEAN + "\nFor further details see [here](cache.md)\n", "page.md"),
+        (CLEAN + "\nWhen the cache is off, the server says,\n\n> The cache is off.\n", "page.md"),
     ],
 )
 def test_it_is_quiet_where_docs_are_disjointed_on_purpose(linter, text, filename):

@@ -25,10 +25,12 @@ RULES = {
             "Move it to where its subject is discussed, tie it to this one, or delete it.",
             "A sentence that does not belong between its neighbours.",
             "It is often left from a paste or a merge, and readers stop to look for the link.",
-            "The cache keeps each response for an hour. Knead the dough until it is smooth and "
-            "elastic. After that hour, the next request fetches a fresh copy.",
-            "The cache keeps each response for an hour. After that hour, the next request "
-            "fetches a fresh copy.",
+            "The server keeps each response in its cache for an hour. During that hour, requests "
+            "for the same page are answered from the cache. Penguins huddle together to survive "
+            "the winter. After that hour, the next request fetches a fresh copy of the page.",
+            "The server keeps each response in its cache for an hour. During that hour, requests "
+            "for the same page are answered from the cache. After that hour, the next request "
+            "fetches a fresh copy of the page.",
         ),
         Rule(
             "out-of-order",

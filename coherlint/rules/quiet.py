@@ -21,6 +21,7 @@ _POINTER = re.compile(
     r"|for (?:more|further|additional|details))\b"
 )
 _FINAL = re.compile(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
+_ARTICLE = re.compile(r" (?:an?|the)$")
 _LABELLED = re.compile(r"(?:\S+ ){0,2}\S+:\s")
 
 
@@ -48,10 +49,14 @@ def may_report(rule: str, section: ScoredSection, at: int) -> bool:
     if leads_in or words < 3:
         return False
     if rule == "truncated":
-        following = section.sentences[at + 1 : at + 2]
-        resumes = last and any(after.sentence.text[0].islower() for after in following)
+        following = section.sentences[at + 1 : at + 2] if last else []
+        resumes = any(after.sentence.text[0].islower() for after in following)
+        quotes = block.kind != "quote" and any(after.block.kind == "quote" for after in following)
         is_entry = first and (block.kind == "item" or block.styled or bool(_LABELLED.match(text)))
-        return not (resumes or goes_on or (is_entry and not has_stop(text)))
+        # Entries and pointers often go without a stop, but none ends on an article.
+        needs_no_stop = (is_entry or bool(_POINTER.match(text))) and not _ARTICLE.search(text)
+        introduces = quotes and text.endswith(",")
+        return not (resumes or goes_on or introduces or (needs_no_stop and not has_stop(text)))
     if words < 4 or not has_stop(text) or goes_on:
         return False
     if rule == "garbled":
