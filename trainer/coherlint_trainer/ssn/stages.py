@@ -117,7 +117,9 @@ def report(run: Run[Recipe]) -> Row:
     results: Row = {}
     for name, variant in tracked(run.recipe.variants.items(), "measuring"):
         score = scorers.by_similarity(scorers.siamese(_arm(run, name), words, variant.skeleton))
+        seen = splits["vist"][: max(2, round(variant.vist_share * len(splits["vist"])))]
         results[name] = metrics.three_metrics(score, test, dev) | {
+            "training_sentence_order": metrics.score_pairs(score, _spread(seen, len(dev))).order(),
             "long_order": metrics.story_order(score, long),
             "long_cut_to_five_order": metrics.story_order(score, [page[:5] for page in long]),
             "long_intruder": metrics.find_intruder(score, long),

@@ -23,9 +23,11 @@ class Variant:
     layers: int
     attention: bool = False
     skeleton: bool = False
+    margin: float = 0.2
     loss_as_printed: bool = False
     vist_share: float = 1.0
     roc_share: float = 1.0
+    times_longer: int = 1
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,6 @@ class Training:
     stories_an_epoch: int
     """Half are drawn from VIST and half from ROCStories, so every variant takes the same steps."""
     learning_rate: float
-    margin: float
 
 
 def train(
@@ -51,15 +52,16 @@ def train(
     optimiser = torch.optim.Adam(arm.parameters(), plan.learning_rate, fused=True)
     score = by_similarity(siamese(arm, words, variant.skeleton))
     best = copy.deepcopy(arm), -1.0
-    for epoch in range(plan.epochs):
-        optimiser.param_groups[0]["lr"] = plan.learning_rate * (1 - epoch / plan.epochs)
+    epochs = plan.epochs * variant.times_longer
+    for epoch in range(epochs):
+        optimiser.param_groups[0]["lr"] = plan.learning_rate * (1 - epoch / epochs)
         count = plan.stories_an_epoch // max(1, len(sources))
         batches = [batch for source in sources for batch in _batches(source, count, rng)]
         for batch in rng.sample(batches, len(batches)):
             optimiser.zero_grad()
             energies = _energies(arm, words.table, batch)
             torch.autograd.backward(
-                contrastive_loss(*energies, plan.margin, variant.loss_as_printed)
+                contrastive_loss(*energies, variant.margin, variant.loss_as_printed)
             )
             optimiser.step()
         if (accuracy := score_pairs(score, splits["dev"]).order()["value"]) > best[1]:
