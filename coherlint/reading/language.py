@@ -2,6 +2,8 @@
 
 import re
 
+from coherlint.reading.memory import remembered
+
 _CODE = re.compile(r"`[^`]*`")
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = frozenset(
@@ -19,6 +21,7 @@ _FOREIGN = frozenset(
 )
 
 
+@remembered
 def is_english(text: str) -> bool:
     words = _WORD.findall(_CODE.sub(" ", text).lower())
     english = sum(word in _ENGLISH for word in words)

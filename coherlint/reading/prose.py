@@ -81,4 +81,4 @@ class Prose:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.translate(_INVISIBLE).split())
+    return " ".join((text if text.isascii() else text.translate(_INVISIBLE)).split())

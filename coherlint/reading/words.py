@@ -2,6 +2,8 @@
 
 import re
 
+from coherlint.reading.memory import remembered
+
 SMALL = frozenset(
     "a an the this that these those it its is are be been being was were will would can could may "
     "also then so just simply now please note of to in on at for with by as and or which you your "
@@ -20,6 +22,7 @@ def stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
+@remembered
 def topic_terms(text: str) -> frozenset[str]:
     """The stems that tell what a text is about, with names in camel case taken apart."""
     words = (word.lower() for word in _WORD.findall(text))

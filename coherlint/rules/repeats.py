@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from coherlint.reading import Block, Document, Sentence
+from coherlint.reading.memory import remembered
 from coherlint.reading.words import SMALL, stem
 from coherlint.rules.quiet import has_stop
 from coherlint.rules.suspect import Suspect
@@ -49,7 +50,7 @@ def wording_counts(document: Document) -> Counter[str]:
 
 def repeat_suspects(blocks: Sequence[Block], counts: Counter[str]) -> Iterator[Suspect]:
     """Yield one suspect for each run of sentences that repeats an earlier run."""
-    said = [_said(s, block, n) for n, block in enumerate(blocks) for s in block.sentences]
+    said = [_Said(s, b, n, *_wording(s.text)) for n, b in enumerate(blocks) for s in b.sentences]
     run: Suspect | None = None
     for at, later in enumerate(said):
         if run and run.copy_of and later.tokens == said[run.copy_of.stop].tokens:
@@ -69,8 +70,9 @@ def repeat_suspects(blocks: Sequence[Block], counts: Counter[str]) -> Iterator[S
         yield run
 
 
-def _said(sentence: Sentence, block: Block, block_number: int) -> _Said:
-    words = _TOKEN.findall(_NEGATION.sub(" not", sentence.text))
+@remembered
+def _wording(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str]]:
+    words = _TOKEN.findall(_NEGATION.sub(" not", text))
     tokens = tuple(word if word[0] == "`" else word.lower() for word in words)
     fixed = frozenset(
         token
@@ -78,7 +80,7 @@ def _said(sentence: Sentence, block: Block, block_number: int) -> _Said:
         if not word.isalpha() or token in _CONTRAST or (place and not word.islower())
     )
     terms = tuple(stem(token) for token in tokens if token not in SMALL)
-    return _Said(sentence, block, block_number, tokens, terms, fixed)
+    return tokens, terms, fixed
 
 
 def _likeness(first: _Said, second: _Said, blocks: Sequence[Block], counts: Counter[str]) -> float:
