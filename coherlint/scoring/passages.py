@@ -8,8 +8,8 @@ from coherlint.reading import Section
 
 PARAGRAPH, ITEM = "¶", "•"
 FOLLOWERS = {"": "", "code": "■", "list": "→"}
-PASSAGE_CHARS = 700
-"""About 160 tokens. Longer passages waste less on context; shorter ones are cheaper to rescore."""
+PASSAGE_CHARS = 480
+"""About 110 tokens. Longer passages waste less on context; shorter ones are cheaper to rescore."""
 _LONGEST_SENTENCE = 420
 _URL = re.compile(r"\b(?:https?|ftp)://[^\s`]*[^\s`.,;:!?)]")
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"", PARAGRAPH + ITEM + "■")

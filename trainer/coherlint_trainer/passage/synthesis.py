@@ -9,7 +9,7 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from coherlint.scoring.passages import PASSAGE_CHARS, Passage, Unit, unit_size
+from coherlint.scoring.passages import Passage, Unit, unit_size
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.passage.corpus import DOCS, Page
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
@@ -17,6 +17,8 @@ from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
 _TERM = re.compile(r"[a-z]{3,}")
 _LOOKALIKE_POOL = 60_000
 _TRIES = 1000
+_SAMPLE_CHARS = 700
+"""About the size of a passage in use, with its sentence of context on either side."""
 
 
 class Sample(NamedTuple):
@@ -125,7 +127,7 @@ def _draw(shelf: Shelf, rng: Random) -> tuple[str, bool, Draft]:
         page = shelf.page()
         heading, units = rng.choices(page.sections, [len(u) for _, u in page.sections])[0]
         start = stop = rng.randrange(len(units))
-        room = PASSAGE_CHARS * rng.uniform(0.5, 1.15)
+        room = _SAMPLE_CHARS * rng.uniform(0.5, 1.15)
         while stop < len(units) and (room > 0 or stop - start < 3):
             room, stop = room - unit_size(units[stop]), stop + 1
         while start and (room > 0 or stop - start < 3):
