@@ -2,6 +2,7 @@ import json
 import re
 from html.parser import HTMLParser
 from itertools import pairwise
+from pathlib import Path
 
 from coherlint.reports.text import width
 from pages import CLEAN, REPEAT
@@ -117,3 +118,10 @@ def test_sarif_places_a_finding_and_owns_up_to_errors(project):
         "region": {"startLine": 3, "startColumn": 34, "endLine": 3, "endColumn": 66},
     }
     assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_the_readme_shows_real_output(project):
+    readme = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+    shown = readme.split("$ coherlint caching.md\n")[1].split("```")[0]
+    project.write("caching.md", "# Caching\n\n" + "".join(re.findall(r"(?m)^ \d \| (.*\n)", shown)))
+    assert project.run("caching.md").out == shown
