@@ -9,6 +9,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.hardware import best_device
+from coherlint_trainer.paper import int8
 from coherlint_trainer.paper.classifier import Classifier
 from coherlint_trainer.paper.training import Tuning
 from coherlint_trainer.paper.windows import Acceptability
@@ -23,7 +24,8 @@ class Judge:
     training: Tuning
 
 
-def load_judge(plan: Judge, trained: Path) -> Acceptability:
+def load_judge(plan: Judge, trained: Path, int8_examples: Sequence[str] = ()) -> Acceptability:
+    """Given examples of what it will read, a judge that was trained here runs in int8."""
     if plan.model:
         with loading(plan.model):
             model = AutoModelForSequenceClassification.from_pretrained(plan.model).to(best_device())
@@ -37,5 +39,10 @@ def load_judge(plan: Judge, trained: Path) -> Acceptability:
         return published
     if not trained.is_dir():
         raise TrainerError(f"{trained} is missing: run the `acceptability` stage first")
-    classifier = Classifier(trained).to(best_device())
-    return lambda texts: torch.tensor(classifier.logits(texts)).sigmoid().tolist()
+    classifier = Classifier(trained)
+    logits = (
+        int8.reader(classifier, classifier.encoder, int8_examples)
+        if int8_examples
+        else classifier.to(best_device()).logits
+    )
+    return lambda texts: torch.tensor(logits(texts)).sigmoid().tolist()

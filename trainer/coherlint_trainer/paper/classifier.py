@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 from coherlint.scoring.encoding import Encoder
 from coherlint.scoring.passages import model_text
 from coherlint_trainer.hardware import mixed_precision
+from coherlint_trainer.paper.dropout import use_byte_dropout
 from coherlint_trainer.pretrained import loading
 
 DROPOUT = 0.2
@@ -30,6 +31,7 @@ class Classifier(torch.nn.Module):
                 base, config=config, attn_implementation="eager"
             )
             self.tokenizer: Any = AutoTokenizer.from_pretrained(base)
+        use_byte_dropout(self.network)
         self.encoder = Encoder(self.tokenizer.backend_tokenizer.to_str())
         self.cls_is_last = self.encoder.separator == self.tokenizer.cls_token_id  # as in XLNet
 

@@ -46,6 +46,8 @@ class Recipe:
     training: Tuning
     ablation: Ablation
     calibration: Calibration
+    int8: bool = False
+    """Judge, embed and measure with int8 copies of the networks, which suits a CPU."""
 
     def __post_init__(self) -> None:
         if not self.seeds:

@@ -2,16 +2,12 @@
 
 import shutil
 import sys
+import time
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from statistics import fmean
 from typing import Any
-
-import numpy as np
-import torch
-from numpy.typing import NDArray
 
 from coherlint.scoring.scorer import default_threads
 from coherlint_trainer.data import data_file, find_data
@@ -19,6 +15,7 @@ from coherlint_trainer.figures import classification
 from coherlint_trainer.files import Row, TrainerError, read_rows, read_stage, write_stage
 from coherlint_trainer.paper import methods, syntax, windows
 from coherlint_trainer.paper.acceptability import load_judge
+from coherlint_trainer.paper.embedding import load_embedder
 from coherlint_trainer.paper.plan import (
     NEGATIVES,
     PARSES,
@@ -29,20 +26,23 @@ from coherlint_trainer.paper.plan import (
 )
 from coherlint_trainer.paper.training import fine_tune
 from coherlint_trainer.pipeline import Run, follow, say, tracked
-from coherlint_trainer.pretrained import load_encoder, mean_embeddings
 from coherlint_trainer.tiny import resolve_base
 
 _WORTH_A_PROCESS = 2000
 
 
+def _cola(run: Run[Recipe]) -> list[Row]:
+    return list(read_rows(data_file(run.data, "support/cola"), sentence=str, label=int, split=str))
+
+
 def _judge(run: Run[Recipe]) -> windows.Acceptability:
-    return load_judge(run.recipe.acceptability, run.out / "acceptability" / "weights")
+    examples = [row["sentence"] for row in _cola(run)] if run.recipe.int8 else []
+    return load_judge(run.recipe.acceptability, run.out / "acceptability" / "weights", examples)
 
 
 def acceptability(run: Run[Recipe]) -> Row:
     """Train the judge unless the recipe names one, and measure it on CoLA's dev sets."""
-    plan = run.recipe.acceptability
-    rows = list(read_rows(data_file(run.data, "support/cola"), sentence=str, label=int, split=str))
+    plan, rows = run.recipe.acceptability, _cola(run)
     if not plan.model:
         examples = [(r["sentence"], bool(r["label"])) for r in rows if r["split"].endswith("train")]
         out = run.out / "acceptability"
@@ -103,16 +103,13 @@ def synthesise(run: Run[Recipe]) -> Row:
     """Run each method on each split. The result is Table 2. A stopped run keeps what it made."""
     recipe, positives, judge = run.recipe, load_windows(run.out / POSITIVES), _judge(run)
     parsed = {row["text"]: _parsed(row["parse"]) for row in read_stage(run.out / PARSES, "parse")}
-    embedder = load_encoder(resolve_base(recipe.synthesis.embeddings, parsed, run.out))
-
-    def embed(texts: Sequence[str]) -> NDArray[np.float32]:
-        return torch.nn.functional.normalize(mean_embeddings(*embedder, texts), dim=1).numpy()
+    base = resolve_base(recipe.synthesis.embeddings, parsed, run.out)
+    embed = load_embedder(base, list(parsed) if recipe.int8 else [])
 
     unfinished, negatives = run.out / "unfinished", []
     for method, keep in tracked(recipe.synthesis.keep.items(), "synthesising"):
         if not (path := unfinished / f"{method}.jsonl.gz").exists():
-            say(f"{method} ...")
-            made = []
+            made, began = [], time.monotonic()
             for split in sorted(set(windows.SPLITS)):
                 own = [window for window in positives if window.split == split]
                 rng = Random(f"{recipe.seeds[0]} {method} {split}")
@@ -120,6 +117,7 @@ def synthesise(run: Run[Recipe]) -> Row:
                     method, methods.Material(own, parsed, judge, embed, rng), keep
                 )
             save_windows(path, made)
+            say(f"{method}: {len(made):,} negatives in {time.monotonic() - began:.0f} s")
         negatives += load_windows(path)
     save_windows(run.out / NEGATIVES, negatives)
     shutil.rmtree(unfinished)

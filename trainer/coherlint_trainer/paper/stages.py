@@ -1,25 +1,20 @@
 """The stages of a `paper` recipe, and its ablation."""
 
 import json
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
-import torch
 from accelerate import PartialState
 
-from coherlint.scoring import folder
-from coherlint.scoring.kinds import WindowKind
-from coherlint.scoring.runtime import Runtime
 from coherlint_trainer import onnx_export
 from coherlint_trainer.calibration import calibrate
-from coherlint_trainer.evaluation.models import open_model
+from coherlint_trainer.evaluation.models import Model, open_model
 from coherlint_trainer.evaluation.suite import PAIRWISE_SETS, evaluate, window_metrics
 from coherlint_trainer.files import Row, TrainerError, write_json
-from coherlint_trainer.paper import preparation
+from coherlint_trainer.paper import int8, preparation
 from coherlint_trainer.paper.classifier import Classifier, window_text
 from coherlint_trainer.paper.plan import CONTROL, INFORMED, Recipe, informed_windows
 from coherlint_trainer.paper.training import Tuning, fine_tune
@@ -52,40 +47,37 @@ def _weights(run: Run[Recipe], seed: int) -> Path:
     return path
 
 
+def _export(run: Run[Recipe], weights: Path, windows: Sequence[Window], out: Path) -> Row:
+    classifier, texts = Classifier(weights), [window_text(w.sentences) for w in windows]
+    agreement = int8.export(classifier, classifier.encoder, texts, out)
+    onnx_export.write_manifest(out, "window", run.recipe.name, {"quantisation": agreement})
+    return agreement
+
+
+def _model(run: Run[Recipe], weights: Path, windows: Sequence[Window]) -> Model:
+    if not run.recipe.int8:
+        return open_model(weights)
+    _export(run, weights, _of("train", windows), weights.with_name("model"))
+    return open_model(weights.with_name("model"))
+
+
 def train(run: Run[Recipe]) -> Row:
     windows, results = informed_windows(run.out), {}
     for seed in run.recipe.seeds:
         _fit(run, windows, run.recipe.training, seed, run.out / f"seed-{seed}")
-        results[f"seed-{seed}"] = window_metrics(
-            open_model(_weights(run, seed)), _of("dev", windows)
-        )
+        if PartialState().is_main_process:
+            model = _model(run, _weights(run, seed), windows)
+            results[f"seed-{seed}"] = window_metrics(model, _of("dev", windows))
     return results | {"processes": PartialState().num_processes}
 
 
 def export(run: Run[Recipe]) -> Row:
-    classifier = Classifier(_weights(run, run.recipe.seeds[0])).eval()
-    pool = _of("train", informed_windows(run.out))
-    texts = [window_text(w.sentences) for w in Random(0).sample(pool, min(120, len(pool)))]
-    probes, checks = texts[:20], texts[20:]
-    with torch.no_grad():
-        reference = [classifier(*classifier.batch([text])).item() for text in checks]
-    onnx_export.protect_outliers(classifier, lambda: classifier(*classifier.batch(probes)))
-    with tempfile.TemporaryDirectory() as scratch:
-        exact = Path(scratch, folder.NETWORK)
-        onnx_export.export_module(classifier, classifier.encoder.whole(texts[0]), exact)
-        onnx_export.quantise(exact, run.model / folder.NETWORK)
-    (run.model / folder.TOKENIZER).write_text(
-        classifier.encoder.tokenizer.to_str(), encoding="utf-8"
-    )
-    runtime = Runtime(run.model)
-    exported = [WindowKind().infer(runtime, (text,))[0] for text in checks]
-    agreement = onnx_export.check_agreement(reference, exported)
-    onnx_export.write_manifest(run.model, "window", run.recipe.name, {"quantisation": agreement})
-    return agreement
+    weights = _weights(run, run.recipe.seeds[0])
+    return _export(run, weights, _of("train", informed_windows(run.out)), run.model)
 
 
 def _measure(run: Run[Recipe], weights: Path, windows: Sequence[Window]) -> Row:
-    model = open_model(weights)
+    model = _model(run, weights, windows)
     return {"test": window_metrics(model, _of("test", windows))} | evaluate(
         model, run.data, PAIRWISE_SETS
     )

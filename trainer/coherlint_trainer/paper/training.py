@@ -59,9 +59,9 @@ def fine_tune(examples: Sequence[Example], plan: Tuning, seed: int, out: Path) -
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
     torch.manual_seed(seed)
-    classifier = Classifier(plan.base)
+    classifier = Classifier(plan.base).to(accelerator.device)
     model, optimiser = accelerator.prepare(
-        classifier, torch.optim.AdamW(classifier.parameters(), plan.learning_rate)
+        classifier, torch.optim.AdamW(classifier.parameters(), plan.learning_rate, fused=True)
     )
     checkpoint, done = out / "checkpoint.pt", 0
     if checkpoint.exists():
