@@ -3,7 +3,12 @@
 import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForTokenClassification,
+    PreTrainedTokenizerFast,
+)
 
 from coherlint_trainer.paper import int8
 from coherlint_trainer.paper.classifier import Classifier
@@ -50,6 +55,16 @@ def test_an_encoder_learns_ignores_padding_and_exports(family, tmp_path):
     quick = int8.reader(classifier, classifier.encoder, TEXTS[:2] + TEXTS[7:9])
     assert list(quick(TEXTS + TEXTS[:1])) == pytest.approx(together + together[:1], abs=0.2)
     assert len(quick([])) == 0
+
+
+@pytest.mark.parametrize("family", SIZES)
+def test_the_logit_is_that_of_the_plain_network(family, tmp_path):
+    classifier = Classifier(miniature(family, tmp_path / "base")).eval()
+    classifier.save(tmp_path / "saved")
+    plain = AutoModelForTokenClassification.from_pretrained(tmp_path / "saved")
+    ids, _ = classifier.batch(TEXTS[:1])
+    at_cls = plain(input_ids=ids).logits[ids == classifier.tokenizer.cls_token_id]
+    assert classifier(ids).item() == pytest.approx(at_cls.item(), abs=1e-5)
 
 
 def test_int8_embeddings_follow_the_exact_ones(tmp_path):

@@ -17,6 +17,11 @@ DROPOUT = 0.2
 _BATCH = 64
 
 
+def _first_token_only(_: object, __: object, outputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Past the last attention, no other token reaches [CLS], so their work is saved."""
+    return outputs[0][:, :1], *outputs[1:]
+
+
 class Classifier(torch.nn.Module):
     """Built on the token classifier, the one head that is a bare linear layer for every encoder."""
 
@@ -32,6 +37,9 @@ class Classifier(torch.nn.Module):
             )
             self.tokenizer: Any = AutoTokenizer.from_pretrained(base)
         use_byte_dropout(self.network)
+        if config.model_type in ("bert", "roberta"):
+            last = self.network.base_model.encoder.layer[-1]
+            last.attention.register_forward_hook(_first_token_only)
         self.encoder = Encoder(self.tokenizer.backend_tokenizer.to_str())
         self.cls_is_last = self.encoder.separator == self.tokenizer.cls_token_id  # as in XLNet
 

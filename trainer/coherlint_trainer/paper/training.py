@@ -28,6 +28,8 @@ class Tuning:
     """Over all processes, so that their number does not change the result's meaning."""
     learning_rate: float
     checkpoint_steps: int = 200
+    freeze_words: bool = False
+    """Leave the word embeddings as they are. They are half of a small encoder's weights."""
 
     def __post_init__(self) -> None:
         if not (self.epochs and self.batch_size and self.checkpoint_steps):
@@ -60,6 +62,7 @@ def fine_tune(examples: Sequence[Example], plan: Tuning, seed: int, out: Path) -
     )
     torch.manual_seed(seed)
     classifier = Classifier(plan.base).to(accelerator.device)
+    classifier.network.get_input_embeddings().requires_grad_(not plan.freeze_words)
     model, optimiser = accelerator.prepare(
         classifier, torch.optim.AdamW(classifier.parameters(), plan.learning_rate, fused=True)
     )
