@@ -62,7 +62,7 @@ def test_the_logit_is_that_of_the_plain_network(family, tmp_path):
     classifier = Classifier(miniature(family, tmp_path / "base")).eval()
     classifier.save(tmp_path / "saved")
     plain = AutoModelForTokenClassification.from_pretrained(tmp_path / "saved")
-    ids, _ = classifier.batch(TEXTS[:1])
+    ids = torch.tensor([classifier.encoder.whole(TEXTS[0])])
     at_cls = plain(input_ids=ids).logits[ids == classifier.tokenizer.cls_token_id]
     assert classifier(ids).item() == pytest.approx(at_cls.item(), abs=1e-5)
 

@@ -172,3 +172,8 @@ def test_padding_does_not_change_an_embedding(attention):
         arm(table[ids], mask)[0] for ids, mask in map(padded, ([[1, 2]], [[1, 2], [3] * 7]))
     )
     assert torch.allclose(alone, batched, atol=1e-6)
+
+
+def test_parsing_in_two_processes_keeps_the_order():
+    texts = [f"The train {number} left from the station." for number in range(300)]
+    assert list(syntax.parse(texts, 2)) == list(syntax.parse(texts, 1))

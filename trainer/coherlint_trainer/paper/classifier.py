@@ -1,5 +1,6 @@
 """Section 4.1: an encoder, dropout, and a linear layer on the [CLS] token."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from coherlint_trainer.pretrained import loading
 
 DROPOUT = 0.2
 _BATCH = 64
+_WIDTH_STEP = 4  # on a CPU, each new width compiles kernels of its own, and keeps them in memory
 
 
 def _first_token_only(_: object, __: object, outputs: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -50,7 +52,7 @@ class Classifier(torch.nn.Module):
     def batch(self, texts: Sequence[str]) -> tuple[torch.Tensor, torch.Tensor]:
         """Ids and their mask, padded on the side away from [CLS]."""
         rows = [self.encoder.whole(text) for text in texts]
-        width = max(map(len, rows))
+        width = _WIDTH_STEP * math.ceil(max(map(len, rows)) / _WIDTH_STEP)
 
         def pad(row: list[int], filler: int) -> list[int]:
             padding = [filler] * (width - len(row))
@@ -64,7 +66,7 @@ class Classifier(torch.nn.Module):
     @torch.no_grad()
     def logits(self, texts: Sequence[str]) -> list[float]:
         self.eval()
-        order = sorted(set(texts), key=lambda text: (len(text), text))
+        order = sorted(set(texts), key=lambda text: (len(self.encoder.whole(text)), text))
         found: dict[str, float] = {}
         for start in range(0, len(order), _BATCH):
             some = order[start : start + _BATCH]

@@ -1,8 +1,11 @@
 """Tags, lemmas and phrases. The phrases come from a dependency parse, not a constituency one."""
 
+import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
+from multiprocessing import get_context
 from typing import Any, NamedTuple
 
 from coherlint_trainer.files import Row
@@ -10,6 +13,7 @@ from coherlint_trainer.parsing import load_pipeline
 
 PHRASES = ("PP", "ADJP", "ADVP")
 Phrase = tuple[str, int, int]
+_BATCH = 128
 _BRACKET = re.compile(r"\((\S+) ([^()\s]+)\)|\(([^\s()]+)|\)")
 
 
@@ -64,11 +68,30 @@ def _phrases(doc: Any) -> list[Phrase]:
     return phrases
 
 
-def parse(texts: Sequence[str], processes: int) -> Iterator[Parsed]:
-    for doc in load_pipeline().pipe(texts, batch_size=256, n_process=processes):
+def _parse_batch(texts: Sequence[str]) -> list[Parsed]:
+    parses = []
+    for doc in load_pipeline().pipe(texts):
         fields = zip(*((t.text, t.whitespace_, t.tag_, t.lemma_.lower()) for t in doc), strict=True)
-        words, spaces, tags, lemmas = (list(map(sys.intern, field)) for field in fields)
-        yield Parsed(words, spaces, tags, lemmas, _phrases(doc))
+        words, spaces, tags, lemmas = map(list, fields)
+        parses.append(Parsed(words, spaces, tags, lemmas, _phrases(doc)))
+    return parses
+
+
+def _keep_to_one_core() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when numpy is imported
+
+
+def parse(texts: Sequence[str], processes: int) -> Iterator[Parsed]:
+    """spaCy's own `n_process` sends whole documents back, which costs more than parsing them."""
+    batches = [texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH)]
+    if processes == 1:
+        yield from chain.from_iterable(map(_parse_batch, batches))
+        return
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _keep_to_one_core)
+    try:
+        yield from chain.from_iterable(pool.map(_parse_batch, batches))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def read_tree(tree: str) -> tuple[list[str], set[Phrase]]:

@@ -10,6 +10,7 @@ from random import Random
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
+from coherlint.scoring.encoding import Encoder
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.hardware import mixed_precision
@@ -36,13 +37,15 @@ class Tuning:
             raise TrainerError("recipe: epochs, batch_size and checkpoint_steps must be above 0")
 
 
-def _batches(examples: Sequence[Example], plan: Tuning, seed: int) -> Iterator[list[Example]]:
+def _batches(
+    examples: Sequence[Example], encoder: Encoder, plan: Tuning, seed: int
+) -> Iterator[list[Example]]:
     rng, size = Random(seed), plan.batch_size
     for _ in range(plan.epochs):
         order = rng.sample(examples, len(examples))
         for start in range(0, len(order), size * _BATCHES_SORTED_TOGETHER):
             pool = order[start : start + size * _BATCHES_SORTED_TOGETHER]
-            pool.sort(key=lambda example: len(example[0]))
+            pool.sort(key=lambda example: len(encoder.whole(example[0])))
             batches = [pool[at : at + size] for at in range(0, len(pool), size)]
             yield from rng.sample(batches, len(batches))
 
@@ -76,7 +79,8 @@ def fine_tune(examples: Sequence[Example], plan: Tuning, seed: int, out: Path) -
     rank, processes = accelerator.process_index, accelerator.num_processes
     total = plan.epochs * math.ceil(len(examples) / plan.batch_size)
     model.train()
-    for step, batch in islice(enumerate(_batches(examples, plan, seed)), done, None):
+    batches = _batches(examples, classifier.encoder, plan, seed)
+    for step, batch in islice(enumerate(batches), done, None):
         torch.manual_seed((seed * total + step) * processes + rank)
         mine = batch[rank::processes]
         texts, labels = zip(*(mine or batch[:1]), strict=True)  # every process must take each step
