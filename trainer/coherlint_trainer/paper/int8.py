@@ -61,7 +61,7 @@ def reader(network: torch.nn.Module, encoder: Encoder, texts: Sequence[str]) -> 
         chunks = [distinct[at : at + _CHUNK] for at in range(0, len(distinct), _CHUNK)]
         with ThreadPoolExecutor(default_threads()) as pool:
             rows = list(pool.map(lambda chunk: _read(runtime, chunk), chunks))
-        found = np.concatenate(rows) if rows else np.zeros(0, np.float32)
-        return found[np.array([places[text] for text in wanted], int)]
+        found: NDArray[np.float32] = np.concatenate(rows) if rows else np.zeros(0, np.float32)
+        return found.take([places[text] for text in wanted], axis=0)
 
     return read
