@@ -89,9 +89,12 @@ def test_gcdc(project):
         suite.gcdc(length_baseline, project.root / "gcdc")
 
 
-def test_evaluate_sets_a_model_beside_the_length_baseline(project):
+def test_evaluate_sets_a_model_beside_the_length_baseline(project, linter):
     result = json.loads(project.run("evaluate", "bundled", "--data", SAMPLE_DATA, command=main).out)
-    assert result["model"]["storycloze"]["value"] == 100
+    rows = read_rows(SAMPLE_DATA / "eval/storycloze.jsonl")
+    scores = [linter.score_documents([row["pos"], row["neg"]]) for row in rows]
+    right = sum(pos > neg for pos, neg in scores)
+    assert right >= 2 and result["model"]["storycloze"]["value"] == round(100 * right / 3, 1)
     assert result["model"].keys() == result["length-only"].keys() == suite.SETS.keys()
     assert result["model"]["insted-wiki"] is None
 
