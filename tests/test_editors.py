@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -86,10 +86,16 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
         squiggles = browser.locator(".squiggly-warning")
         expect(squiggles.first).to_be_attached()
         box = min((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
-        browser.mouse.move(box["x"] + 60, box["y"] + 6, steps=4)
         hover = browser.locator(".monaco-hover:visible")
+        for _ in range(5):  # VS Code drops the fixes if another extension starts while it asks
+            browser.mouse.move(0, 0)
+            expect(hover).to_have_count(0)
+            browser.mouse.move(box["x"] + 60, box["y"] + 6, steps=4)
+            expect(hover).to_contain_text("Move it to where its subject is discussed")
+            with suppress(AssertionError):
+                expect(hover).to_contain_text("Quick Fix", timeout=10_000)
+                break
         expect(hover).to_contain_text("does not belong between its neighbours")
-        expect(hover).to_contain_text("Move it to where its subject is discussed")
         expect(hover).to_contain_text("Quick Fix")
         browser.screenshot(path=TOOLS / "vscode.png")
 
