@@ -105,8 +105,7 @@ class WindowKind:
         return [(" ".join(texts[at] for at in window),) for window in document_windows(len(units))]
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
-        ids = runtime.encoder.whole(request[0])
-        return (runtime.run(ids, [0] * len(ids)).item(),)
+        return (runtime.run(runtime.encoder.whole(request[0])).item(),)
 
     def assemble(
         self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
@@ -126,7 +125,7 @@ class PairKind:
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
         ids = runtime.encoder.tokens(request[0]) or [runtime.encoder.separator]
-        return tuple(runtime.run(ids, [0] * len(ids)).tolist())
+        return tuple(runtime.run(ids).tolist())
 
     def assemble(
         self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()

@@ -28,7 +28,9 @@ class Runtime:
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
         self.encoder = Encoder((folder / TOKENIZER).read_text(encoding="utf-8"))
 
-    def run(self, ids: Sequence[int], types: Sequence[int]) -> NDArray[np.float32]:
+    def run(self, ids: Sequence[int], types: Sequence[int] = ()) -> NDArray[np.float32]:
+        """Without `types`, the ids are one segment."""
+        types = types or [0] * len(ids)
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": [1] * len(ids)}
         feed = {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
         output: NDArray[np.float32] = self._session.run(None, feed)[0][0]

@@ -25,7 +25,7 @@ _CHUNK = 50
 
 
 def _read(runtime: Runtime, texts: Sequence[str]) -> NDArray[np.float32]:
-    return np.array([runtime.run(ids, [0] * len(ids)) for ids in map(runtime.encoder.whole, texts)])
+    return np.array([runtime.run(runtime.encoder.whole(text)) for text in texts])
 
 
 @torch.no_grad()
