@@ -85,6 +85,15 @@ def test_the_paper_run_reports_every_table(runs):
     assert len(done["ablate"]) == 5
 
 
+def test_an_int8_recipe_measures_a_copy_that_follows_the_weights(runs, project):
+    out = shutil.copytree(runs("smoke"), project.root / "run")
+    settings = ["--set", "int8=true", "--set", "seeds=[0]"]
+    printed = project.run("report", "smoke", "--out", out, *settings, command=main).out
+    assert json.loads(printed.splitlines()[0])["report"]["seed-0"]["storycloze"]["pairs"] == 3
+    (trained,), (copy,) = (open_model(out / "seed-0" / n)([STORY]) for n in ("weights", "model"))
+    assert copy.overall == pytest.approx(trained.overall, abs=0.02)
+
+
 def test_nothing_crosses_a_split(runs):
     windows = informed_windows(runs("smoke"))
     homes = {text: w.split for w in windows if not w.method for text in w.sentences}
