@@ -2,10 +2,12 @@
 
     python benchmarks/stages.py STAGE[,STAGE...] RECIPE --out DIR --data DATA [--set KEY=VALUE]
 
-The memory is the sum over the stage's processes, read from /proc, so this needs Linux.
+Memory and CPU time are sums over the stage's processes. Memory is read from /proc, so this needs
+Linux.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -23,19 +25,25 @@ def peak_mb(pid: int) -> int:
     return 0
 
 
+def cpu_seconds() -> float:
+    """The time used by the stages that have ended."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     for stage in sys.argv[1].split(","):
-        began, peak = time.monotonic(), 0
+        began, used, peak = time.monotonic(), cpu_seconds(), 0
         run = subprocess.Popen([sys.executable, "-m", "coherlint_trainer", stage, *sys.argv[2:]])
         while run.poll() is None:
             peak = max(peak, peak_mb(run.pid))
             time.sleep(0.2)
         if run.returncode:
             sys.exit(run.returncode)
-        seconds = round(time.monotonic() - began)
-        print(json.dumps({"stage": stage, "seconds": seconds, "peak_mb": peak}), flush=True)
+        times = {"seconds": round(time.monotonic() - began), "cpu": round(cpu_seconds() - used)}
+        print(json.dumps({"stage": stage, **times, "peak_mb": peak}), flush=True)
 
 
 if __name__ == "__main__":
