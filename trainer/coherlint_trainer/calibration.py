@@ -41,13 +41,17 @@ class Calibration:
     """The most Markdown that one of them gives, so that no large one sets the thresholds."""
 
 
-def calibration_pages(data: Path, plan: Calibration) -> Iterator[tuple[str, str]]:
+def calibration_rows(data: Path, plan: Calibration) -> Iterator[Row]:
     rows = {row["id"]: row for row, held_out in split_docs(data, plan.held_out_share) if held_out}
     taken: Counter[str] = Counter()
     for row in map(rows.__getitem__, stable_order(rows)):
         if taken[row["project"]] < plan.project_chars:
             taken[row["project"]] += len(row["markdown"])
-            yield readable_name(row["id"]), row["markdown"]
+            yield row
+
+
+def calibration_pages(data: Path, plan: Calibration) -> Iterator[tuple[str, str]]:
+    return ((readable_name(row["id"]), row["markdown"]) for row in calibration_rows(data, plan))
 
 
 def gather(

@@ -140,6 +140,21 @@ def evaluate(model: str, only: tuple[str, ...], **given: Path | None) -> None:
     Console().show([json.dumps(evaluate_all(model, only, **given), indent=2)])
 
 
+@cli.command()
+@click.argument("model")
+@click.option("--data", type=_FOLDER, help="Use the projects that DATA/docs/train holds out.")
+@click.option("--pages", type=click.Path(exists=True, path_type=Path), help="Or use these pages.")
+@click.option("--count", default=200, type=click.IntRange(1), help="Faults of each family.")
+def catches(model: str, data: Path | None, pages: Path | None, count: int) -> None:
+    """Count the planted faults that MODEL catches, against its false alarms.
+
+    MODEL is a model folder, or `bundled`. PAGES is a folder of docs, or a file like docs/train.
+    """
+    from coherlint_trainer.evaluation.command import measure_catches
+
+    Console().show([json.dumps(measure_catches(model, data, pages, count))])
+
+
 def main() -> NoReturn:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

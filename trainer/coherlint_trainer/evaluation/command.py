@@ -1,14 +1,16 @@
-"""What `coherlint-train evaluate` measures: a model, beside the length-only baseline."""
+"""What the `evaluate` and `catches` commands measure."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from coherlint.rules.catalogue import unknown
 from coherlint.scoring.folder import BUNDLED
-from coherlint_trainer.evaluation import suite
+from coherlint_trainer.calibration import Calibration, calibration_rows
+from coherlint_trainer.data import read_folder
+from coherlint_trainer.evaluation import planted, suite
 from coherlint_trainer.evaluation.licensed import read_contests
 from coherlint_trainer.evaluation.models import Model, cosine_baseline, length_baseline, open_model
-from coherlint_trainer.files import Row, TrainerError
+from coherlint_trainer.files import Row, TrainerError, read_rows
 
 
 def evaluate_all(
@@ -32,11 +34,7 @@ def evaluate_all(
         return results | ({"gcdc": suite.gcdc(model, gcdc)} if gcdc else {})
 
     baseline = measure(length_baseline)  # first, so that a bad file fails at once
-    model = (
-        cosine_baseline()
-        if name == "cosine"
-        else open_model(BUNDLED if name == "bundled" else Path(name))
-    )
+    model = cosine_baseline() if name == "cosine" else open_model(_folder(name))
     results = measure(model)
     if windows:
         from coherlint_trainer.paper.plan import informed_windows
@@ -44,3 +42,19 @@ def evaluate_all(
         test = [window for window in informed_windows(windows) if window.split == "test"]
         results["windows"] = suite.window_metrics(model, test)
     return {"model": results, "length-only": baseline}
+
+
+def measure_catches(name: str, data: Path | None, pages: Path | None, count: int) -> Row:
+    if data and not pages:
+        rows = list(calibration_rows(data, Calibration()))
+    elif data or not pages:
+        raise TrainerError("give either --data or --pages")
+    elif pages.is_dir():
+        rows = [{"id": k, "project": "own", "markdown": v} for k, v in read_folder(pages).items()]
+    else:
+        rows = list(read_rows(pages, id=str, project=str, markdown=str))
+    return planted.catches(_folder(name), rows, count)
+
+
+def _folder(name: str) -> Path:
+    return BUNDLED if name == "bundled" else Path(name)

@@ -1,0 +1,124 @@
+"""Plant one fault at a time in pages presumed sound, and see which of them the linter catches.
+
+The faults are the trainer's own families, but they meet the whole linter: the exported model, the
+page's vocabulary, the quiet places, and the merging of findings.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from coherlint.reading import Block, Document, Section, Sentence, read
+from coherlint.rules.findings import convict, page_suspects
+from coherlint.rules.quiet import is_listing, is_listing_file
+from coherlint.rules.suspect import Suspect
+from coherlint.scoring.cache import ScoreCache, default_folder
+from coherlint.scoring.folder import ModelFolder
+from coherlint.scoring.page import score_sections
+from coherlint.scoring.passages import Unit, paragraphs, section_units
+from coherlint.scoring.scorer import Scorer
+from coherlint_trainer.calibration import alarms, gather, thresholds_for
+from coherlint_trainer.data import readable_name
+from coherlint_trainer.figures import percent
+from coherlint_trainer.files import Row, TrainerError
+from coherlint_trainer.passage.corpus import markdown_page
+from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
+from coherlint_trainer.passage.synthesis import PageDonors, Shelf
+from coherlint_trainer.pipeline import tracked
+
+MEASURED = ("off-topic", "pasted", "stray", "shuffled", "spliced", "remnant", "cut-off")
+CURVE = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0)
+"""False alarms per 1,000 words."""
+_NEAR = 12
+"""A donor this close to its copy would be caught as a repeat, and not as a stray."""
+
+
+@dataclass(frozen=True)
+class Plant:
+    page: Document
+    section: Section
+    changed: frozenset[int]
+    """Indices into the section's sentences."""
+
+
+class Planter:
+    """Makes copies of pages, each with one fault in a paragraph of two or more whole sentences."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        rows = [row for row in rows if not is_listing_file(row["id"])]
+        homes = [markdown_page(row["id"], row["project"], row["markdown"], True) for row in rows]
+        self._homes = [home for home in homes if home.sections]
+        self._places = [
+            (home, page, section, at)
+            for row, home in zip(rows, homes, strict=True)
+            for page in [read(row["markdown"], readable_name(row["id"]))]
+            for section in page.sections
+            if not is_listing(section)
+            for at, block in enumerate(section.blocks)
+            if block.english and block.kind == "paragraph" and len(block.sentences) > 1
+            if all(is_whole(sentence.text) for sentence in block.sentences)
+        ]
+
+    def plants(self, family: str) -> Iterator[Plant]:
+        """A shuffle takes three sentences, since two often read well either way round."""
+        rng = Random(f"0 {family}")
+        shelf = Shelf(self._homes, rng)
+        places = [
+            p for p in self._places if family != "shuffled" or p[2].blocks[p[3]].sentences[2:]
+        ]
+        for home, page, section, at in rng.sample(places, len(places)):
+            earlier, (block, *later) = section.blocks[:at], section.blocks[at:]
+            start = len(section_units(replace(section, blocks=earlier)))
+            units, stop = section_units(section), start + len(block.sentences)
+            donors = PageDonors(shelf, home, units[max(0, start - _NEAR) : stop + _NEAR])
+            draft = Draft(units[start:stop], rng, donors)
+            if FAMILIES[family](draft):
+                faulty = replace(section, blocks=[*earlier, *_blocks(draft.units, block), *later])
+                sections = [faulty if other is section else other for other in page.sections]
+                changed = frozenset(n for n, label in enumerate(draft.labels, start) if label)
+                yield Plant(replace(page, sections=sections), faulty, changed)
+
+
+def _blocks(units: Sequence[Unit], like: Block) -> list[Block]:
+    """A fault may have opened a second paragraph. Only the last leads to what followed `like`."""
+    runs = [[Sentence(units[at].text, 0, 0) for at in run] for run in paragraphs(units)]
+    return [*map(Block, runs[:-1]), replace(like, sentences=runs[-1])]
+
+
+def _trial(plant: Plant, scorer: Scorer) -> Callable[[Mapping[str, float]], bool]:
+    """Tells whether, at some thresholds, a finding covers a changed sentence."""
+    found = page_suspects(plant.page, score_sections(plant.page, scorer), "page.md")
+    suspects: list[Suspect] = next(s for scored, s in found if scored.section is plant.section)
+    changed = plant.changed
+    return lambda limits: any(changed.intersection(s.sentences) for s in convict(suspects, limits))
+
+
+def catches(model: Path, rows: Sequence[Row], count: int) -> Row:
+    """False alarms and faults caught: at the model's own thresholds, and along `CURVE`."""
+    folder = ModelFolder.open(model)
+    pages = [(readable_name(row["id"]), row["markdown"]) for row in rows]
+    sections, words = gather(model, tracked(pages, "linting"), default_folder())
+    planter, scorer = Planter(rows), Scorer(folder, ScoreCache(default_folder()), None)
+    try:
+        trials = {
+            family: [_trial(plant, scorer) for plant in islice(planter.plants(family), count)]
+            for family in tracked(MEASURED if words else (), "planting faults")
+        }
+    finally:
+        scorer.close()
+    if not any(trials.values()):
+        raise TrainerError("the pages have no paragraph of two whole sentences to plant a fault in")
+
+    def at(limits: Mapping[str, float]) -> Row:
+        caught = {f: percent([t(limits) for t in some]) for f, some in trials.items() if some}
+        rate = 1000 * alarms(sections, limits).total() / words
+        return {"false_alarms": round(rate, 3), "caught": caught}
+
+    return {
+        "words": words,
+        "planted": {family: len(some) for family, some in trials.items()},
+        "sensitivities": {level: at(limits) for level, limits in folder.thresholds.items()},
+        "curve": [at(thresholds_for(sections, r * words / 1000, folder.kind)) for r in CURVE],
+    }
