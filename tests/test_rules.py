@@ -4,6 +4,8 @@ from coherlint import Linter, SettingsError
 from coherlint.rules.catalogue import RULES
 from coherlint.rules.findings import convict
 from coherlint.rules.suspect import Suspect
+from coherlint.scoring.kinds import PassageKind
+from coherlint.scoring.passages import PARAGRAPH, Unit
 from pages import CLEAN, CUT_OFF, INTRUDER, PASTED, REPEAT, TWICE
 
 LONG = "The scheduler retries each failed job three times before it gives up."
@@ -40,6 +42,46 @@ def test_a_sentence_that_breaks_off_is_found(linter):
 def test_an_entry_or_a_pointer_that_ends_on_an_article_is_found(linter, opening):
     text = f"# Backups\n\nBackups run every night.\n\n{opening}, stop the service and copy the\n"
     assert [rule for rule, _ in found(linter, text)] == ["truncated"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("The sample below depends on the\n\n```\nretry 3\n```\n\nIt retries.", "truncated"),
+        ("- Rotate the keys once a year, or after every\n- Keep the old ones.", "truncated"),
+        ("Put the key in the in the data folder.", "garbled"),
+        ("A stale copy would be would be served for an hour.", "garbled"),
+        (f"{LONG}\n\nand moves the job to a list that you can inspect.", "garbled"),
+        ("To retry a job, run the\n\n```\nretry\n```\n\ncommand in its folder.", None),
+        ("The job keeps a copy of its\n\n- input\n- output", None),
+        ("The result is a list of lists of lists of names.", None),
+        ("If nobody takes the job the job is dropped.", None),
+        ("The queue holds more and more and more jobs.", None),
+        ("Run it with `retry now retry now` to try twice.", None),
+        ("Run this.\n\n    retry\n\nand the job starts again in a minute.", None),
+    ],
+)
+def test_plain_breaks_are_found_whatever_the_model_says(linter, text, rule):
+    findings = linter.with_rules(sensitivity="low").check(text).findings
+    assert [f.rule for f in findings if f.score == 0] == [rule] * bool(rule)
+
+
+def test_code_on_the_page_makes_a_sentence_about_it_less_strange(linter):
+    def score(code):
+        text = f"{LONG}\n\n    {code}\n\nThe teapot is brewed with jasmine leaves.\n"
+        return linter.score(text).sentences[-1].score
+
+    assert score("brew(teapot, leaves='jasmine')") > score("retry(3)")
+
+
+def test_an_intruder_is_not_made_up_for_by_its_neighbours_order():
+    def overall(*rows):
+        units = [Unit("Text.", "" if at else PARAGRAPH) for at in range(len(rows))]
+        return PassageKind().assemble(units, [sum(rows, ())]).overall
+
+    unsure, sure, intruder = (0, -9, -1, -9, -9), (0, -9, -4, -9, -9), (0, 1, -4, -9, -9)
+    assert overall(*[unsure] * 6) > overall(*[sure] * 5, intruder)
+    assert overall(*[unsure] * 6) < overall(*[sure] * 6)
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)

@@ -72,6 +72,8 @@ class Block:
     english: bool = True
     styled: bool = False
     """All of it is a link or emphasised, as captions and run-in headings are."""
+    shown: str = ""
+    """The start of the code and tables that stand between it and the next block."""
 
 
 @dataclass(slots=True)

@@ -16,6 +16,7 @@ from coherlint.reading.masking import BREAK, COLON, SENTINELS, WORD, Gap, mask_t
 from coherlint.reading.prose import Prose
 
 MAX_NESTING = 100
+_SHOWN_CHARS = 2000
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -101,6 +102,8 @@ class _Reader:
                 self._end(tag, detail, end)
         elif not self.unread_depth:
             self._leaf(name, value, start, end)
+        elif name in ("Text", "Code") and (blocks := self.sections[-1].blocks):
+            blocks[-1].shown = f"{blocks[-1].shown} {value}"[:_SHOWN_CHARS]
 
     def finish(self) -> None:
         self._end_block()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from coherlint.reading import Document, Range, Source
 from coherlint.results import Finding
+from coherlint.rules.breaks import break_suspects
 from coherlint.rules.catalogue import RULES
 from coherlint.rules.flow import flow_suspects
 from coherlint.rules.quiet import is_listing, is_listing_file
@@ -21,18 +22,22 @@ def page_suspects(
     for scored in sections:
         if not is_listing(scored.section):
             blocks = [block for block in scored.section.blocks if block.english]
-            yield scored, [*repeat_suspects(blocks, counts), *flow_suspects(scored)]
+            repeats = repeat_suspects(blocks, counts)
+            yield scored, [*repeats, *break_suspects(scored), *flow_suspects(scored)]
 
 
 def convict(suspects: Iterable[Suspect], thresholds: Mapping[str, float]) -> list[Suspect]:
     """Apply the thresholds. A fault lowers its neighbours too, so only its clearest sign stays."""
-    guilty = [s for s in suspects if s.rule == "repeated" or s.score < thresholds.get(s.rule, 0)]
+    guilty = [
+        s
+        for s in suspects
+        if s.exact or s.rule == "repeated" or s.score < thresholds.get(s.rule, 0)
+    ]
     rank = {"repeated": 0, "weak-flow": 2}
     kept: list[Suspect] = []
     explained: set[int] = set()
     for suspect in sorted(guilty, key=lambda s: (rank.get(s.rule, 1), s.score)):
-        exact = suspect.rule == "repeated"
-        if exact or explained.isdisjoint(suspect.sentences):
+        if suspect.rule == "repeated" or explained.isdisjoint(suspect.sentences):
             kept.append(suspect)
             explained.update(range(suspect.sentences.start - 1, suspect.sentences.stop + 1))
             explained.update(suspect.copy_of or ())

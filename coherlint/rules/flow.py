@@ -1,10 +1,11 @@
 """The rules that rest on the model's scores."""
 
+import math
 from collections.abc import Iterator
-from statistics import fmean
 
 from coherlint.rules.quiet import may_report
 from coherlint.rules.suspect import Suspect
+from coherlint.scoring.kinds import order_score
 from coherlint.scoring.page import ScoredSection
 from coherlint.scoring.passages import paragraphs
 
@@ -14,7 +15,7 @@ _ORDER_REACH = 6
 
 def flow_suspects(section: ScoredSection) -> Iterator[Suspect]:
     for at, scored in enumerate(section.sentences):
-        score, fault = scored.verdict
+        score, fault, _ = scored.verdict
         if fault and fault != "out-of-order" and may_report(fault, section, at):
             yield Suspect(fault, score, range(at, at + 1))
     for paragraph in paragraphs(section.units):
@@ -25,19 +26,21 @@ def flow_suspects(section: ScoredSection) -> Iterator[Suspect]:
 
 
 def _disorder(section: ScoredSection, paragraph: range) -> Iterator[Suspect]:
-    """No sentence is out of order alone, so the evidence is the two that look most so."""
-    verdicts = {at: section.sentences[at].verdict for at in paragraph}
-    moved = [
+    """No sentence is out of order alone, so the evidence is a whole run of them."""
+    length = min(len(paragraph), _ORDER_REACH)
+    judged = {
         at
-        for at, verdict in verdicts.items()
-        if verdict.fault == "out-of-order" and may_report("out-of-order", section, at)
+        for at in paragraph
+        if section.sentences[at].verdict.disorder is not None
+        and may_report("out-of-order", section, at)
+    }
+    runs = [paragraph[at : at + length] for at in range(len(paragraph) - length + 1)]
+    scored = [
+        (order_score([section.sentences[at].verdict for at in run]), run)
+        for run in runs
+        if len(judged.intersection(run)) > 1
     ]
-    if not moved:
-        return
-    worst = min(moved, key=lambda at: verdicts[at].score)
-    near = [at for at in paragraph if at != worst and abs(at - worst) <= _ORDER_REACH // 2]
-    if near:
-        pair = sorted((worst, min(near, key=lambda at: verdicts[at].score)))
-        whole = len(paragraph) <= _ORDER_REACH
-        sentences = paragraph if whole else range(pair[0], pair[1] + 1)
-        yield Suspect("out-of-order", fmean(verdicts[at].score for at in pair), sentences)
+    if scored:
+        score, run = min(scored, key=lambda pair: pair[0])
+        # Two sentences often read well either way round, so they need twice the evidence.
+        yield Suspect("out-of-order", score if length > 2 else math.sqrt(score), run)

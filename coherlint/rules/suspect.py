@@ -10,3 +10,5 @@ class Suspect:
     sentences: range
     """Indices into the section's sentences."""
     copy_of: range | None = None
+    exact: bool = False
+    """Found by its words alone, and so reported at any threshold."""

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean, geometric_mean
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from coherlint.scoring.classes import CLASSES, GARBLED, OFF_TOPIC, SOUND, TRUNCATED
-from coherlint.scoring.passages import Unit, cores, model_text, passage_around
+from coherlint.scoring.classes import CLASSES, GARBLED, OFF_TOPIC, OUT_OF_ORDER, SOUND, TRUNCATED
+from coherlint.scoring.passages import Unit, cores, model_text, paragraphs, passage_around
 
 if TYPE_CHECKING:
     from coherlint.scoring.runtime import Runtime
@@ -15,12 +15,16 @@ if TYPE_CHECKING:
 Request = tuple[str, ...]
 """All the text that one call of the network sees, and so the key of its result."""
 Output = tuple[float, ...]
+_UNMOVED = 1.0
+"""In log odds: a shuffle leaves some sentences in place, so their mean understates it."""
 
 
 class Verdict(NamedTuple):
     score: float
     fault: str | None = None
     """The likeliest fault, from models that can name one."""
+    disorder: float | None = None
+    """The log odds that the sentence has been moved, from the same models."""
 
 
 class Window(NamedTuple):
@@ -50,6 +54,15 @@ def sliding(count: int) -> list[tuple[int, ...]]:
 def document_windows(count: int) -> list[tuple[int, ...]]:
     """Sliding windows, then one-hop windows. Below three sentences, the text is its one window."""
     return (sliding(count) or [(0,)]) + [(i, i + 2, i + 4) for i in range(count - 4)]
+
+
+def order_score(verdicts: Sequence[Verdict]) -> float:
+    """How likely a run of sentences is to be in order. A shuffle leaves its trace on all."""
+    return _sigmoid(-fmean(verdict.disorder or 0.0 for verdict in verdicts) - _UNMOVED)
+
+
+def _sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 class PassageKind:
@@ -82,8 +95,14 @@ class PassageKind:
             logits[OFF_TOPIC] += shift
         verdicts = [self.verdict(logits) for logits in rows]
         windows = [Window(w, fmean(verdicts[i].score for i in w)) for w in sliding(len(units))]
-        # A clear fault raises its neighbours' scores, which would hide it from a plain mean.
-        return Scores(verdicts, windows, geometric_mean(max(v.score, 1e-9) for v in verdicts))
+        # Order counts once a paragraph. An intruder clears all its neighbours of being shuffled,
+        # so counted for each sentence, order would make up for the intruder.
+        chances = [order_score(verdicts[run.start : run.stop]) for run in paragraphs(units)]
+        for logits in rows:
+            logits[OUT_OF_ORDER] = -math.inf
+            chances.append(self.verdict(logits).score)
+        overall = math.exp(sum(math.log(max(chance, 1e-9)) for chance in chances) / len(units))
+        return Scores(verdicts, windows, overall)
 
     @staticmethod
     def rows(output: Output) -> list[list[float]]:
@@ -94,7 +113,9 @@ class PassageKind:
     def verdict(logits: Sequence[float]) -> Verdict:
         odds = [math.exp(logit - max(logits)) for logit in logits]
         fault = max(range(SOUND + 1, len(CLASSES)), key=odds.__getitem__)
-        return Verdict(odds[SOUND] / sum(odds), CLASSES[fault])
+        return Verdict(
+            odds[SOUND] / sum(odds), CLASSES[fault], logits[OUT_OF_ORDER] - logits[SOUND]
+        )
 
 
 class WindowKind:
@@ -110,7 +131,7 @@ class WindowKind:
     def assemble(
         self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
     ) -> Scores:
-        scores = [(1 + math.tanh(logit / 2)) / 2 for (logit,) in outputs]
+        scores = [_sigmoid(logit) for (logit,) in outputs]
         windows = [Window(*pair) for pair in zip(sliding(len(units)), scores, strict=False)]
         adjacent = scores[: max(1, len(windows))]
         verdicts = [Verdict(fmean(adjacent[max(0, at - 2) : at + 1])) for at in range(len(units))]

@@ -8,7 +8,7 @@ from coherlint.reading import Block, Document, Section, Sentence
 from coherlint.scoring.kinds import Kind, Output, Request, Scores, Verdict, Window
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.vocabulary import strangeness
+from coherlint.scoring.vocabulary import page_shifts
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,8 @@ def score_sections(
     ]
     outputs = iter(scorer.run([r for *_, requests in plans for r in requests], progress))
     scored = []
-    texts = [(" ".join([*s.parents, s.heading]), [u.text for u in units]) for s, units, _ in plans]
-    for (section, units, requests), shifts in zip(plans, strangeness(texts), strict=True):
+    shifted = page_shifts([section for section, *_ in plans])
+    for (section, units, requests), shifts in zip(plans, shifted, strict=True):
         scores = scorer.kind.assemble(units, [next(outputs) for _ in requests], shifts)
         read = [(s, block) for block in section.blocks if block.english for s in block.sentences]
         sentences = [ScoredSentence(*at, v) for at, v in zip(read, scores.sentences, strict=True)]

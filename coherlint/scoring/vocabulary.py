@@ -7,25 +7,56 @@ whose terms it does not share, and that costs nothing to count.
 from collections import Counter
 from collections.abc import Sequence
 
+from coherlint.reading import Section
 from coherlint.reading.words import topic_terms
 
 # Log odds, from a logistic regression beside the network's output on held-out projects.
 _NEAR, _AROUND, _NOWHERE_ELSE, _TYPICAL = -2.6, -1.2, 0.6, 1.3
+_NEW_TOPIC = -1.5
+"""For the sentence that opens a longer paragraph, where a writer changes the subject."""
 _NEAR_REACH, _AROUND_REACH = 2, 12
 
 
-def strangeness(sections: Sequence[tuple[str, Sequence[str]]]) -> list[list[float]]:
-    """For sections given as headings and sentences, each sentence's shift toward `off-topic`."""
+def page_shifts(sections: Sequence[Section]) -> list[list[float]]:
+    """For each English sentence of each section, its shift toward `off-topic`."""
+    places = [
+        [(b, at) for b in section.blocks if b.english for at in range(len(b.sentences))]
+        for section in sections
+    ]
+    texts = [
+        (" ".join([*section.parents, section.heading]), [b.sentences[at].text for b, at in some])
+        for section, some in zip(sections, places, strict=True)
+    ]
+    shown = [b.shown if at + 1 == len(b.sentences) else "" for some in places for b, at in some]
+    return [
+        [
+            shift + _NEW_TOPIC * (at == 0 and len(block.sentences) > 1)
+            for shift, (block, at) in zip(shifts, some, strict=True)
+        ]
+        for shifts, some in zip(strangeness(texts, shown), places, strict=True)
+    ]
+
+
+def strangeness(
+    sections: Sequence[tuple[str, Sequence[str]]], shown: Sequence[str] = ()
+) -> list[list[float]]:
+    """The shifts for sections given as headings and sentences.
+
+    `shown` has the code after each sentence of the page. Prose often speaks of nothing else.
+    """
     terms = [topic_terms(text) for _, texts in sections for text in texts]
     counts = Counter(term for sentence in terms for term in sentence)
+    code = [topic_terms(text) for text in shown]
+    in_code = frozenset().union(*code)
 
     def shift(at: int, heading: frozenset[str]) -> float:
         def shared(reach: int) -> int:
-            others = [heading, *terms[max(0, at - reach) : at], *terms[at + 1 : at + 1 + reach]]
+            start, stop = max(0, at - reach), at + reach
+            others = [heading, *terms[start:at], *terms[at + 1 : stop + 1], *code[start:stop]]
             return len(frozenset().union(*(own & other for other in others)))
 
         own = terms[at]
-        novel = sum(counts[term] == 1 for term in own - heading)
+        novel = sum(counts[term] == 1 for term in own - heading - in_code)
         total = (
             _NEAR * shared(_NEAR_REACH) + _AROUND * shared(_AROUND_REACH) + _NOWHERE_ELSE * novel
         )

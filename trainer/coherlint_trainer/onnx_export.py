@@ -159,7 +159,7 @@ def check_agreement(reference: Sequence[float], exported: Sequence[float]) -> Ro
 
 
 def write_manifest(path: Path, kind: str, name: str, record: Mapping[str, object]) -> None:
-    """Describe the files in `path`. With no thresholds yet, only `repeated` reports."""
+    """Describe the files in `path`. With no thresholds yet, only the exact rules report."""
     manifest = {"format": folder.FORMAT, "kind": kind, "name": name}
     thresholds: Row = {level: {} for level in folder.SENSITIVITIES}
     checked = {"thresholds": thresholds, "sha256": folder.checksums(path)}
