@@ -108,8 +108,11 @@ async def test_a_change_drops_the_work_on_the_old_text(project):
         await asyncio.sleep(1)
         for text in (REPEAT, MENDED, REPEAT + SECOND_REPEAT):
             editor.type(uri, text)
-        first = await asyncio.wait_for(editor.published.get(), 60)
-    assert (first.version, len(first.diagnostics)) == (4, 2)
+        counts = {}
+        while 4 not in counts:  # a short text may be done before the next one arrives
+            published = await asyncio.wait_for(editor.published.get(), 60)
+            counts[published.version] = len(published.diagnostics)
+    assert 1 not in counts and counts[4] == 2
 
 
 async def test_a_sentence_is_not_truncated_while_it_is_being_typed(project):
