@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: test test-editors vsix
+.PHONY: test test-editors vsix benchmark
 
 test: $(VENV)/pipeline
 	$(BIN)/ruff check .
@@ -42,3 +42,16 @@ test-editors: $(VENV)/installed vsix .editors/sarif
 .editors/sarif:
 	micromamba create --quiet --yes --prefix $(CURDIR)/.editors --channel conda-forge nvim code-server
 	cd .editors && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)" && mv package sarif
+
+# Needs micromamba, and PAGES: see benchmarks/peers.py.
+benchmark: $(VENV)/installed .peers/installed
+	$(BIN)/python benchmarks/peers.py $(PAGES)
+
+# The peers have an environment of their own, since spaCy starts slower where torch is installed.
+.peers/installed:
+	$(PYTHON) -m venv .peers
+	.peers/bin/pip install --quiet textdescriptives==2.8.4 proselint==0.16.0
+	micromamba create --quiet --yes --no-deps --prefix $(CURDIR)/.peers/conda \
+		--channel conda-forge vale spacy-model-en_core_web_md
+	cp -R .peers/conda/en_core_web_md* .peers/lib/python3*/site-packages/
+	touch $@
