@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from coherlint.reading.memory import remembered
 from coherlint.reading.words import SMALL
 from coherlint.rules.suspect import Suspect
 from coherlint.scoring.page import ScoredSection, ScoredSentence
@@ -47,6 +48,7 @@ def _lost_its_start(scored: ScoredSentence, before: ScoredSentence) -> bool:
     )
 
 
+@remembered
 def _stutters(text: str) -> bool:
     """A phrase stands twice in a row.
 

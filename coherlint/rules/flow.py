@@ -19,7 +19,8 @@ def flow_suspects(section: ScoredSection) -> Iterator[Suspect]:
         if fault and fault != "out-of-order" and may_report(fault, section, at):
             yield Suspect(fault, score, range(at, at + 1))
     for paragraph in paragraphs(section.units):
-        yield from _disorder(section, paragraph)
+        if len(paragraph) > 1:
+            yield from _disorder(section, paragraph)
     for indices, score in section.windows:
         if len(indices) == 3 and all(may_report("weak-flow", section, at) for at in indices):
             yield Suspect("weak-flow", score, range(indices[0], indices[-1] + 1))

@@ -46,14 +46,16 @@ def strangeness(
     """
     terms = [topic_terms(text) for _, texts in sections for text in texts]
     counts = Counter(term for sentence in terms for term in sentence)
-    code = [topic_terms(text) for text in shown]
+    code = [topic_terms(text) for text in shown or [""] * len(terms)]
     in_code = frozenset().union(*code)
+    # Seen from a sentence, each other one comes with the code on its nearer side.
+    earlier = [own | after for own, after in zip(terms, code, strict=True)]
+    later = [own | before for own, before in zip(terms[1:], code, strict=False)]
 
     def shift(at: int, heading: frozenset[str]) -> float:
         def shared(reach: int) -> int:
-            start, stop = max(0, at - reach), at + reach
-            others = [heading, *terms[start:at], *terms[at + 1 : stop + 1], *code[start:stop]]
-            return len(frozenset().union(*(own & other for other in others)))
+            others = [heading, *earlier[max(0, at - reach) : at], *later[at : at + reach]]
+            return len(frozenset().union(*map(own.intersection, [*others, code[at]])))
 
         own = terms[at]
         novel = sum(counts[term] == 1 for term in own - heading - in_code)
