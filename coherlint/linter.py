@@ -9,6 +9,7 @@ from typing import Self
 
 from coherlint.errors import SettingsError
 from coherlint.reading import read
+from coherlint.recall import ReportCache
 from coherlint.results import Report, ScoreReport, SentenceScore, WindowScore
 from coherlint.rules.catalogue import RULES, unknown
 from coherlint.rules.findings import convict, page_suspects, to_finding
@@ -35,6 +36,7 @@ class Linter:
     ) -> None:
         folder = ModelFolder.open(BUNDLED if model is None else Path(model))
         self._scorer = Scorer(folder, ScoreCache(default_folder()) if cache else None, threads)
+        self._reports = ReportCache(default_folder()) if cache else None
         self._choose(sensitivity, select, ignore)
 
     @property
@@ -58,6 +60,15 @@ class Linter:
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> Report:
         """Find the faults in `text`. The file name's suffix tells Markdown from plain text."""
+        if self._reports is None:
+            return self._check(text, filename, progress)
+        settings = self._scorer.model.digest, self._thresholds, sorted(self._rules)
+        key = self._reports.key(text, str(filename), *settings)
+        if (report := self._reports.get(key, text, filename)) is None:
+            self._reports.put(key, report := self._check(text, filename, progress))
+        return report
+
+    def _check(self, text: str, filename: str, progress: Progress | None) -> Report:
         document = read(text, filename)
         sections = score_sections(document, self._scorer, progress)
         suppressions = Suppressions(document)
@@ -109,6 +120,8 @@ class Linter:
     def close(self) -> None:
         """Stop the worker threads and close the cache."""
         self._scorer.close()
+        if self._reports:
+            self._reports.close()
 
     def _choose(
         self, sensitivity: str, select: Iterable[str] | None, ignore: Iterable[str]

@@ -15,7 +15,7 @@ from coherlint.scoring.cache import ScoreCache
 from coherlint.scoring.encoding import MAX_TOKENS, Encoder
 from coherlint.scoring.folder import BUNDLED, checksums
 from coherlint.scoring.passages import PARAGRAPH, Unit, cores
-from pages import CLEAN, CUT_OFF, PASTED
+from pages import CLEAN, CUT_OFF, PASTED, REPEAT
 
 PAGE = PASTED + CUT_OFF
 HEAVY = "sorted({'numpy', 'onnxruntime', 'tokenizers', 'torch'} & set(sys.modules))"
@@ -94,6 +94,28 @@ def test_parallel_runs_and_a_full_disk_give_one_result(cache, project):
     ]
     assert len({run.communicate()[0] for run in runs}) == 1
     assert [run.returncode for run in runs] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "text", [PAGE, REPEAT + "<!-- coherlint-disable repeted -->\n", "", "\ud800"]
+)
+def test_a_cached_report_is_the_fresh_one_and_needs_no_scores(cache, text):
+    fresh = Linter(cache=False).check(text, "a.md")
+    with closing(Linter()) as first:
+        assert first.check(text, "a.md") == fresh
+    (cache / "scores-1.sqlite").unlink(missing_ok=True)
+    again = Linter().check(text, "a.md", progress=lambda *_: pytest.fail("scored again"))
+    assert repr(again) == repr(fresh) and again.source.text == fresh.source.text
+
+
+def test_a_report_is_cached_for_its_own_rules_name_and_thresholds_only(cache, tmp_path):
+    linter = Linter()
+    assert linter.check(PASTED).findings
+    assert not linter.with_rules(ignore=["off-topic"]).check(PASTED).findings
+    assert not linter.check(PASTED, "CHANGELOG.md").findings
+    model = shutil.copytree(BUNDLED, tmp_path / "model")
+    _edit_manifest(model, thresholds={"low": {}, "normal": {}, "high": {}})
+    assert not Linter(model).check(PASTED).findings
 
 
 def test_the_cache_drops_its_oldest_entries(tmp_path):

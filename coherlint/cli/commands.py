@@ -67,7 +67,7 @@ def _shared_options(command: F) -> F:
         click.option(
             "--threads", type=click.IntRange(1, MAX_THREADS), metavar="N", help="Cores to use."
         ),
-        click.option("--no-cache", is_flag=True, help="Neither read nor write the score cache."),
+        click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
         click.option("--stdin-filename", metavar="NAME", help="The name of the text read from -."),
         click.option("--model", type=_PATH, metavar="DIR", help="Use this model folder."),
         click.option("--config", type=_PATH, metavar="FILE", help="Use this settings file only."),

@@ -1,0 +1,76 @@
+"""Bytes on disk under a key, for the caches. When it fails, it only stops helping."""
+
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+
+class Store:
+    """The oldest entries leave first."""
+
+    def __init__(self, path: Path, max_entries: int) -> None:
+        self._path, self._max_entries = path, max_entries
+        self._lock = threading.Lock()
+        self._db: sqlite3.Connection | None = None
+        self._failures = 0
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        found = {}
+
+        def read(db: sqlite3.Connection) -> None:
+            for key in keys:
+                for (value,) in db.execute("SELECT value FROM scores WHERE key = ?", (key,)):
+                    if isinstance(value, bytes) and value[-4:] == _checksum(key, value[:-4]):
+                        found[key] = value[:-4]
+
+        self._attempt(read)
+        return found
+
+    def put(self, values: Mapping[bytes, bytes]) -> None:
+        def write(db: sqlite3.Connection) -> None:
+            with db:
+                rows = [(key, value + _checksum(key, value)) for key, value in values.items()]
+                db.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?)", rows)
+                db.execute(
+                    "DELETE FROM scores WHERE rowid <= (SELECT max(rowid) FROM scores) - ?",
+                    (self._max_entries,),
+                )
+
+        self._attempt(write)
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _attempt(self, action: Callable[[sqlite3.Connection], None]) -> None:
+        with self._lock:
+            if self._failures >= 3:
+                return
+            try:
+                action(self._db or self._connect())
+            except (sqlite3.Error, OSError, ValueError) as error:
+                self._failures += 1
+                self._disconnect()
+                # Locked, full and read-only are OperationalErrors; damage is not.
+                if type(error) is sqlite3.DatabaseError:
+                    with suppress(OSError):
+                        self._path.unlink()
+
+    def _connect(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._db = db = sqlite3.connect(self._path, timeout=1, check_same_thread=False)
+        db.execute("PRAGMA synchronous = OFF")  # each value carries a checksum instead
+        db.execute("CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, value BLOB)")
+        return db
+
+    def _disconnect(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+
+def _checksum(key: bytes, value: bytes) -> bytes:
+    return zlib.crc32(key + value).to_bytes(4)
