@@ -41,7 +41,7 @@ def test_a_family_labels_what_it_changed_and_leaves_no_giveaway(family):
 def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():
     rng = Random(0)
     sections = [[Suspect(rng.choice(list(SHARES)), rng.random(), range(1))] for _ in range(3000)]
-    sections += [[Suspect("repeated", 0, range(1))]] * 10
+    sections += [[Suspect("repeated", 0, range(1), exact=True)]] * 10
     for allowed in (20, 60, 200):
         assert allowed - 4 <= alarms(sections, thresholds_for(sections, allowed)).total() <= allowed
 

@@ -28,11 +28,7 @@ def page_suspects(
 
 def convict(suspects: Iterable[Suspect], thresholds: Mapping[str, float]) -> list[Suspect]:
     """Apply the thresholds. A fault lowers its neighbours too, so only its clearest sign stays."""
-    guilty = [
-        s
-        for s in suspects
-        if s.exact or s.rule == "repeated" or s.score < thresholds.get(s.rule, 0)
-    ]
+    guilty = [s for s in suspects if s.exact or s.score < thresholds.get(s.rule, 0)]
     rank = {"repeated": 0, "weak-flow": 2}
     kept: list[Suspect] = []
     explained: set[int] = set()

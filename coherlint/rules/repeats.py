@@ -22,7 +22,7 @@ _CONTRAST = frozenset(
     "not no never cannot without only except unless if when otherwise similarly likewise "
     "conversely before after non neither nor but example instance words".split()
 )
-_REACH_SENTENCES, _REACH_BLOCKS = 12, 4
+REACH_SENTENCES, _REACH_BLOCKS = 12, 4
 _REWORDED = 0.8
 _LONG_BLOCK = 20
 """Words in a paragraph that is not said twice by chance, even in a series of examples."""
@@ -61,10 +61,10 @@ def repeat_suspects(blocks: Sequence[Block], counts: Counter[str]) -> Iterator[S
         if run:
             yield run
         run = None
-        for earlier in range(at - 1, max(-1, at - 1 - _REACH_SENTENCES), -1):
+        for earlier in range(at - 1, max(-1, at - 1 - REACH_SENTENCES), -1):
             if likeness := _likeness(said[earlier], later, blocks, counts):
                 copy_of = range(earlier, earlier + 1)
-                run = Suspect("repeated", 1 - likeness, range(at, at + 1), copy_of)
+                run = Suspect("repeated", 1 - likeness, range(at, at + 1), copy_of, exact=True)
                 break
     if run:
         yield run
@@ -118,7 +118,7 @@ def _likeness(first: _Said, second: _Said, blocks: Sequence[Block], counts: Coun
 
 
 def _texts(block: Block) -> list[str]:
-    return [sentence.text for sentence in block.sentences[:_REACH_SENTENCES]]
+    return [sentence.text for sentence in block.sentences[:REACH_SENTENCES]]
 
 
 def _length(block: Block) -> int:

@@ -13,6 +13,7 @@ from random import Random
 from coherlint.reading import Block, Document, Section, Sentence, read
 from coherlint.rules.findings import convict, page_suspects
 from coherlint.rules.quiet import is_listing, is_listing_file
+from coherlint.rules.repeats import REACH_SENTENCES
 from coherlint.rules.suspect import Suspect
 from coherlint.scoring.cache import ScoreCache, default_folder
 from coherlint.scoring.folder import ModelFolder
@@ -31,8 +32,6 @@ from coherlint_trainer.pipeline import tracked
 MEASURED = ("off-topic", "pasted", "stray", "shuffled", "spliced", "remnant", "cut-off")
 CURVE = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0)
 """False alarms per 1,000 words."""
-_NEAR = 12
-"""A donor this close to its copy would be caught as a repeat, and not as a stray."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,9 @@ class Planter:
             earlier, (block, *later) = section.blocks[:at], section.blocks[at:]
             start = len(section_units(replace(section, blocks=earlier)))
             units, stop = section_units(section), start + len(block.sentences)
-            donors = PageDonors(shelf, home, units[max(0, start - _NEAR) : stop + _NEAR])
+            # A donor close to its copy would be caught as a repeat, and not as a stray.
+            near = units[max(0, start - REACH_SENTENCES) : stop + REACH_SENTENCES]
+            donors = PageDonors(shelf, home, near)
             draft = Draft(units[start:stop], rng, donors)
             if FAMILIES[family](draft):
                 faulty = replace(section, blocks=[*earlier, *_blocks(draft.units, block), *later])
