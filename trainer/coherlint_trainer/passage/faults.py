@@ -23,6 +23,8 @@ class Donors(Protocol):
     def sibling_page(self) -> str | None: ...
     def other_project(self) -> str | None: ...
     def lookalike(self, context: str) -> str | None: ...
+    def kindred(self, context: str) -> str | None: ...
+    def recast(self, context: str, last: bool) -> str | None: ...
 
 
 def words_of(text: str) -> list[str]:
@@ -49,6 +51,10 @@ class Draft:
     def is_free(self, start: int, stop: int) -> bool:
         """Whether a fault here would have sound neighbours."""
         return not any(self.labels[max(0, start - 1) : stop + 1])
+
+    @property
+    def text(self) -> str:
+        return " ".join(unit.text for unit in self.units)
 
     def ends_paragraph(self, at: int) -> bool:
         return at + 1 == len(self.units) or bool(self.units[at + 1].opens)
@@ -110,8 +116,35 @@ def stray(draft: Draft) -> bool:
 
 def lookalike(draft: Draft) -> bool:
     """Swap in the most similar of many foreign sentences, in the manner of M3 and M4."""
-    context = " ".join(unit.text for unit in draft.units)
-    return _intrude(draft, draft.donors.lookalike(context), replace_share=0.9)
+    return _intrude(draft, draft.donors.lookalike(draft.text), replace_share=0.9)
+
+
+def kindred(draft: Draft) -> bool:
+    """Swap in any sentence of a similar paragraph. Unlike a lookalike, it need share no words."""
+    at, donor = draft.pick(where=lambda at: at > 0), draft.donors.kindred(draft.text)
+    return at is not None and donor is not None and draft.rewrite(at, donor, OFF_TOPIC)
+
+
+def recast(draft: Draft) -> bool:
+    """Swap in a foreign sentence about the same people, so that only its sense gives it away."""
+    last = draft.rng.random() < 0.7
+    at = draft.pick(where=lambda at: at > 0 and draft.ends_paragraph(at) == last)
+    if at is None:
+        return False
+    donor = draft.donors.recast(" ".join(unit.text for unit in draft.units[:at]), last)
+    return donor is not None and draft.rewrite(at, donor, OFF_TOPIC)
+
+
+def excerpted(draft: Draft) -> bool:
+    """Fill a paragraph with sentences from all over its page, as careless cutting leaves it."""
+    run = draft.rng.choice(paragraphs(draft.units))
+    if len(run) < 3 or not draft.is_free(run.start, run.stop):
+        return False
+    donors = {at: draft.donors.same_page() for at in run[draft.rng.randrange(2) :]}
+    if len(set(donors.values()) - {None}) < len(donors):
+        return False
+    moved = [draft.rewrite(at, text, OUT_OF_ORDER) for at, text in donors.items() if text]
+    return any(moved)
 
 
 def shuffled(draft: Draft) -> bool:
@@ -201,7 +234,7 @@ def stop_forgotten(draft: Draft) -> bool:
 FAMILIES: dict[str, Callable[[Draft], bool]] = {
     family.__name__.replace("_", "-"): family
     for family in (
-        off_topic, pasted, stray, lookalike, shuffled, spliced, remnant,
-        words_lost, words_mixed, cut_off, stop_forgotten,
+        off_topic, pasted, stray, lookalike, kindred, recast, excerpted, shuffled, spliced,
+        remnant, words_lost, words_mixed, cut_off, stop_forgotten,
     )
 }  # fmt: skip

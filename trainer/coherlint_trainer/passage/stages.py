@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -24,9 +24,10 @@ class Synthesis:
     sources: dict[str, float]
     families: dict[str, dict[str, float]]
     held_out_samples: int = 116
+    twins: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        for group in (corpus.DOCS, "general"):
+        for group in sorted({corpus.DOCS, "general", *self.families}):
             weights = self.families.get(group, {})
             for name in sorted(weights.keys() - FAMILIES.keys()):
                 raise TrainerError(f"recipe: {unknown('family', name, FAMILIES)}")
@@ -63,7 +64,7 @@ def synthesise(run: Run[Recipe]) -> Row:
 
     def draw(held_out: bool, sources: dict[str, float], count: int) -> list[synthesis.Sample]:
         chosen = [page for page in pages if page.held_out == held_out]
-        stream = synthesis.synthesise(chosen, sources, plan.families, run.recipe.seed)
+        stream = synthesis.synthesise(chosen, sources, plan.families, run.recipe.seed, plan.twins)
         return list(tracked(islice(stream, count), "planting faults", count))
 
     samples = draw(False, plan.used_sources, plan.samples)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from random import Random
@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from coherlint.scoring.passages import Passage, Unit, unit_size
 from coherlint_trainer.files import TrainerError
-from coherlint_trainer.passage.corpus import DOCS, Page
+from coherlint_trainer.passage.corpus import Page
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
+from coherlint_trainer.passage.kin import Kin
 
 _TERM = re.compile(r"[a-z]{3,}")
 _LOOKALIKE_POOL = 60_000
@@ -28,6 +29,8 @@ class Sample(NamedTuple):
     """For each garbled sentence, how many words of its line come before the damage."""
     source: str
     families: list[str]
+    twin: Sequence[str] = ()
+    """The lines before any fault was planted, when the two are to be compared in training."""
 
 
 class Shelf:
@@ -50,6 +53,10 @@ class Shelf:
         near = {unit.text for unit in avoid}
         texts = [u.text for _, units in page.sections for u in units if u.text not in near]
         return next(filter(is_whole, self.rng.sample(texts, min(8, len(texts)))), None)
+
+    @cached_property
+    def kin(self) -> Kin:
+        return Kin(self.pages)
 
     @cached_property
     def _index(self) -> tuple[list[tuple[str, Page]], dict[str, list[int]]]:
@@ -93,14 +100,32 @@ class PageDonors:
     def lookalike(self, context: str) -> str | None:
         return self.shelf.lookalike(context, self.page)
 
+    def kindred(self, context: str) -> str | None:
+        near = self.shelf.kin.nearest(context, self.page, 6)
+        return self._one(text for paragraph in near for text in paragraph.sentences[1:])
+
+    def recast(self, context: str, last: bool) -> str | None:
+        near = self.shelf.kin.nearest(context, self.page, 60)
+        texts = (t for p in near for t in (p.sentences[-1:] if last else p.sentences[1:-1]))
+        return self._one(self.shelf.kin.recast(text, context) for text in texts)
+
+    def _one(self, texts: Iterable[str | None]) -> str | None:
+        near = {unit.text for unit in self.near}
+        whole = [text for text in texts if text and is_whole(text) and text not in near]
+        return self.shelf.rng.choice(whole) if whole else None
+
 
 def synthesise(
     pages: Sequence[Page],
     sources: Mapping[str, float],
     families: Mapping[str, Mapping[str, float]],
     seed: int,
+    twins: Collection[str] = (),
 ) -> Iterator[Sample]:
-    """Yield samples without end. `families` has weights for `docs` and for `general` text."""
+    """Yield samples without end. A source without weights in `families` has those of `general`.
+
+    A sample from one of the sources in `twins` has one fault, and brings its sound twin.
+    """
     rng = Random(seed)
     shelves = {name: Shelf([p for p in pages if p.source == name], rng) for name in sources}
     for name, shelf in shelves.items():
@@ -109,16 +134,18 @@ def synthesise(
     while True:
         source = rng.choices(list(sources), list(sources.values()))[0]
         heading, opens_section, draft = _draw(shelves[source], rng)
-        weights = families[DOCS if source == DOCS else "general"]
+        weights = families[source if source in families else "general"]
         wanted = 0 if rng.random() < 0.15 else 1 + sum(len(draft.units) > n for n in (3, 6))
         wanted -= wanted > 1 and rng.random() < 0.4
+        twin = Passage(heading, tuple(draft.units), opens_section).lines if source in twins else []
+        wanted = 1 if twin else wanted
         planted: list[str] = []
         for name in rng.choices(list(weights), list(weights.values()), k=4 * wanted):
             if len(planted) < wanted and FAMILIES[name](draft):
                 planted.append(name)
         passage = Passage(heading, tuple(draft.units), opens_section)
         intact = [n + bool(u.opens) for n, u in zip(draft.intact, draft.units, strict=True)]
-        yield Sample(passage.lines, draft.labels, intact, source, planted)
+        yield Sample(passage.lines, draft.labels, intact, source, planted, twin if planted else [])
 
 
 def _draw(shelf: Shelf, rng: Random) -> tuple[str, bool, Draft]:
