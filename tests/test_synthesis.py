@@ -9,13 +9,19 @@ import torch
 
 from coherlint.rules.suspect import Suspect
 from coherlint.scoring.classes import GARBLED, SOUND
+from coherlint.scoring.encoding import Encoder
+from coherlint.scoring.folder import BUNDLED
+from coherlint.scoring.passages import Unit
 from coherlint_trainer.calibration import SHARES, alarms, thresholds_for
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.onnx_export import check_agreement
 from coherlint_trainer.paper import methods, syntax, windows
-from coherlint_trainer.passage.corpus import collect
+from coherlint_trainer.passage.corpus import Page, collect
 from coherlint_trainer.passage.faults import FAMILIES
+from coherlint_trainer.passage.kin import Kin
+from coherlint_trainer.passage.network import twin_loss
 from coherlint_trainer.passage.synthesis import synthesise
+from coherlint_trainer.passage.training import batches
 from coherlint_trainer.pipeline import SAMPLE_DATA
 from coherlint_trainer.ssn.networks import Similarity, contrastive_loss, padded
 
@@ -31,11 +37,40 @@ def test_a_family_labels_what_it_changed_and_leaves_no_giveaway(family):
         for line, label, intact in zip(sample.lines[1:], sample.labels, sample.intact, strict=True):
             text = line.strip("¶•■→ ")
             assert line == " ".join(line.split())
-            assert text in known or label >= GARBLED
+            assert text in known or label >= GARBLED or family == "recast"
             assert label != SOUND or text in known
             if label == GARBLED:
                 head = " ".join(line.split()[:intact]).strip("¶• ")
                 assert any(sentence.startswith(head) for sentence in known)
+
+
+def test_a_twin_is_the_passage_before_its_one_fault_and_shares_its_batch():
+    pages = list(collect(SAMPLE_DATA, ["docs", "roc"], 0.1))
+    families = {"docs": {"pasted": 1}, "general": {"spliced": 1}, "roc": {"kindred": 1}}
+    samples = list(islice(synthesise(pages, {"docs": 1, "roc": 1}, families, 0, ["roc"]), 80))
+    assert {(s.source, *s.families) for s in samples if s.twin} == {("roc", "kindred")}
+    encoder = Encoder((BUNDLED / "tokenizer.json").read_text(encoding="utf-8"))
+    compared = 0
+    for batch in islice(batches(samples, encoder, 400, 2, 0), 30):
+        for at, (_, sample) in enumerate(batch):
+            if sample.twin:
+                twin, compared = batch[at + 1][1], compared + 1
+                changed = [a != b for a, b in zip(sample.lines, twin.lines, strict=True)]
+                assert changed[1:] == sample.labels and not any(twin.labels)
+    assert compared > 10
+
+
+def test_the_twin_loss_wants_the_faulty_passage_doubted_more():
+    sure, unsure = ([torch.tensor([[sound, 0, 0, 0, 0.0]] * 3)] for sound in (9, 6))
+    assert twin_loss(unsure, sure) < 0.1 < 3 < twin_loss(sure, unsure)
+
+
+def test_a_recast_sentence_keeps_to_the_people_of_its_new_story():
+    texts = ["Ada lost her key.", "Then Ada sat down.", "Bo saw Cy.", "Then Bo ran.", "Cy hid."]
+    kin = Kin([Page("a", "roc", "roc", [("", [Unit(text) for text in ["then", *texts]])])])
+    story = "Ada lost her key."
+    assert kin.recast("Bo took her hat.", story) == "Ada took her hat."
+    assert kin.recast("Bo took his hat.", story) is kin.recast("Bo saw Cy.", story) is None
 
 
 def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():

@@ -7,16 +7,26 @@ from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from coherlint.scoring.classes import CLASSES, GARBLED, OFF_TOPIC, OUT_OF_ORDER, SOUND, TRUNCATED
-from coherlint.scoring.passages import Unit, cores, model_text, paragraphs, passage_around
+from coherlint.scoring.passages import (
+    PASSAGE_CHARS,
+    Unit,
+    cores,
+    model_text,
+    paragraphs,
+    passage_around,
+)
+from coherlint.scoring.screen import is_settled
 
 if TYPE_CHECKING:
-    from coherlint.scoring.runtime import Runtime
+    from coherlint.scoring.runtime import Logits, Runtime
 
 Request = tuple[str, ...]
 """All the text that one call of the network sees, and so the key of its result."""
 Output = tuple[float, ...]
 _UNMOVED = 1.0
 """In log odds: a shuffle leaves some sentences in place, so their mean understates it."""
+_CORE = "\t"
+"""Stands on either side of the sentences that a quick request is about. No line can be a tab."""
 
 
 class Verdict(NamedTuple):
@@ -39,7 +49,9 @@ class Scores(NamedTuple):
 
 
 class Kind(Protocol):
-    def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]: ...
+    def requests(self, heading: str, units: Sequence[Unit], quick: bool = False) -> list[Request]:
+        """Quick requests may get rough scores for sentences that are far from being reported."""
+
     def infer(self, runtime: "Runtime", request: Request) -> Output: ...
     def assemble(
         self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
@@ -68,12 +80,35 @@ def _sigmoid(logit: float) -> float:
 class PassageKind:
     """Reads several sentences in one pass, and classifies each of them."""
 
-    def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]:
-        return [tuple(passage_around(heading, units, core)[0].lines) for core in cores(units)]
+    def __init__(self, chars: int = PASSAGE_CHARS) -> None:
+        self._chars = chars
+
+    def requests(self, heading: str, units: Sequence[Unit], quick: bool = False) -> list[Request]:
+        requests = []
+        for core in cores(units, self._chars):
+            passage, first = passage_around(heading, units, core)
+            lines, place = passage.lines, slice(1 + first, 1 + first + len(core))
+            if quick:
+                lines[place] = [_CORE, *lines[place], _CORE]
+            requests.append(tuple(lines))
+        return requests
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
-        ids, types, spans = runtime.encoder.passage(request)
-        logits = runtime.run(ids, types).reshape(len(ids), len(CLASSES))
+        ids, types, spans = runtime.encoder.passage([line for line in request if line != _CORE])
+        marks = [at for at, line in enumerate(request) if line == _CORE]
+        exits = runtime.exits if marks else {}
+        stages = runtime.stages(ids, types, list(exits))
+        for limits, logits in zip(exits.values(), stages, strict=False):
+            output, (start, stop) = self.pool(logits, spans), marks
+            if is_settled(
+                self.rows(output)[start - 1 : stop - 2], request[start + 1 : stop], limits
+            ):
+                return output
+        return self.pool(next(stages).reshape(len(ids), len(CLASSES)), spans)
+
+    @staticmethod
+    def pool(logits: "Logits", spans: Sequence[tuple[int, int]]) -> Output:
+        """From the logits of tokens to those of sentences."""
         output: list[float] = []
         for tokens in (logits[start:end] for start, end in spans):
             # Topic and order show in all of a sentence, a splice at one place, a break at the end.
@@ -88,7 +123,7 @@ class PassageKind:
         self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
     ) -> Scores:
         rows = []
-        for core, output in zip(cores(units), outputs, strict=True):
+        for core, output in zip(cores(units, self._chars), outputs, strict=True):
             first = min(1, core.start)
             rows += self.rows(output)[first : first + len(core)]
         for logits, shift in zip(rows, strangeness, strict=False):
@@ -121,7 +156,7 @@ class PassageKind:
 class WindowKind:
     """Classifies three sentences at a time, as Singh (2024) does. It cannot name a culprit."""
 
-    def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]:
+    def requests(self, heading: str, units: Sequence[Unit], quick: bool = False) -> list[Request]:
         texts = [model_text(unit.text) for unit in units]
         return [(" ".join(texts[at] for at in window),) for window in document_windows(len(units))]
 
@@ -141,7 +176,7 @@ class WindowKind:
 class PairKind:
     """Embeds each sentence alone, and compares neighbours by cosine, as a Siamese network does."""
 
-    def requests(self, heading: str, units: Sequence[Unit]) -> list[Request]:
+    def requests(self, heading: str, units: Sequence[Unit], quick: bool = False) -> list[Request]:
         return [(model_text(unit.text),) for unit in units]
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from coherlint.reading import Block, Document, Section, Sentence
-from coherlint.scoring.kinds import Kind, Output, Request, Scores, Verdict, Window
+from coherlint.scoring.kinds import Kind, Output, PassageKind, Request, Scores, Verdict, Window
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.scoring.vocabulary import page_shifts
+
+_LIST_CHARS = 1400
+"""A list of sentences is not rescored after each edit, so it can have more context than a page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ def score_sections(
     document: Document, scorer: Scorer, progress: Progress | None = None
 ) -> list[ScoredSection]:
     plans = [
-        (section, units, scorer.kind.requests(section.heading, units))
+        (section, units, scorer.kind.requests(section.heading, units, quick=True))
         for section in document.sections
         if (units := section_units(section))
     ]
@@ -52,6 +55,7 @@ def score_lists(
     kind: Kind, run: Callable[[list[Request]], list[Output]], documents: Iterable[Sequence[str]]
 ) -> list[Scores]:
     """Score documents that are given as sentences, each as one paragraph with no page around it."""
+    kind = PassageKind(_LIST_CHARS) if isinstance(kind, PassageKind) else kind
     plans = []
     for sentences in documents:
         if isinstance(sentences, str):

@@ -65,12 +65,12 @@ def passage_around(heading: str, units: Sequence[Unit], core: range) -> tuple[Pa
     return Passage(heading, tuple(units[start : core.stop + 1]), start == 0), core.start - start
 
 
-def cores(units: Sequence[Unit]) -> Iterator[range]:
+def cores(units: Sequence[Unit], chars: int = PASSAGE_CHARS) -> Iterator[range]:
     """Cover the units with runs that each fit a passage, keeping paragraphs whole if they fit."""
     start = size = 0
-    for piece in _pieces(units):
+    for piece in _pieces(units, chars):
         length = sum(unit_size(units[i]) for i in piece)
-        if size and size + length > PASSAGE_CHARS:
+        if size and size + length > chars:
             yield range(start, piece.start)
             start, size = piece.start, 0
         size += length
@@ -87,9 +87,9 @@ def unit_size(unit: Unit) -> int:
     return min(len(unit.text), _LONGEST_SENTENCE) + 10
 
 
-def _pieces(units: Sequence[Unit]) -> Iterator[range]:
+def _pieces(units: Sequence[Unit], chars: int) -> Iterator[range]:
     for paragraph in paragraphs(units):
-        if sum(unit_size(units[i]) for i in paragraph) <= PASSAGE_CHARS:
+        if sum(unit_size(units[i]) for i in paragraph) <= chars:
             yield paragraph
         else:
             yield from (range(i, i + 1) for i in paragraph)

@@ -1,7 +1,8 @@
 """Run a model's network. Importing this is slow, so it waits until a score is not in the cache."""
 
+import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
@@ -12,6 +13,10 @@ from numpy.typing import NDArray
 
 from coherlint.scoring.encoding import Encoder
 from coherlint.scoring.folder import NETWORK, TOKENIZER
+
+Logits = NDArray[np.float32]
+EXITS = "exits"
+"""In a network's metadata: pairs of a layer to stop after, and the limits for stopping there."""
 
 
 class Runtime:
@@ -26,14 +31,30 @@ class Runtime:
             (folder / NETWORK).read_bytes(), options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
+        notes = self._session.get_modelmeta().custom_metadata_map
+        self.exits: dict[int, list[float]] = dict(json.loads(notes.get(EXITS, "[]")))
         self.encoder = Encoder((folder / TOKENIZER).read_text(encoding="utf-8"))
 
-    def run(self, ids: Sequence[int], types: Sequence[int] = ()) -> NDArray[np.float32]:
+    def run(self, ids: Sequence[int], types: Sequence[int] = ()) -> Logits:
         """Without `types`, the ids are one segment."""
+        return next(self.stages(ids, types, ()))
+
+    def stages(
+        self, ids: Sequence[int], types: Sequence[int], layers: Sequence[int]
+    ) -> Iterator[Logits]:
+        """The output after each of `layers`, then after the last. Each costs only when taken."""
         types = types or [0] * len(ids)
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": [1] * len(ids)}
         feed = {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
-        output: NDArray[np.float32] = self._session.run(None, feed)[0][0]
-        if not np.isfinite(output).all():
-            raise ValueError("its output is not a number")
-        return output
+        for layer in layers:
+            stop = np.array(layer, dtype=np.int64)
+            logits, state = self._session.run(None, feed | {"stop": stop})
+            feed |= {"start": stop, "state": state}
+            yield _finite(logits[0])
+        yield _finite(self._session.run(None, feed)[0][0])
+
+
+def _finite(output: Logits) -> Logits:
+    if not np.isfinite(output).all():
+        raise ValueError("its output is not a number")
+    return output

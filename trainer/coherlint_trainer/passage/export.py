@@ -1,15 +1,18 @@
 """Export a trained passage model, and check the file against the torch model."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnx
 import torch
 
 from coherlint.scoring import folder
 from coherlint.scoring.classes import CLASSES
 from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.runtime import Runtime
+from coherlint.scoring.runtime import EXITS, Runtime
 from coherlint_trainer.files import Row
 from coherlint_trainer.onnx_export import (
     check_agreement,
@@ -17,14 +20,17 @@ from coherlint_trainer.onnx_export import (
     protect_outliers,
     write_manifest,
 )
+from coherlint_trainer.passage import albert_graph
+from coherlint_trainer.passage.exit_limits import choose_limits
+from coherlint_trainer.passage.exits import Exits
 from coherlint_trainer.passage.network import encoder_of, load_network, pooled, token_logits
 from coherlint_trainer.passage.synthesis import Sample
 
-_PROBES = 16
+_PROBES, _CHECKS = 16, 100
 
 
 def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, record: Row) -> Row:
-    """The first samples show the outlying channels, and the others check the result."""
+    """The first samples show the outlying channels, and the next ones check the result."""
     model, tokenizer = load_network(weights)
     encoder = encoder_of(tokenizer)
 
@@ -34,17 +40,31 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
         return torch.cat(rows).tolist()
 
     model.eval()
-    probes, checks = samples[:_PROBES], samples[_PROBES:]
+    probes, checks = samples[:_PROBES], samples[_PROBES : _PROBES + _CHECKS]
     reference = logits(checks)
     protect_outliers(model, lambda: logits(probes))
-    export_token_classifier(model, target / folder.NETWORK)
+    target.mkdir(parents=True, exist_ok=True)
     (target / folder.TOKENIZER).write_text(encoder.tokenizer.to_str(), encoding="utf-8")
+    if albert_graph.fits(model.config):
+        _export_albert(model, Exits(model.config, weights), samples, target)
+    else:
+        export_token_classifier(model, target / folder.NETWORK)
 
     runtime = Runtime(target)
     exported = [x for sample in checks for x in PassageKind().infer(runtime, tuple(sample.lines))]
     agreement = check_agreement(_soundness(reference), _soundness(exported))
     write_manifest(target, "passage", name, record | {"quantisation": agreement})
     return agreement
+
+
+def _export_albert(model: Any, exits: Exits, samples: Sequence[Sample], target: Path) -> None:
+    heads = dict(exits.items()) if exits.trained else {}
+    network = albert_graph.albert_graph(model, heads)
+    onnx.save(network, target / folder.NETWORK)
+    if heads:
+        limits = choose_limits(Runtime(target), [*map(int, heads)], samples)
+        onnx.helper.set_model_props(network, {EXITS: json.dumps(limits)})
+        onnx.save(network, target / folder.NETWORK)
 
 
 def _soundness(logits: Sequence[float]) -> list[float]:

@@ -12,38 +12,71 @@ from typing import Any
 
 import torch
 
+from coherlint.scoring.classes import SOUND
 from coherlint.scoring.encoding import Encoded, Encoder
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.hardware import best_device, mixed_precision
-from coherlint_trainer.passage.network import encoder_of, load_network, sentence_loss, token_logits
+from coherlint_trainer.passage import network
+from coherlint_trainer.passage.exits import Exits
 from coherlint_trainer.passage.schedule import Progress, Schedule
 from coherlint_trainer.passage.synthesis import Sample
 
 Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400
+_TWIN_WEIGHT, _EXIT_WEIGHT = 1.5, 0.2
 
 
 def batches(
     samples: Sequence[Sample], encoder: Encoder, tokens: int, workers: int, seed: int
 ) -> Iterator[Batch]:
-    """Group passages of like length, up to `tokens` with padding, for as many epochs as asked."""
+    """Group passages of like length, up to `tokens` with padding, for as many epochs as asked.
+
+    A sample's twin is the next row of its batch.
+    """
     rng = Random(seed)
     while True:
         order = rng.sample(samples, len(samples))
         for start in range(0, len(order), _SORTED_TOGETHER):
             pool = order[start : start + _SORTED_TOGETHER]
-            rows = [(encoder.passage(sample.lines), sample) for sample in pool]
+            sets = [[(encoder.passage(s.lines), s) for s in _with_twin(sample)] for sample in pool]
             groups: list[Batch] = [[]]
-            for row in sorted(rows, key=lambda row: len(row[0].ids)):
-                if groups[-1] and (len(groups[-1]) + 0.5) * len(row[0].ids) > tokens:
+            for rows in sorted(sets, key=_width):
+                if groups[-1] and (len(groups[-1]) + len(rows) / 2) * _width(rows) > tokens:
                     groups.append([])
-                groups[-1].append(row)
+                groups[-1] += rows
             # The batches of one step are alike in size, so that no worker waits for another.
-            groups.sort(key=lambda group: len(group) * len(group[-1][0].ids))
+            groups.sort(key=lambda group: len(group) * _width(group))
             del groups[: len(groups) % workers if len(groups) > workers else 0]
             steps = [groups[at : at + workers] for at in range(0, len(groups), workers)]
             for step in rng.sample(steps, len(steps)):
                 yield from step
+
+
+def _width(batch: Batch) -> int:
+    return max(len(encoded.ids) for encoded, _ in batch)
+
+
+def _with_twin(sample: Sample) -> list[Sample]:
+    if not sample.twin:
+        return [sample]
+    count = len(sample.twin) - 1
+    return [sample, Sample(list(sample.twin), [SOUND] * count, [0] * count, sample.source, [])]
+
+
+def batch_loss(batch: Batch, heads: list[list[torch.Tensor]], encoder: Encoder) -> torch.Tensor:
+    """The sum of all losses, from the logits of the last layer and then of each exit."""
+    last, *early = heads
+    sentences = iter(last)
+    passages = [list(islice(sentences, len(sample.labels))) for _, sample in batch]
+    losses = [_EXIT_WEIGHT * network.exit_loss(head, last) for head in early]
+    for at, (_, sample) in enumerate(batch):
+        rows = zip(passages[at], sample.lines[1:], sample.labels, sample.intact, strict=True)
+        for tokens, line, label, intact in rows:
+            seam = len(encoder.tokens(" ".join(line.split()[:intact])))
+            losses.append(network.sentence_loss(tokens, label, seam))
+        if sample.twin:
+            losses.append(_TWIN_WEIGHT * network.twin_loss(passages[at], passages[at + 1]))
+    return torch.stack(losses).sum()
 
 
 def train(
@@ -52,37 +85,32 @@ def train(
     """Train, yielding the share done after each step, and leave the weights in `out/weights`."""
     torch.manual_seed(seed)
     device = best_device()
-    model, tokenizer = load_network(base)
+    model, tokenizer = network.load_network(base)
+    exits = Exits(model.config, base).to(device)
     model.to(device).train()
     model.get_input_embeddings().requires_grad_(False)  # unseen words keep their place among seen
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    head = list(model.classifier.parameters())
+    weights += exits.parameters()
+    head = [*model.classifier.parameters(), *exits.parameters()]
     body = [weight for weight in weights if all(weight is not other for other in head)]
     optimiser = torch.optim.AdamW(
         [{"params": body, "boost": 1}, {"params": head, "boost": 10}], betas=(0.9, 0.99), fused=True
     )
     checkpoint = out / "checkpoint.pt"
-    progress = _restore(checkpoint, model, optimiser) if checkpoint.exists() else Progress()
+    learners = {"model": model, "exits": exits, "optimiser": optimiser}
+    progress = _restore(checkpoint, learners) if checkpoint.exists() else Progress()
 
     # One batch a core beats all cores on one batch, by far when the machine has other work.
     threads = torch.get_num_threads()
     workers = 1 if device.type == "cuda" else min(threads, 4)
     tokens = schedule.cuda_step_tokens if device.type == "cuda" else schedule.step_tokens // workers
-    encoder = encoder_of(tokenizer)
+    encoder = network.encoder_of(tokenizer)
     stream = islice(batches(samples, encoder, tokens, workers, seed), progress.batches, None)
 
     def gradients(batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
         with mixed_precision(device):
-            logits = token_logits(model, [encoded for encoded, _ in batch])
-        targets = [
-            (label, len(encoder.tokens(" ".join(line.split()[:intact]))))
-            for _, sample in batch
-            for line, label, intact in zip(
-                sample.lines[1:], sample.labels, sample.intact, strict=True
-            )
-        ]
-        losses = [sentence_loss(x, *target) for x, target in zip(logits, targets, strict=True)]
-        loss = torch.stack(losses).sum()
+            heads = network.logits_by_head(model, exits, [encoded for encoded, _ in batch])
+        loss = batch_loss(batch, heads, encoder)
         return loss.item(), torch.autograd.grad(loss, weights)
 
     torch.set_num_threads(threads // workers)
@@ -109,23 +137,28 @@ def train(
                 progress.tokens += sum(len(encoded.ids) for encoded, _ in rows)
                 log.write(json.dumps(asdict(progress) | {"loss": sum(losses) / sentences}) + "\n")
                 if progress.seconds - saved_at >= 60 * schedule.checkpoint_minutes:
-                    _save(checkpoint, model, optimiser, progress)
+                    _save(checkpoint, learners, progress)
                     saved_at = progress.seconds
                 yield min(1.0, progress.share(schedule))
     finally:
         torch.set_num_threads(threads)
-    _save(checkpoint, model, optimiser, progress)
+    _save(checkpoint, learners, progress)
     tokenizer.save_pretrained(out / "weights")
     model.half().save_pretrained(out / "weights")
+    exits.save(out / "weights")
 
 
-def _save(path: Path, model: Any, optimiser: torch.optim.Optimizer, progress: Progress) -> None:
-    state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
+def _save(path: Path, learners: dict[str, Any], progress: Progress) -> None:
+    state = {name: learner.state_dict() for name, learner in learners.items()}
     save_state(path, progress=asdict(progress), **state)
 
 
-def _restore(path: Path, model: Any, optimiser: torch.optim.Optimizer) -> Progress:
+def _restore(path: Path, learners: dict[str, Any]) -> Progress:
     state = load_state(path, "train")
-    model.load_state_dict(state["model"])
-    optimiser.load_state_dict(state["optimiser"])
+    if "exits" not in state:  # a checkpoint without them goes on with new ones
+        state["exits"] = learners["exits"].state_dict()
+        heads = learners["optimiser"].state_dict()["param_groups"][-1]["params"]
+        state["optimiser"]["param_groups"][-1]["params"] = heads
+    for name, learner in learners.items():
+        learner.load_state_dict(state[name])
     return Progress(**state["progress"])

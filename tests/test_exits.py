@@ -1,0 +1,99 @@
+"""A miniature ALBERT, trained with its exits and written as a loop."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import AlbertConfig, AlbertModel, AutoTokenizer
+
+from coherlint.scoring.kinds import PassageKind
+from coherlint.scoring.passages import PARAGRAPH, Unit
+from coherlint.scoring.runtime import Runtime
+from coherlint.scoring.screen import doubts
+from coherlint_trainer.checkpoints import load_state, save_state
+from coherlint_trainer.passage.corpus import collect
+from coherlint_trainer.passage.exits import FILE, Exits
+from coherlint_trainer.passage.export import export
+from coherlint_trainer.passage.network import load_network, logits_by_head
+from coherlint_trainer.passage.schedule import Schedule
+from coherlint_trainer.passage.synthesis import synthesise
+from coherlint_trainer.passage.training import train
+from coherlint_trainer.pipeline import SAMPLE_DATA
+from coherlint_trainer.tiny import resolve_base
+
+SCHEDULE = Schedule(5, 1e-3, 600, checkpoint_minutes=0, max_steps=12)
+UNITS = [Unit("The dog found a ball.", PARAGRAPH), Unit("It ran to the river."), Unit("It swam.")]
+
+
+@pytest.fixture(scope="module")
+def samples():
+    pages = list(collect(SAMPLE_DATA, ["docs"], 0.1))
+    families = {"docs": dict.fromkeys(["pasted", "shuffled", "spliced", "cut-off"], 1)}
+    return list(islice(synthesise(pages, {"docs": 1}, families, 0), 50))
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory, samples):
+    out = tmp_path_factory.mktemp("albert")
+    lines = (line for sample in samples for line in sample.lines)
+    tokenizer = AutoTokenizer.from_pretrained(resolve_base("tiny", lines, out))
+    tokenizer.save_pretrained(out / "base")
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = AlbertConfig(len(tokenizer), 16, num_hidden_layers=6, initializer_range=0.1, **sizes)
+    torch.manual_seed(0)
+    AlbertModel(config).save_pretrained(out / "base")
+    list(train(out / "base", samples, SCHEDULE, out, 0))
+    export(out / "weights", samples, out / "model", "small", {})
+    return out
+
+
+def test_each_exit_of_the_loop_follows_its_torch_head(run, samples):
+    runtime, (model, _) = Runtime(run / "model"), load_network(run / "weights")
+    encoded = runtime.encoder.passage(samples[0].lines)
+    last, *early = logits_by_head(model, Exits(model.config, run / "weights"), [encoded])
+    stages = list(runtime.stages(encoded.ids, encoded.types, list(runtime.exits)))
+    assert list(runtime.exits) == [2, 3, 4]
+    for logits, head in zip(stages, [*early, last], strict=True):
+        assert logits[encoded.spans[0][0] :] == pytest.approx(torch.cat(head).detach(), abs=0.05)
+    assert np.array_equal(stages[-1], runtime.run(encoded.ids, encoded.types))
+
+
+def test_only_a_quick_request_stops_and_at_the_first_exit_that_is_sure(run):
+    runtime, kind = Runtime(run / "model"), PassageKind()
+    (whole,), (quick,) = kind.requests("Dog", UNITS), kind.requests("Dog", UNITS, quick=True)
+    ids, types, spans = runtime.encoder.passage(whole)
+    outputs = [kind.pool(logits, spans) for logits in runtime.stages(ids, types, [2, 3, 4])]
+    highest = [max(some) for some in doubts(kind.rows(outputs[1]), whole[1:])]
+    runtime.exits = {2: [-99] * 4, 3: [x + 0.01 for x in highest], 4: [99] * 4}
+    assert (kind.infer(runtime, quick), kind.infer(runtime, whole)) == (outputs[1], outputs[3])
+    runtime.exits[3][2] -= 0.02
+    assert kind.infer(runtime, quick) == outputs[2]
+
+
+def test_order_is_doubted_by_the_paragraph():
+    rows = [[1, 0, order, 2, 3] for order in (5, 1, 2, 4)]
+    assert doubts(rows, ["A.", "¶ B.", "C.", "• D."]) == [[-1] * 4, [0.5], [1] * 4, [2] * 4]
+
+
+def test_a_stopped_run_ends_with_the_same_exits(run, samples, tmp_path):
+    list(islice(train(run / "base", samples, SCHEDULE, tmp_path, 0), 5))
+    list(train(run / "base", samples, SCHEDULE, tmp_path, 0))
+    whole, broken = (load_file(out / "weights" / FILE) for out in (run, tmp_path))
+    assert all(torch.equal(whole[name], broken[name]) and whole[name].any() for name in whole)
+
+
+def test_a_checkpoint_and_weights_without_exits_still_open(run, samples, tmp_path):
+    list(islice(train(run / "base", samples, SCHEDULE, tmp_path, 0), 5))
+    state = load_state(tmp_path / "checkpoint.pt", "train")
+    heads = state["optimiser"]["param_groups"][-1]["params"]
+    while len(heads) > 2:
+        del state["optimiser"]["state"][heads.pop()]
+    save_state(
+        tmp_path / "checkpoint.pt", **{n: state[n] for n in ("model", "optimiser", "progress")}
+    )
+    assert len(list(train(run / "base", samples, SCHEDULE, tmp_path, 0))) == 7
+    (tmp_path / "weights" / FILE).unlink()
+    export(tmp_path / "weights", samples, tmp_path / "model", "plain", {})
+    assert Runtime(tmp_path / "model").exits == {}

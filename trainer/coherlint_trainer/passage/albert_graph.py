@@ -1,0 +1,145 @@
+"""Write ALBERT as an ONNX loop over its one shared layer, which can stop and go on at any layer.
+
+A general exporter unrolls the layers. onnxruntime then packs the same weights twelve times, which
+slows loading and crowds the processor's cache.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.parser
+import torch
+from numpy.typing import NDArray
+
+Tensors = dict[str, NDArray[Any]]
+_LARGEST_WEIGHT = 63
+"""Seven bits: on x86 processors without VNNI, sums of 8-bit products overflow."""
+
+# `state`, `start` and `stop` have defaults, with which it is an ordinary token classifier.
+# Sum stands for Add before a LayerNormalization, because the fused pair is the slower.
+_GRAPH = """
+<ir_version: 9, opset_import: ["" : 20, "com.microsoft" : 1]>
+albert (
+    int64[1, tokens] input_ids, int64[1, tokens] token_type_ids, int64[1, tokens] attention_mask,
+    float[1, kept, {width}] state, int64 start, int64 stop
+) => (float[1, tokens, {classes}] logits, float[1, tokens, {width}] hidden)
+<int64 zero = {{0}}, int64[1] origin = {{0}}>
+{{
+    half = Gather(words, input_ids)
+    word = Cast<to = 1>(half)
+    kind = Gather(types, token_type_ids)
+    count = Shape<start = 1>(input_ids)
+    place = Slice(places, origin, count)
+    summed = Sum(word, kind, place)
+    normed = LayerNormalization<epsilon = {epsilon}>(summed, input_gain, input_bias)
+    widened = MatMul(normed, widen)
+    embedded = Add(widened, widen_bias)
+    fresh = Equal(start, zero)
+    first = Where(fresh, embedded, state)
+    layers = Sub(stop, start)
+    hidden = Loop(layers, "", first) <body = layer (
+        int64 turn, bool more, float[1, tokens, {width}] x
+    ) => (bool again, float[1, tokens, {width}] y) {{
+        again = Identity(more)
+        q = com.microsoft.DynamicQuantizeMatMul(x, query, query_scale, "", query_bias)
+        k = com.microsoft.DynamicQuantizeMatMul(x, key, key_scale, "", key_bias)
+        v = com.microsoft.DynamicQuantizeMatMul(x, value, value_scale, "", value_bias)
+        seen = com.microsoft.MultiHeadAttention<num_heads = {heads}>(q, k, v)
+        mixed = com.microsoft.DynamicQuantizeMatMul(seen, mix, mix_scale, "", mix_bias)
+        joined = Sum(x, mixed)
+        middle = LayerNormalization<epsilon = {epsilon}>(joined, middle_gain, middle_bias)
+        wide = com.microsoft.DynamicQuantizeMatMul(middle, up, up_scale, "", up_bias)
+        active = com.microsoft.FastGelu(wide)
+        damped = Mul(active, damping)
+        bulk = com.microsoft.DynamicQuantizeMatMul(damped, down, down_scale, "", down_bias)
+        wild = Gather<axis = 2>(active, channels)
+        apart = MatMul(wild, outliers)
+        total = Sum(middle, bulk, apart)
+        y = LayerNormalization<epsilon = {epsilon}>(total, output_gain, output_bias)
+    }}>
+    head = Gather(heads, stop)
+    head_bias = Gather(head_biases, stop)
+    product = MatMul(hidden, head)
+    logits = Add(product, head_bias)
+}}
+"""
+
+
+def fits(config: Any) -> bool:
+    return bool(
+        config.model_type == "albert"
+        and config.num_hidden_groups == config.inner_group_num == 1
+        and config.hidden_act == "gelu_pytorch_tanh"
+        and config.intermediate_size >= 2 * config.hidden_size > 32
+    )
+
+
+def albert_graph(model: Any, exits: Mapping[str, Any]) -> onnx.ModelProto:
+    """`model` must have been through `protect_outliers`."""
+    config = model.config
+    network = onnx.parser.parse_model(
+        _GRAPH.format(
+            width=config.hidden_size,
+            heads=config.num_attention_heads,
+            classes=config.num_labels,
+            epsilon=f"{config.layer_norm_eps:e}",
+        )
+    )
+    body = next(node for node in network.graph.node if node.op_type == "Loop").attribute[0].g
+    layer = model.albert.encoder.albert_layer_groups[0].albert_layers[0]
+    for graph, tensors in (network.graph, _outer(model, exits)), (body, _inner(layer)):
+        graph.initializer.extend(onnx.numpy_helper.from_array(x, n) for n, x in tensors.items())
+    return network
+
+
+def _outer(model: Any, exits: Mapping[str, Any]) -> Tensors:
+    embeddings, widen = model.albert.embeddings, model.albert.encoder.embedding_hidden_mapping_in
+    depth = model.config.num_hidden_layers
+    heads = [exits.get(str(layers), model.classifier) for layers in range(depth + 1)]
+    return {
+        "words": _array(embeddings.word_embeddings.weight.half()),
+        "types": _array(embeddings.token_type_embeddings.weight),
+        "places": _array(embeddings.position_embeddings.weight),
+        **_norm("input", embeddings.LayerNorm),
+        "widen": _array(widen.weight.T),
+        "widen_bias": _array(widen.bias),
+        "heads": np.stack([_array(head.weight.T) for head in heads]),
+        "head_biases": np.stack([_array(head.bias) for head in heads]),
+        "state": np.zeros((1, 1, model.config.hidden_size), np.float32),
+        "start": np.array(0, np.int64),
+        "stop": np.array(depth, np.int64),
+    }
+
+
+def _inner(layer: Any) -> Tensors:
+    attention, down = layer.attention, layer.ffn_output
+    return {
+        **_int8("query", attention.query),
+        **_int8("key", attention.key),
+        **_int8("value", attention.value),
+        **_int8("mix", attention.dense),
+        **_norm("middle", attention.LayerNorm),
+        **_int8("up", layer.ffn),
+        **_int8("down", down.bulk),
+        "damping": _array(down.damping),
+        "channels": _array(down.channels),
+        "outliers": _array(down.outliers.weight.T),
+        **_norm("output", layer.full_layer_layer_norm),
+    }
+
+
+def _int8(name: str, linear: Any) -> Tensors:
+    weight = _array(linear.weight.T)
+    scale = np.abs(weight).max(0).clip(min=1e-9) / _LARGEST_WEIGHT
+    rounded = (weight / scale).round().astype(np.int8)
+    return {name: rounded, f"{name}_scale": scale, f"{name}_bias": _array(linear.bias)}
+
+
+def _norm(name: str, norm: Any) -> Tensors:
+    return {f"{name}_gain": _array(norm.weight), f"{name}_bias": _array(norm.bias)}
+
+
+def _array(tensor: torch.Tensor) -> NDArray[Any]:
+    return tensor.detach().contiguous().numpy()
