@@ -44,8 +44,13 @@ test-editors: $(VENV)/installed vsix .editors/sarif
 	cd .editors && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)" && mv package sarif
 
 # Needs micromamba, and PAGES: see benchmarks/peers.py.
+benchmark: export PATH := $(CURDIR)/.peers/coherlint/bin:$(PATH)
 benchmark: $(VENV)/installed .peers/installed
+	.peers/bin/python -m venv .peers/coherlint
+	.peers/coherlint/bin/pip install --quiet .
 	$(BIN)/python benchmarks/peers.py $(PAGES)
+	$(BIN)/python benchmarks/network.py $(PAGES)
+	$(BIN)/python benchmarks/scaling.py $(PAGES)
 
 # The peers have an environment of their own, since spaCy starts slower where torch is installed.
 .peers/installed:

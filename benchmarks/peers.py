@@ -4,6 +4,7 @@
 
 PAGES is JSON Lines with `id` and `markdown`. Each time is the median of the runs, in wall time, and
 the tools take turns so that a busy moment slows them all. Peak memory is as Linux reports it.
+It runs the `coherlint` on PATH, which should be a plain install, as each peer is.
 """
 
 import argparse
@@ -50,7 +51,7 @@ def run(*command: str | Path) -> Usage:
 
 
 def cached(*paths: str) -> Usage:
-    return run(Path(sys.executable).with_name("coherlint"), *paths)
+    return run("coherlint", *paths)
 
 
 def cold(*paths: str) -> Usage:
