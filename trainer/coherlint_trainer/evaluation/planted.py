@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from coherlint.reading import Block, Document, Section, Sentence, read
+from coherlint.reading import Block, Document, Section, Sentence
 from coherlint.rules.findings import convict, page_suspects
 from coherlint.rules.quiet import is_listing, is_listing_file
 from coherlint.rules.repeats import REACH_SENTENCES
@@ -24,7 +24,7 @@ from coherlint_trainer.calibration import alarms, gather, thresholds_for
 from coherlint_trainer.data import readable_name
 from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row, TrainerError
-from coherlint_trainer.passage.corpus import markdown_page
+from coherlint_trainer.passage.corpus import docs_page, read_row
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
 from coherlint_trainer.passage.synthesis import PageDonors, Shelf
 from coherlint_trainer.pipeline import tracked
@@ -47,12 +47,12 @@ class Planter:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         rows = [row for row in rows if not is_listing_file(row["id"])]
-        homes = [markdown_page(row["id"], row["project"], row["markdown"], True) for row in rows]
+        pages = [read_row(row) for row in rows]
+        homes = [docs_page(row, page, True) for row, page in zip(rows, pages, strict=True)]
         self._homes = [home for home in homes if home.sections]
         self._places = [
             (home, page, section, at)
-            for row, home in zip(rows, homes, strict=True)
-            for page in [read(row["markdown"], readable_name(row["id"]))]
+            for page, home in zip(pages, homes, strict=True)
             for section in page.sections
             if not is_listing(section)
             for at, block in enumerate(section.blocks)

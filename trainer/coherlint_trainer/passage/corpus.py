@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from coherlint.reading import read
+from coherlint.reading import Document, read
 from coherlint.scoring.passages import Unit, section_units
 from coherlint_trainer.data import data_file, general_text, readable_name, split_docs
-from coherlint_trainer.files import read_rows, read_stage, write_stage
+from coherlint_trainer.files import Row, read_rows, read_stage, write_stage
 
 DOCS = "docs"
 
@@ -22,15 +22,18 @@ class Page:
     held_out: bool = False
 
 
-def markdown_page(name: str, project: str, markdown: str, held_out: bool) -> Page:
-    document = read(markdown, readable_name(name))
+def read_row(row: Row) -> Document:
+    return read(row["markdown"], readable_name(row["id"]))
+
+
+def docs_page(row: Row, document: Document, held_out: bool) -> Page:
     sections = [(s.heading, units) for s in document.sections if (units := section_units(s))]
-    return Page(name, DOCS, project, sections, held_out)
+    return Page(row["id"], DOCS, row["project"], sections, held_out)
 
 
 def docs_pages(data: Path, held_out_share: float) -> Iterator[Page]:
     for row, held_out in split_docs(data, held_out_share):
-        yield markdown_page(row["id"], row["project"], row["markdown"], held_out)
+        yield docs_page(row, read_row(row), held_out)
 
 
 def general_pages(path: Path, source: str) -> Iterator[Page]:
