@@ -1,7 +1,7 @@
 """The kinds of model, each with its own way from a section's sentences to scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -120,12 +120,19 @@ class PassageKind:
         return tuple(output)
 
     def assemble(
-        self, units: Sequence[Unit], outputs: Sequence[Output], strangeness: Sequence[float] = ()
+        self,
+        units: Sequence[Unit],
+        outputs: Sequence[Output],
+        strangeness: Sequence[float] = (),
+        reread: Mapping[int, Sequence[float]] | None = None,
     ) -> Scores:
+        """`reread` has the logits of a second reading of some sentences, by their index."""
         rows = []
         for core, output in zip(cores(units, self._chars), outputs, strict=True):
             first = min(1, core.start)
             rows += self.rows(output)[first : first + len(core)]
+        for at, again in (reread or {}).items():
+            rows[at] = [fmean(pair) for pair in zip(rows[at], again, strict=True)]
         for logits, shift in zip(rows, strangeness, strict=False):
             logits[OFF_TOPIC] += shift
         verdicts = [self.verdict(logits) for logits in rows]

@@ -8,6 +8,7 @@ from coherlint.reading import Block, Document, Section, Sentence
 from coherlint.scoring.kinds import Kind, Output, PassageKind, Request, Scores, Verdict, Window
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from coherlint.scoring.scorer import Progress, Scorer
+from coherlint.scoring.second_look import second_looks
 from coherlint.scoring.vocabulary import page_shifts
 
 _LIST_CHARS = 1400
@@ -35,20 +36,44 @@ class ScoredSection:
 def score_sections(
     document: Document, scorer: Scorer, progress: Progress | None = None
 ) -> list[ScoredSection]:
-    plans = [
-        (section, units, scorer.kind.requests(section.heading, units, quick=True))
-        for section in document.sections
-        if (units := section_units(section))
-    ]
-    outputs = iter(scorer.run([r for *_, requests in plans for r in requests], progress))
+    found = [(section, units) for section in document.sections if (units := section_units(section))]
+    texts = [(section.heading, units) for section, units in found]
+    shifts = page_shifts([section for section, _ in found])
     scored = []
-    shifted = page_shifts([section for section, *_ in plans])
-    for (section, units, requests), shifts in zip(plans, shifted, strict=True):
-        scores = scorer.kind.assemble(units, [next(outputs) for _ in requests], shifts)
+    for (section, units), scores in zip(
+        found, _scores(texts, shifts, scorer, progress), strict=True
+    ):
         read = [(s, block) for block in section.blocks if block.english for s in block.sentences]
         sentences = [ScoredSentence(*at, v) for at, v in zip(read, scores.sentences, strict=True)]
         scored.append(ScoredSection(section, units, sentences, scores.windows, scores.overall))
     return scored
+
+
+def _scores(
+    texts: Sequence[tuple[str, list[Unit]]],
+    shifts: Sequence[list[float]],
+    scorer: Scorer,
+    progress: Progress | None,
+) -> list[Scores]:
+    """Each round of requests is sent for all sections at once, so that it fills every core."""
+    kind = scorer.kind
+    requests = [kind.requests(*text, quick=True) for text in texts]
+    total = sum(map(len, requests))
+    outputs = iter(scorer.run([request for some in requests for request in some], progress))
+    given = [
+        (units, [next(outputs) for _ in some], shift)
+        for (_, units), some, shift in zip(texts, requests, shifts, strict=True)
+    ]
+    scores = [kind.assemble(*section) for section in given]
+    if isinstance(kind, PassageKind):
+        looks = [second_looks(*text, s.sentences) for text, s in zip(texts, scores, strict=True)]
+        # They are too few to count, but the caller may still abandon the work during them.
+        finishing = progress and (lambda *_: progress(total, total))
+        outputs = iter(scorer.run([look.request for some in looks for look in some], finishing))
+        for at, some in enumerate(looks):
+            if reread := {look.sentence: look.logits(next(outputs)) for look in some}:
+                scores[at] = kind.assemble(*given[at], reread)
+    return scores
 
 
 def score_lists(
