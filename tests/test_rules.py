@@ -1,11 +1,14 @@
 import pytest
 
 from coherlint import Linter, SettingsError
+from coherlint.reading import read
 from coherlint.rules.catalogue import RULES
 from coherlint.rules.findings import convict
+from coherlint.rules.quiet import may_report
 from coherlint.rules.suspect import Suspect
-from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.passages import PARAGRAPH, Unit
+from coherlint.scoring.kinds import PassageKind, Verdict
+from coherlint.scoring.page import ScoredSection, ScoredSentence
+from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from pages import CLEAN, CUT_OFF, INTRUDER, PASTED, REPEAT, TWICE
 
 LONG = "The scheduler retries each failed job three times before it gives up."
@@ -64,6 +67,25 @@ def test_an_entry_or_a_pointer_that_ends_on_an_article_is_found(linter, opening)
 def test_plain_breaks_are_found_whatever_the_model_says(linter, text, rule):
     findings = linter.with_rules(sensitivity="low").check(text).findings
     assert [f.rule for f in findings if f.score == 0] == [rule] * bool(rule)
+
+
+@pytest.mark.parametrize(
+    ("text", "may_be_cut"),
+    [
+        ("A small web server is built in.", False),
+        ("The next section shows you how.", False),
+        ("Older clients do not retry, but newer ones do.", False),
+        ("To restore one, stop the service and.", True),
+        ("You can raise the limit by setting it to.", True),
+        ("To restore one, stop the service and copy", True),
+    ],
+)
+def test_a_sentence_with_its_stop_is_cut_off_only_after_a_word_that_wants_more(text, may_be_cut):
+    (section,) = read(f"{LONG} {text}").sections
+    (block,) = section.blocks
+    sentences = [ScoredSentence(s, block, Verdict(0.01, "truncated")) for s in block.sentences]
+    scored = ScoredSection(section, section_units(section), sentences, [], 0.0)
+    assert may_report("truncated", scored, 1) == may_be_cut
 
 
 def test_code_on_the_page_makes_a_sentence_about_it_less_strange(linter):

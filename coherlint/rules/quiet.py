@@ -22,6 +22,9 @@ _POINTER = re.compile(
 )
 _FINAL = re.compile(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
 _ARTICLE = re.compile(r" (?:an?|the)$")
+_OPEN_END = re.compile(
+    r" (?:an?|the|y?our|its|their|and|or|but|if|because|which|than|as|of|to|for|with|from|by)\.+$"
+)
 _LABELLED = re.compile(r"(?:\S+ ){0,2}\S+:\s")
 
 
@@ -49,6 +52,8 @@ def may_report(rule: str, section: ScoredSection, at: int) -> bool:
     if leads_in or words < 3:
         return False
     if rule == "truncated":
+        if has_stop(text) and not _OPEN_END.search(text[-30:]):
+            return False  # the model doubts sound endings such as "is built in." and "see how."
         following = section.sentences[at + 1 : at + 2] if last else []
         resumes = any(after.sentence.text[0].islower() for after in following)
         quotes = block.kind != "quote" and any(after.block.kind == "quote" for after in following)
