@@ -34,7 +34,6 @@ GROUPS = [
     ("shuffled", "excerpted"),
     ("spliced", "remnant"),
     ("words-mixed", "words-lost"),
-    ("cut-off",),
 ]
 MEASURED = [
     *((DOCS, name) for name in ("pasted", "stray", "shuffled", "spliced", "words-lost", "cut-off")),
