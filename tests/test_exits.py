@@ -1,4 +1,4 @@
-"""A miniature ALBERT, trained with its exits and written as a loop."""
+"""A miniature ALBERT, trained with its exits and written as a loop, and the bundled one."""
 
 from itertools import islice
 
@@ -8,8 +8,10 @@ import torch
 from safetensors.torch import load_file
 from transformers import AlbertConfig, AlbertModel, AutoTokenizer
 
+from coherlint.reading import read
+from coherlint.scoring.folder import BUNDLED
 from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.passages import PARAGRAPH, Unit
+from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from coherlint.scoring.runtime import Runtime
 from coherlint.scoring.screen import doubts
 from coherlint_trainer.checkpoints import load_state, save_state
@@ -22,6 +24,7 @@ from coherlint_trainer.passage.synthesis import synthesise
 from coherlint_trainer.passage.training import train
 from coherlint_trainer.pipeline import SAMPLE_DATA
 from coherlint_trainer.tiny import resolve_base
+from pages import CLEAN, CUT_OFF, PASTED
 
 SCHEDULE = Schedule(5, 1e-3, 600, checkpoint_minutes=0, max_steps=12)
 UNITS = [Unit("The dog found a ball.", PARAGRAPH), Unit("It ran to the river."), Unit("It swam.")]
@@ -97,3 +100,14 @@ def test_a_checkpoint_and_weights_without_exits_still_open(run, samples, tmp_pat
     (tmp_path / "weights" / FILE).unlink()
     export(tmp_path / "weights", samples, tmp_path / "model", "plain", {})
     assert Runtime(tmp_path / "model").exits == {}
+
+
+def test_the_bundled_model_stops_early_on_sound_text_only():
+    runtime, kind = Runtime(BUNDLED), PassageKind()
+
+    def stops(text):
+        units = section_units(read(text).sections[-1])
+        (whole,), (quick,) = (kind.requests("Caching", units, quick) for quick in (False, True))
+        return kind.infer(runtime, quick) != kind.infer(runtime, whole)
+
+    assert [stops(text) for text in (CLEAN, PASTED, CUT_OFF)] == [True, False, False]
