@@ -75,6 +75,8 @@ def test_plain_breaks_are_found_whatever_the_model_says(linter, text, rule):
         ("A small web server is built in.", False),
         ("The next section shows you how.", False),
         ("Older clients do not retry, but newer ones do.", False),
+        ("You can sign the archive, but you do not have to.", False),
+        ("Most teams choose not to.", False),
         ("To restore one, stop the service and.", True),
         ("You can raise the limit by setting it to.", True),
         ("To restore one, stop the service and copy", True),

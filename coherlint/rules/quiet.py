@@ -23,7 +23,8 @@ _POINTER = re.compile(
 _FINAL = re.compile(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
 _ARTICLE = re.compile(r" (?:an?|the)$")
 _OPEN_END = re.compile(
-    r" (?:an?|the|y?our|its|their|and|or|but|if|because|which|than|as|of|to|for|with|from|by)\.+$"
+    r" (?:an?|the|y?our|its|their|and|or|but|if|because|which|than|as|of|for|with|from|by"
+    r"|(?<! not )(?<! have )(?<! need )(?<! want )(?<! like )(?<! wish )(?<! able )to)\.+$"
 )
 _LABELLED = re.compile(r"(?:\S+ ){0,2}\S+:\s")
 
