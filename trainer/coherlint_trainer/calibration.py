@@ -19,12 +19,15 @@ from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.pipeline import Run, tracked
 
-RATES = {"low": 0.09, "normal": 0.27, "high": 0.9}
-"""False alarms per 1,000 words: a tenth under what is promised, for the error of the sample."""
+RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
+"""False alarms per 1,000 words: a fifth under what is promised, since projects differ."""
 SHARES = {
-    "off-topic": 0.40, "garbled": 0.22, "out-of-order": 0.17, "truncated": 0.18, "weak-flow": 0.03,
+    "off-topic": 0.43, "garbled": 0.28, "out-of-order": 0.08, "truncated": 0.18, "weak-flow": 0.03,
 }  # fmt: skip
-"""How the rules divide the false alarms that `repeated` leaves."""
+"""How the rules divide the false alarms that `repeated` leaves.
+
+On published docs, findings of `garbled` are often real, and those of `out-of-order` hardly ever.
+"""
 _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
 """However quiet a rule is, it may not report what the model finds more likely sound than not.
 
