@@ -94,7 +94,7 @@ def test_evaluate_sets_a_model_beside_the_length_baseline(project, linter):
     rows = read_rows(SAMPLE_DATA / "eval/storycloze.jsonl")
     scores = [linter.score_documents([row["pos"], row["neg"]]) for row in rows]
     right = sum(pos > neg for pos, neg in scores)
-    assert right >= 2 and result["model"]["storycloze"]["value"] == round(100 * right / 3, 1)
+    assert right == 3 and result["model"]["storycloze"]["value"] == round(100 * right / 3, 1)
     assert result["model"].keys() == result["length-only"].keys() == suite.SETS.keys()
     assert result["model"]["insted-wiki"] is None
 

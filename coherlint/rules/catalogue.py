@@ -80,7 +80,8 @@ RULES = {
             "Say how they are connected, or split them into paragraphs or a list.",
             "A low-scoring window of sentences with no single cause.",
             "Each sentence is sound alone, so readers must work out why they stand together.",
-            "The button can be blue. Logs rotate at midnight. Most teams meet on Mondays.",
+            "Logs rotate at midnight. Passwords need twelve characters. Most teams meet on "
+            "Mondays. The sidebar can be hidden.",
             "Logs rotate at midnight. The old file is compressed. It is deleted a week later.",
         ),
     )
