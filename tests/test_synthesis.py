@@ -12,7 +12,7 @@ from coherlint.scoring.classes import GARBLED, SOUND
 from coherlint.scoring.encoding import Encoder
 from coherlint.scoring.folder import BUNDLED
 from coherlint.scoring.passages import Unit
-from coherlint_trainer.calibration import SHARES, alarms, thresholds_for
+from coherlint_trainer.calibration import SHARES, alarms, leaning_on, thresholds_for
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.onnx_export import check_agreement
 from coherlint_trainer.paper import methods, syntax, windows
@@ -79,6 +79,14 @@ def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():
     sections += [[Suspect("repeated", 0, range(1), exact=True)]] * 10
     for allowed in (20, 60, 200):
         assert allowed - 4 <= alarms(sections, thresholds_for(sections, allowed)).total() <= allowed
+
+
+def test_too_few_words_cannot_loosen_a_known_threshold():
+    known = {"off-topic": 0.03, "garbled": 0.05, "out-of-order": 0.15}
+    found = {"off-topic": 0.04, "garbled": 0.02, "out-of-order": 0.22}
+    assert leaning_on(known, found, 1.5) == known | {"garbled": 0.02}
+    assert leaning_on(known, found, 10) == found | {"out-of-order": 0.15}
+    assert leaning_on(known, found, 100) == found
 
 
 @pytest.mark.parametrize(("kind", "raised"), [("passage", 0), ("pair", 5)])

@@ -12,6 +12,7 @@ import torch
 from safetensors.torch import load_file
 
 from coherlint import Linter
+from coherlint.scoring.folder import BUNDLED, ModelFolder
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.models import open_model
 from coherlint_trainer.files import read_rows
@@ -174,6 +175,9 @@ def test_adapt_tunes_and_calibrates_on_a_folder_of_pages(runs, project):
     assert result.status == 0, result.err
     assert results(project.root / "tuned")["calibrate"]["words"] > 50
     assert Linter("tuned/model").model_name.startswith("adapted ")
+    bundled = ModelFolder.open(BUNDLED).thresholds
+    for level, limits in ModelFolder.open(project.root / "tuned/model").thresholds.items():
+        assert limits["off-topic"] <= bundled[level]["off-topic"]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from coherlint.reading import read
 from coherlint.rules.findings import convict, page_suspects
 from coherlint.rules.suspect import Suspect
 from coherlint.scoring.cache import ScoreCache
-from coherlint.scoring.folder import MANIFEST, ModelFolder
+from coherlint.scoring.folder import BUNDLED, MANIFEST, ModelFolder
 from coherlint.scoring.page import score_sections
 from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.data import readable_name, split_docs, stable_order
@@ -33,6 +33,8 @@ _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
 
 A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
 """
+_FEWEST_FINDINGS = 3
+"""A threshold that lets n findings through lets about n + 1 through on as many other words."""
 _CODE = re.compile(r"`[^`]*`")
 
 
@@ -42,6 +44,8 @@ class Calibration:
     """The share of the docs' projects that is kept out of training."""
     project_chars: int = 300_000
     """The most Markdown that one of them gives, so that no large one sets the thresholds."""
+    lean_on_bundled: bool = False
+    """For a model tuned from the bundled one, whose thresholds stand in where words are too few."""
 
 
 def calibration_rows(data: Path, plan: Calibration) -> Iterator[Row]:
@@ -102,6 +106,16 @@ def thresholds_for(
     return at(low)
 
 
+def leaning_on(
+    known: Mapping[str, float], thresholds: Mapping[str, float], allowed: float
+) -> dict[str, float]:
+    """A rule with too few of the `allowed` findings to go by gets no looser than it is known."""
+    return {
+        rule: min(limit, known[rule]) if allowed * SHARES[rule] < _FEWEST_FINDINGS else limit
+        for rule, limit in thresholds.items()
+    }
+
+
 def calibrate(run: Run[Any]) -> Row:
     """The stage: write thresholds into the model folder, and return what they raise."""
     model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
@@ -109,10 +123,13 @@ def calibrate(run: Run[Any]) -> Row:
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = json.loads((model / MANIFEST).read_bytes())
-    thresholds = {
-        level: thresholds_for(sections, rate * words / 1000, manifest["kind"])
-        for level, rate in RATES.items()
-    }
+    thresholds = {}
+    for level, rate in RATES.items():
+        allowed = rate * words / 1000
+        thresholds[level] = thresholds_for(sections, allowed, manifest["kind"])
+        if run.recipe.calibration.lean_on_bundled:
+            known = ModelFolder.open(BUNDLED).thresholds[level]
+            thresholds[level] = leaning_on(known, thresholds[level], allowed)
     raised = {level: dict(alarms(sections, limits)) for level, limits in thresholds.items()}
     record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
