@@ -123,13 +123,13 @@ def calibrate(run: Run[Any]) -> Row:
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = json.loads((model / MANIFEST).read_bytes())
+    known = ModelFolder.open(BUNDLED).thresholds if run.recipe.calibration.lean_on_bundled else None
     thresholds = {}
     for level, rate in RATES.items():
         allowed = rate * words / 1000
         thresholds[level] = thresholds_for(sections, allowed, manifest["kind"])
-        if run.recipe.calibration.lean_on_bundled:
-            known = ModelFolder.open(BUNDLED).thresholds[level]
-            thresholds[level] = leaning_on(known, thresholds[level], allowed)
+        if known:
+            thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
     raised = {level: dict(alarms(sections, limits)) for level, limits in thresholds.items()}
     record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
