@@ -43,7 +43,7 @@ class Editor:
 
 
 @asynccontextmanager
-async def editing(*folders, encoding="utf-16"):
+async def editing(*folders, encoding="utf-16", **options):
     client, published = make_test_lsp_client(), asyncio.Queue()
     handlers = client.protocol.fm.features
     handlers[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = lambda params: published.put_nowait(params)
@@ -55,7 +55,7 @@ async def editing(*folders, encoding="utf-16"):
     await client.initialize_session(
         types.InitializeParams(
             capabilities,
-            initialization_options={"debounce": 20},
+            initialization_options={"debounce": 20} | options,
             workspace_folders=[types.WorkspaceFolder(f.as_uri(), f.name) for f in folders],
         )
     )
@@ -200,3 +200,16 @@ async def test_excluded_files_and_other_text_files_are_left_alone(project):
         for name, rules in {"old/a.txt": [], "CMakeLists.txt": [], "a.txt": ["repeated"]}.items():
             editor.open((project.root / name).as_uri(), f"{TWICE} {TWICE}", "plaintext")
             assert await editor.rules() == rules
+
+
+@pytest.mark.parametrize("chosen_by", ["settings file", "editor"])
+@pytest.mark.parametrize(("trusted", "rules"), [(False, ["repeated"]), (True, [])])
+async def test_only_a_trusted_workspace_chooses_the_model(project, chosen_by, trusted, rules):
+    async with editing(project.root, trusted=trusted) as editor:
+        if chosen_by == "editor":
+            settings = {"model": "missing", "trusted": True}
+            editor.client.set_configuration(settings, section="coherlint")
+        else:
+            project.write("coherlint.toml", 'model = "missing"')
+        editor.open((project.root / "a.md").as_uri(), REPEAT)
+        assert await editor.rules() == rules

@@ -2,18 +2,19 @@
 
 import json
 import os
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from coherlint.errors import InputError, SettingsError
+from coherlint.project.files import replace_file
 from coherlint.project.settings import absolute
 from coherlint.reading.decoding import read_file
 from coherlint.results import Finding
 
 VERSION = 1
 _EXCERPT = 60
+_LOCK_SECONDS = 20
 
 
 class Baseline:
@@ -59,6 +60,25 @@ class Baseline:
 
     def write(self, pages: Mapping[Path, list[Finding]]) -> None:
         """Replace these pages' entries, and keep those of the other pages that still exist."""
+        import filelock
+
+        target = Path(os.path.realpath(self.path))
+        lock = target.with_name(f".{target.name}.lock")
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with filelock.SoftFileLock(lock, _LOCK_SECONDS):
+                # Another run may have written it while this one was checking pages.
+                replace_file(target, self.to_update(self.path)._with(pages).encode())
+        except filelock.Timeout as error:
+            raise SettingsError(
+                f"{self.path}: another run is writing the baseline; if none is, delete {lock}"
+            ) from error
+        except OSError as error:
+            raise SettingsError(
+                f"{self.path}: cannot write the baseline: {error.strerror}"
+            ) from error
+
+    def _with(self, pages: Mapping[Path, list[Finding]]) -> str:
         files = {k: v for k, v in self._files.items() if os.path.lexists(self.path.parent / k)}
         for page, findings in pages.items():
             files[self._key(page)] = [
@@ -66,24 +86,7 @@ class Baseline:
                 for f in sorted(findings, key=lambda finding: finding.fingerprint)
             ]
         content = {"version": VERSION, "files": {k: v for k, v in sorted(files.items()) if v}}
-        target = self.path.resolve()
-        partial = target.with_name(f".{target.name}.{os.getpid()}")
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with partial.open("w", encoding="utf-8", newline="\n") as file:
-                    file.write(json.dumps(content, indent=2) + "\n")
-                    file.flush()
-                    os.fsync(file.fileno())
-                if target.exists():
-                    shutil.copymode(target, partial)
-                partial.replace(target)
-            finally:
-                partial.unlink(missing_ok=True)
-        except OSError as error:
-            raise SettingsError(
-                f"{self.path}: cannot write the baseline: {error.strerror}"
-            ) from error
+        return json.dumps(content, indent=2) + "\n"
 
     def _key(self, page: Path) -> str:
         return Path(

@@ -1,12 +1,12 @@
 """What changed in git, for `--diff` and `--staged`."""
 
 import os
-import subprocess
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from coherlint.errors import InputError, SettingsError
+from coherlint.project.git import Repository, repository_root
 from coherlint.reading import Source
 from coherlint.reading.decoding import decode
 from coherlint.results import Finding
@@ -16,8 +16,9 @@ class Changes:
     """The index, or the working tree, compared with a commit."""
 
     def __init__(self, folder: Path, ref: str | None, staged: bool) -> None:
-        self._root, self.staged = folder, staged
-        self._root = Path(os.fsdecode(self._git("rev-parse", "--show-toplevel").rstrip(b"\r\n")))
+        if (root := repository_root(folder)) is None:
+            raise SettingsError(f"{folder}: not a git repository, which --diff and --staged need")
+        self._root, self._git, self.staged = root, Repository(root).run, staged
         self._base = self._base_commit(ref)
         self._old_names = self._changed_names()
 
@@ -65,6 +66,7 @@ class Changes:
             "-M",
             "--no-ext-diff",
             "--no-textconv",
+            "--ignore-submodules=all",  # git would run itself there, under other settings
             "--diff-filter=AMRT",
         ]
         listing = self._git("diff", *options, *["--cached"] * self.staged, self._base, "--")
@@ -80,21 +82,6 @@ class Changes:
 
     def _blob(self, name: str) -> str:
         return decode(self._git("cat-file", "blob", name))
-
-    def _git(self, *arguments: str, check: bool = True) -> bytes:
-        command = ["git", "-c", "core.fsmonitor=false", *arguments]
-        # A partial clone would otherwise download what it lacks.
-        environment = os.environ | {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
-        try:
-            run = subprocess.run(
-                command, cwd=self._root, env=environment, input=b"", capture_output=True
-            )
-        except OSError as error:
-            raise SettingsError(f"--diff and --staged need git: {error.strerror}") from error
-        if check and run.returncode:
-            cause = run.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise SettingsError(f"git: {cause.removeprefix('fatal: ')}")
-        return run.stdout
 
 
 def _changed_lines(old: list[str], new: list[str]) -> list[tuple[int, int]]:

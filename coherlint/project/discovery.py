@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from coherlint.errors import CoherlintError, InputError
+from coherlint.project.git import repository_root
 from coherlint.project.patterns import Patterns
 from coherlint.project.settings import absolute
 from coherlint.reading import MARKDOWN_SUFFIXES
@@ -30,7 +31,11 @@ def is_prose_file(path: Path) -> bool:
 
 
 def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
-    """Yield prose files in a stable order. Like git, follow no link to a folder."""
+    """Yield prose files in a stable order. Follow links only to pages of the same project."""
+    project = _project_root(top)
+    if not Path(os.path.realpath(top)).is_relative_to(project):
+        yield InputError(f"{top}: a link that leads out of the repository; name its target instead")
+        return
     pending = [(top, _inherited_ignores(absolute(top)))]
     while pending:
         folder, ignores = pending.pop()
@@ -42,7 +47,7 @@ def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
             below = []
             for entry in entries:
                 path, is_folder = here / entry.name, entry.is_dir(follow_symlinks=False)
-                wanted = _may_hold_docs(path) if is_folder else _is_page(path)
+                wanted = _may_hold_docs(path) if is_folder else _is_page(path, project)
                 if (
                     wanted
                     and not _ignored(ignores, path, is_folder)
@@ -59,8 +64,25 @@ def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
             yield error
 
 
-def _is_page(path: Path) -> bool:
-    return is_prose_file(path) and not path.name.startswith(".") and path.is_file()
+def _project_root(top: Path) -> Path:
+    """The repository that shows `top`; or else the current folder, if it holds `top`."""
+    seen, real = absolute(top), Path(os.path.realpath(top))
+    # A link that is part of a repository came with it, and need not be the user's own.
+    links = (above for above in reversed((seen, *seen.parents)) if above.is_symlink())
+    roots = (repository_root(link.parent) for link in links)
+    outside_git = Path.cwd() if real.is_relative_to(Path.cwd()) else real
+    return next(filter(None, roots), None) or repository_root(real) or outside_git
+
+
+def _is_page(path: Path, project: Path) -> bool:
+    if not is_prose_file(path) or path.name.startswith(".") or not path.is_file():
+        return False
+    if not path.is_symlink():
+        return True
+    target = path.resolve()
+    if not target.is_relative_to(project) or not is_prose_file(target):
+        return False
+    return ".git" not in target.relative_to(project).parts
 
 
 def _may_hold_docs(folder: Path) -> bool:

@@ -1,11 +1,16 @@
 """Bytes on disk under a key, for the caches. When it fails, it only stops helping."""
 
+import os
+import re
 import sqlite3
+import stat
 import threading
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+
+_CACHE_FILE = re.compile(r"(?:reports|scores-\d+)\.sqlite(?:-journal)?")
 
 
 class Store:
@@ -60,7 +65,7 @@ class Store:
                         self._path.unlink()
 
     def _connect(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
+        _make_private(self._path)
         self._db = db = sqlite3.connect(self._path, timeout=1, check_same_thread=False)
         db.execute("PRAGMA synchronous = OFF")  # each value carries a checksum instead
         db.execute("CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, value BLOB)")
@@ -70,6 +75,30 @@ class Store:
         if self._db:
             self._db.close()
         self._db = None
+
+
+def _make_private(path: Path) -> None:
+    """Create the file for this user alone, and close to others what an earlier run left open."""
+    folder = path.parent
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
+    if not _is_own_file(path):
+        raise PermissionError(f"{path} is a link, or belongs to another user")
+    entries = list(folder.iterdir())
+    caches = [entry for entry in entries if _CACHE_FILE.fullmatch(entry.name)]
+    # A folder that holds other things too is the user's to manage.
+    for entry in [*filter(_is_own_file, caches), *[folder] * (caches == entries)]:
+        with suppress(OSError):
+            if (mode := entry.stat().st_mode) & 0o077:
+                entry.chmod(mode & 0o700)
+
+
+def _is_own_file(path: Path) -> bool:
+    with suppress(FileNotFoundError):
+        status = path.lstat()
+        return stat.S_ISREG(status.st_mode) and (os.name == "nt" or status.st_uid == os.getuid())
+    return False
 
 
 def _checksum(key: bytes, value: bytes) -> bytes:

@@ -30,6 +30,8 @@ class Buffer:
     text: str
     typing_at: int | None
     """Where the last edit ended, as an offset into the core's source."""
+    trusted: bool
+    """Whether the user trusts the workspace. If not, it has no say in which model runs."""
 
     @property
     def filename(self) -> str:
@@ -41,7 +43,7 @@ def check(
     buffer: Buffer, editor: Mapping[str, Any], linters: Linters, progress: Progress
 ) -> Report | None:
     """None for a file that is excluded or is not prose."""
-    workspace = _workspace(editor, buffer.folder, linters)
+    workspace = _workspace(editor, buffer, linters)
     named = buffer.path.with_name(buffer.filename)
     if (named.suffix and not is_prose_file(named)) or workspace.excludes(buffer.path):
         return None
@@ -69,7 +71,7 @@ def _shared(one: str, other: str) -> int:
     return len(os.path.commonprefix([one, other]))  # noqa: RUF071 they are not paths
 
 
-def _workspace(editor: Mapping[str, Any], folder: Path, linters: Linters) -> Workspace:
+def _workspace(editor: Mapping[str, Any], buffer: Buffer, linters: Linters) -> Workspace:
     """An editor sends every setting, so one left empty means that the project's files decide."""
     given = {key: editor[key] for key in _EDITOR_SETTINGS if editor.get(key)}
     if given.get("sensitivity") == "project":
@@ -79,6 +81,8 @@ def _workspace(editor: Mapping[str, Any], folder: Path, linters: Linters) -> Wor
     except SettingsError as error:
         raise SettingsError(f"in the editor's settings: {error}") from error
     for key in options.keys() & {"model", "baseline", "config"}:
-        options[key] = folder / options[key]
+        options[key] = buffer.folder / options[key]
+    if not buffer.trusted:
+        options["model"] = None
     config = options.pop("config", None)
     return Workspace(options, config, linters=linters)

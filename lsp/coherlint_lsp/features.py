@@ -20,6 +20,7 @@ def _table(value: Any) -> dict[str, Any]:
 @server.feature(types.INITIALIZE)
 def initialize(params: types.InitializeParams) -> None:
     server.pushed_settings = _table(params.initialization_options)
+    server.trusted = server.pushed_settings.get("trusted") is not False
     if isinstance(debounce := server.pushed_settings.get("debounce"), int | float):
         server.debounce = debounce / 1000
 

@@ -46,6 +46,7 @@ class Server(LanguageServer):
         self.documents: dict[str, OpenDocument] = {}
         self.linters = Linters()
         self.debounce = DEBOUNCE_SECONDS
+        self.trusted = True
         self.pushed_settings: dict[str, Any] = {}
         self._pulled_settings: dict[Path, dict[str, Any]] = {}
 
@@ -108,7 +109,9 @@ class Server(LanguageServer):
         else:
             folder = roots[0] if roots else Path.cwd()
             path = folder / "untitled"
-        return Buffer(path, folder, document.language, document.text, document.typing_at)
+        return Buffer(
+            path, folder, document.language, document.text, document.typing_at, self.trusted
+        )
 
     async def _settings(self, folder: Path) -> dict[str, Any]:
         client = self.client_capabilities.workspace

@@ -44,7 +44,11 @@ async function start(output: vscode.OutputChannel, refresh: () => void): Promise
     client = new LanguageClient(
       "coherlint",
       { command, options: { cwd: homedir() } },
-      { documentSelector: DOCUMENTS, outputChannel: output },
+      {
+        documentSelector: DOCUMENTS,
+        outputChannel: output,
+        initializationOptions: { trusted: vscode.workspace.isTrusted },
+      },
     );
     client.onDidChangeState(refresh);
     // The client reports its own failure to start.
