@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: test test-editors vsix benchmark
+.PHONY: test test-editors snapshots vsix benchmark
 
 test: $(VENV)/pipeline
 	$(BIN)/ruff check .
@@ -30,6 +30,9 @@ else
 	$(BIN)/python -m spacy download en_core_web_sm
 endif
 	touch $@
+
+snapshots: $(VENV)/installed
+	$(BIN)/pytest --update-snapshots tests/reference
 
 vsix:
 	cd lsp/vscode && npm ci --silent && npm run --silent package

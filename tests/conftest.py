@@ -11,6 +11,23 @@ from coherlint.cli import main
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="Record outputs anew.")
+
+
+@pytest.fixture
+def snapshot(request):
+    """Gives the output that a file records, after writing it there if the option asks for that."""
+
+    def recorded(path, output):
+        if request.config.getoption("--update-snapshots"):
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(output.encode())
+        return path.read_bytes().decode()
+
+    return recorded
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
