@@ -21,7 +21,7 @@ from random import Random
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from coherlint.reading import read
+from coherlint.readers import read
 
 WORDS = 5000
 URI = "untitled:page"

@@ -17,7 +17,7 @@ import onnx
 import onnx.parser
 import onnxruntime
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.scoring.folder import BUNDLED
 from coherlint.scoring.kinds import PassageKind
 from coherlint.scoring.passages import section_units
@@ -54,7 +54,7 @@ def main() -> None:
         pair
         for row in read_rows(arguments.pages, markdown=str)
         for section in read(row["markdown"]).sections
-        for given in [(section.heading, section_units(section))]
+        for given in [(section.title, section_units(section))]
         for pair in zip(kind.requests(*given), kind.requests(*given, quick=True), strict=True)
     ]
     tokens, seconds = 0, Counter[str]()

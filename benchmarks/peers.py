@@ -21,7 +21,7 @@ from contextlib import chdir
 from itertools import count
 from pathlib import Path
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint_trainer.data import stable_order
 from coherlint_trainer.files import read_rows
 

@@ -1,8 +1,8 @@
 """A linter for how prose hangs together."""
 
+from coherlint.document import Position, Range
 from coherlint.errors import CoherlintError, InputError, ModelError, SettingsError
 from coherlint.linter import Linter
-from coherlint.reading import Position, Range
 from coherlint.results import Finding, Report, ScoreReport
 
 __version__ = "0.1.0"

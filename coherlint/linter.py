@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from coherlint.errors import SettingsError
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.recall import ReportCache
 from coherlint.results import Report, ScoreReport, SentenceScore, WindowScore
 from coherlint.rules.catalogue import RULES, unknown

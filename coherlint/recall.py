@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from coherlint.reading import Position, Range, Source
+from coherlint.document import Position, Range, Source
 from coherlint.results import Finding, Notice, Report
 from coherlint.scoring.store import Store
 

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from coherlint.reading import Position, Range, Source
+from coherlint.document import Position, Range, Source
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.scoring.passages import section_units
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.planted import MEASURED, Planter

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import AlbertConfig, AlbertModel, AutoTokenizer
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.scoring.folder import BUNDLED
 from coherlint.scoring.kinds import PassageKind
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
@@ -19,11 +19,11 @@ from coherlint_trainer.passage.corpus import collect
 from coherlint_trainer.passage.exits import FILE, Exits
 from coherlint_trainer.passage.export import export
 from coherlint_trainer.passage.network import load_network, logits_by_head
-from coherlint_trainer.passage.schedule import Schedule
 from coherlint_trainer.passage.synthesis import synthesise
 from coherlint_trainer.passage.training import train
 from coherlint_trainer.pipeline import SAMPLE_DATA
 from coherlint_trainer.tiny import resolve_base
+from coherlint_trainer.training.schedule import Schedule
 from pages import CLEAN, CUT_OFF, PASTED
 
 SCHEDULE = Schedule(5, 1e-3, 600, checkpoint_minutes=0, max_steps=12)

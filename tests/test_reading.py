@@ -1,8 +1,8 @@
 import pytest
 
 from coherlint import InputError
-from coherlint.reading import read
-from coherlint.reading.decoding import decode
+from coherlint.document.decoding import decode
+from coherlint.readers import read
 
 # Each case marks the source of its sentences with « and ».
 MARKDOWN = {

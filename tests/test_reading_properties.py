@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coherlint import InputError
-from coherlint.reading import read
+from coherlint.readers import read
 from pages import CUT_OFF, PASTED, REPEAT
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)

@@ -1,7 +1,7 @@
 import pytest
 
 from coherlint import Linter, SettingsError
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.rules.catalogue import RULES
 from coherlint.rules.findings import convict
 from coherlint.rules.quiet import may_report

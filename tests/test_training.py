@@ -18,11 +18,11 @@ from coherlint_trainer.evaluation.models import open_model
 from coherlint_trainer.files import read_rows
 from coherlint_trainer.paper.plan import informed_windows
 from coherlint_trainer.paper.training import Tuning, fine_tune
-from coherlint_trainer.passage.schedule import Schedule
 from coherlint_trainer.passage.stages import SAMPLES, load_samples
 from coherlint_trainer.passage.training import train
 from coherlint_trainer.pipeline import SAMPLE_DATA, run_stages
 from coherlint_trainer.recipe import read_recipe
+from coherlint_trainer.training.schedule import Schedule
 from pages import PASTED
 
 STORY = ["The dog found a ball.", "It ran to the river.", "The ball fell in.", "The dog swam."]

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from coherlint.cli.console import Console
+from coherlint.document.decoding import read_file, read_stream
 from coherlint.errors import CoherlintError, InputError
 from coherlint.project.discovery import walk
 from coherlint.project.settings import Settings
 from coherlint.project.workspace import Workspace
-from coherlint.reading.decoding import read_file, read_stream
 from coherlint.scoring.scorer import Progress, default_threads
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from coherlint.document.decoding import read_file
 from coherlint.errors import InputError, SettingsError
 from coherlint.project.files import replace_file
 from coherlint.project.settings import absolute
-from coherlint.reading.decoding import read_file
 from coherlint.results import Finding
 
 VERSION = 1

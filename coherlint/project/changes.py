@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from coherlint.document import Source
+from coherlint.document.decoding import decode
 from coherlint.errors import InputError, SettingsError
 from coherlint.project.git import Repository, repository_root
-from coherlint.reading import Source
-from coherlint.reading.decoding import decode
 from coherlint.results import Finding
 
 

@@ -9,7 +9,7 @@ from coherlint.errors import CoherlintError, InputError
 from coherlint.project.git import repository_root
 from coherlint.project.patterns import Patterns
 from coherlint.project.settings import absolute
-from coherlint.reading import MARKDOWN_SUFFIXES
+from coherlint.readers import MARKDOWN_SUFFIXES
 
 _NOT_PROSE = re.compile(
     r"(?i)(?:(?:.*[-_.])?(?:requirements|constraints|reqs)(?:[-_.].*)?|cmake(?:lists|cache)"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from coherlint.document.decoding import read_file
 from coherlint.errors import InputError, SettingsError
 from coherlint.project.patterns import Patterns
-from coherlint.reading.decoding import read_file
 from coherlint.rules.catalogue import RULES, unknown
 from coherlint.scoring.folder import SENSITIVITIES
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from coherlint import __version__
-from coherlint.reading import Position, Range
+from coherlint.document import Position, Range
 from coherlint.reports.terminal import advice
 from coherlint.results import Finding, Report, ScoreReport
 from coherlint.rules.catalogue import RULES

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from click import style
 
-from coherlint.reading import Position, Range, Source
+from coherlint.document import Position, Range, Source
 from coherlint.reports.text import counted, inert, inert_path, width, wrap
 from coherlint.results import Finding, Report
 from coherlint.rules.catalogue import RULES

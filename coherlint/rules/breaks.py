@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from coherlint.reading.memory import remembered
-from coherlint.reading.words import SMALL
+from coherlint.document.memo import memoised
+from coherlint.document.terms import SMALL
 from coherlint.rules.suspect import Suspect
 from coherlint.scoring.page import ScoredSection, ScoredSentence
 
@@ -48,7 +48,7 @@ def _lost_its_start(scored: ScoredSentence, before: ScoredSentence) -> bool:
     )
 
 
-@remembered
+@memoised
 def _stutters(text: str) -> bool:
     """A phrase stands twice in a row.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from coherlint.reading import Document, Range, Source
+from coherlint.document import Document, Range, Source
 from coherlint.results import Finding
 from coherlint.rules.breaks import break_suspects
 from coherlint.rules.catalogue import RULES

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from coherlint.reading import Section
+from coherlint.document import Section
 from coherlint.scoring.page import ScoredSection
 
 _LISTING_FILE = re.compile(
@@ -35,7 +35,7 @@ def is_listing_file(filename: str) -> bool:
 
 def is_listing(section: Section) -> bool:
     """Changelogs, licences and reading lists are made of entries that do not follow each other."""
-    return any(_LISTING_HEADING.fullmatch(title) for title in (*section.parents, section.heading))
+    return any(_LISTING_HEADING.fullmatch(heading.text) for heading in section.headings)
 
 
 def has_stop(text: str) -> bool:

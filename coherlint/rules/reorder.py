@@ -14,7 +14,7 @@ _MENDED = 0.6
 def better_order(section: ScoredSection, span: range, scorer: Scorer) -> tuple[int, ...]:
     """The sentences of `span` in their best order, or nothing when no order is sound."""
     orders = _candidates(section, span)
-    passage, first = passage_around(section.section.heading, section.units, span)
+    passage, first = passage_around(section.section.title, section.units, span)
     requests = []
     for order in orders:
         units = list(passage.units)

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from coherlint.reading import Block, Document, Sentence
-from coherlint.reading.memory import remembered
-from coherlint.reading.words import SMALL, stem
+from coherlint.document import Block, Document, Sentence
+from coherlint.document.memo import memoised
+from coherlint.document.terms import SMALL, stem
 from coherlint.rules.quiet import has_stop
 from coherlint.rules.suspect import Suspect
 
@@ -70,7 +70,7 @@ def repeat_suspects(blocks: Sequence[Block], counts: Counter[str]) -> Iterator[S
         yield run
 
 
-@remembered
+@memoised
 def _wording(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str]]:
     words = _TOKEN.findall(_NEGATION.sub(" not", text))
     tokens = tuple(word if word[0] == "`" else word.lower() for word in words)

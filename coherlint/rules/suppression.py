@@ -4,8 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
-from coherlint.reading import Block, Document
-from coherlint.reading.document import Comment
+from coherlint.document import Block, Comment, Document
 from coherlint.results import Notice
 from coherlint.rules.catalogue import RULES, unknown
 

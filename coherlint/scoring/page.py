@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from coherlint.reading import Block, Document, Section, Sentence
+from coherlint.document import Block, Document, Section, Sentence
 from coherlint.scoring.kinds import Kind, Output, PassageKind, Request, Scores, Verdict, Window
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from coherlint.scoring.scorer import Progress, Scorer
@@ -37,7 +37,7 @@ def score_sections(
     document: Document, scorer: Scorer, progress: Progress | None = None
 ) -> list[ScoredSection]:
     found = [(section, units) for section in document.sections if (units := section_units(section))]
-    texts = [(section.heading, units) for section, units in found]
+    texts = [(section.title, units) for section, units in found]
     shifts = page_shifts([section for section, _ in found])
     scored = []
     for (section, units), scores in zip(

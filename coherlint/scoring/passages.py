@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coherlint.reading import Section
+from coherlint.document import Section
 
 PARAGRAPH, ITEM = "¶", "•"
 FOLLOWERS = {"": "", "code": "■", "list": "→"}

@@ -7,8 +7,8 @@ whose terms it does not share, and that costs nothing to count.
 from collections import Counter
 from collections.abc import Sequence
 
-from coherlint.reading import Section
-from coherlint.reading.words import topic_terms
+from coherlint.document import Section
+from coherlint.document.terms import topic_terms
 
 # Log odds, from a logistic regression beside the network's output on held-out projects.
 _NEAR, _AROUND, _NOWHERE_ELSE, _TYPICAL = -2.6, -1.2, 0.6, 1.3
@@ -24,10 +24,15 @@ def page_shifts(sections: Sequence[Section]) -> list[list[float]]:
         for section in sections
     ]
     texts = [
-        (" ".join([*section.parents, section.heading]), [b.sentences[at].text for b, at in some])
+        (
+            " ".join(heading.text for heading in section.headings),
+            [b.sentences[at].text for b, at in some],
+        )
         for section, some in zip(sections, places, strict=True)
     ]
-    shown = [b.shown if at + 1 == len(b.sentences) else "" for some in places for b, at in some]
+    shown = [
+        b.following_code if at + 1 == len(b.sentences) else "" for some in places for b, at in some
+    ]
     return [
         [
             shift + _NEW_TOPIC * (at == 0 and len(block.sentences) > 1)

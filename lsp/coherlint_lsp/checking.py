@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from coherlint.document import Source
 from coherlint.errors import SettingsError
 from coherlint.project.discovery import is_prose_file
 from coherlint.project.settings import check_values
 from coherlint.project.workspace import Linters, Workspace
-from coherlint.reading import MARKDOWN_SUFFIXES, Source
+from coherlint.readers import MARKDOWN_SUFFIXES
 from coherlint.results import Report
 from coherlint.scoring.scorer import Progress
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
-from coherlint.reading import MARKDOWN_SUFFIXES, Block, Document, Sentence, read
-from coherlint.reading.containers import front_matter_end
+from coherlint.document import Block, Document, Sentence
+from coherlint.readers import MARKDOWN_SUFFIXES, read
+from coherlint.readers.markdown.containers import front_matter_end
 from coherlint.results import Finding
 
 _MARKER = r"(?:[-*+:]|\d{1,9}[.)])(?=[ \t])"

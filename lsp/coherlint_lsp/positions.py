@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from coherlint.reading import Position, Range, Source
+from coherlint.document import Position, Range, Source
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from coherlint.reading import Range
+from coherlint.document import Range
 from coherlint.reports.machine import related_place
 from coherlint.reports.terminal import advice
 from coherlint.results import Finding, Report

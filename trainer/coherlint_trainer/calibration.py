@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.rules.findings import convict, page_suspects
 from coherlint.rules.suspect import Suspect
 from coherlint.scoring.cache import ScoreCache

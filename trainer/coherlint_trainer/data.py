@@ -4,11 +4,11 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from coherlint.document.decoding import read_file
 from coherlint.errors import CoherlintError, InputError
 from coherlint.project.discovery import walk
 from coherlint.project.workspace import Workspace
-from coherlint.reading import read
-from coherlint.reading.decoding import read_file
+from coherlint.readers import read
 from coherlint_trainer.files import Row, TrainerError, read_rows
 from coherlint_trainer.pipeline import say
 

@@ -18,9 +18,9 @@ from urllib.request import Request, urlopen
 from xml.etree import ElementTree
 
 from coherlint import __version__
+from coherlint.document.decoding import decode
 from coherlint.errors import InputError
-from coherlint.reading import MARKDOWN_SUFFIXES, read
-from coherlint.reading.decoding import decode
+from coherlint.readers import MARKDOWN_SUFFIXES, read
 from coherlint.rules.quiet import is_listing_file
 from coherlint_trainer.data import find_data, stable_order
 from coherlint_trainer.files import Row, TrainerError, read_rows, write_rows

@@ -6,7 +6,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from coherlint.reading.decoding import read_file
+from coherlint.document.decoding import read_file
 from coherlint.rules.catalogue import unknown
 from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format
 

@@ -7,7 +7,7 @@ import pickle
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint_trainer.files import TrainerError
 
 Document = list[str]

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from coherlint.reading import Block, Document, Section, Sentence
+from coherlint.document import Block, Document, Section, Sentence
 from coherlint.rules.findings import convict, page_suspects
 from coherlint.rules.quiet import is_listing, is_listing_file
 from coherlint.rules.repeats import REACH_SENTENCES

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from coherlint.reading import read
+from coherlint.readers import read
 from coherlint.scoring.passages import section_units
 from coherlint_trainer.data import (
     data_file,

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from coherlint.reading import Document, read
+from coherlint.document import Document
+from coherlint.readers import read
 from coherlint.scoring.passages import Unit, section_units
 from coherlint_trainer.data import data_file, general_text, readable_name, split_docs
 from coherlint_trainer.files import Row, read_rows, read_stage, write_stage
@@ -27,7 +28,7 @@ def read_row(row: Row) -> Document:
 
 
 def docs_page(row: Row, document: Document, held_out: bool) -> Page:
-    sections = [(s.heading, units) for s in document.sections if (units := section_units(s))]
+    sections = [(s.title, units) for s in document.sections if (units := section_units(s))]
     return Page(row["id"], DOCS, row["project"], sections, held_out)
 
 

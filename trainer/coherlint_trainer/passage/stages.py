@@ -11,9 +11,9 @@ from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
 from coherlint_trainer.passage import corpus, synthesis
 from coherlint_trainer.passage.faults import FAMILIES
-from coherlint_trainer.passage.schedule import Schedule
 from coherlint_trainer.pipeline import Run, follow, tracked
 from coherlint_trainer.tiny import resolve_base
+from coherlint_trainer.training.schedule import Schedule
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
 

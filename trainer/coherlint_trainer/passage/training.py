@@ -18,8 +18,8 @@ from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.hardware import best_device, mixed_precision
 from coherlint_trainer.passage import network
 from coherlint_trainer.passage.exits import Exits
-from coherlint_trainer.passage.schedule import Progress, Schedule
 from coherlint_trainer.passage.synthesis import Sample
+from coherlint_trainer.training.schedule import Progress, Schedule
 
 Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400

@@ -1,22 +1,24 @@
-"""Turn the Markdown parser's events into sections and blocks."""
+"""Turn the Markdown parser's events into a document."""
 
 import re
 from array import array
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pyromark
 
+from coherlint.document import Block, Code, Document, Heading, ItemList, Link, Source, Span
+from coherlint.document.language import is_english
+from coherlint.document.prose import Prose
+from coherlint.document.structure import BlockKind, Follower, Style
 from coherlint.errors import InputError
-from coherlint.reading.containers import mask_front_matter, unwrap_containers
-from coherlint.reading.document import Block, BlockKind, Document, Follower, Section, Source
-from coherlint.reading.language import is_english
-from coherlint.reading.masking import BREAK, COLON, SENTINELS, WORD, Gap, mask_tags
-from coherlint.reading.prose import Prose
+from coherlint.readers.markdown.containers import mask_front_matter, unwrap_containers
+from coherlint.readers.markdown.masking import BREAK, COLON, SENTINELS, WORD, Gap, mask_tags
 
 MAX_NESTING = 100
-_SHOWN_CHARS = 2000
+_FOLLOWING_CODE_CHARS = 2000
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -47,14 +49,15 @@ _ALERT = re.compile(r"\[![\w-]+\][+-]?")
 
 
 def read_markdown(source: Source, text: str, mdx: bool) -> Document:
-    text = mask_front_matter(text)
+    text = mask_front_matter(re.sub(f"[{SENTINELS}]", "\ufffd", text))
     masked = mask_tags(text, mdx)
     unwrap_containers(masked, text, mdx)
-    reader = _Reader(masked.text, sorted(masked.gaps))
+    document = Document(source, comments=masked.comments)
+    reader = _Reader(document, masked.text, sorted(masked.gaps))
     for name, value, start, end in _events(masked.text):
         reader.take(name, value, start, end)
     reader.finish()
-    return Document(source, reader.sections, masked.comments)
+    return document
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
@@ -75,39 +78,60 @@ def _unpack(event: Any) -> tuple[str, Any]:
 
 
 class _Reader:
-    def __init__(self, text: str, gaps: list[tuple[int, Gap]]) -> None:
-        self.text = text
+    def __init__(self, document: Document, text: str, gaps: list[tuple[int, Gap]]) -> None:
+        self.document, self.text = document, text
         self.gaps = deque(gaps)
-        self.sections = [Section()]
-        self.headings: list[tuple[str, str]] = []
+        self.open_lists: list[ItemList] = []
+        self.styles: list[Style] = []
         self.prose = Prose()
         self.containers: list[tuple[BlockKind, int]] = []
         self.item_opens: int | None = None
-        self.unread_depth = self.style_depth = 0
+        self.unread_depth = 0
         self.all_styled = True
-        self.in_heading = False
+        self.heading: Heading | None = None
         self.code_tag: tuple[int, list[str]] | None = None
         self.read_to = 0
 
     def take(self, name: str, value: Any, start: int, end: int) -> None:
+        if name == "Code":
+            self.document.code.append(Code(start, end, is_block=False))
         if name in ("Start", "End"):
             tag, detail = _unpack(value)
+            if name == "Start":
+                self._record(tag, detail, start, end)
             if tag in _UNREAD:
                 self._unread(tag, name == "Start", start)
             elif self.unread_depth:
                 return
             elif name == "Start":
-                self._start(tag, start)
+                self._start(tag, detail, start, end)
             else:
-                self._end(tag, detail, end)
+                self._end(tag, end)
         elif not self.unread_depth:
             self._leaf(name, value, start, end)
-        elif name in ("Text", "Code") and (blocks := self.sections[-1].blocks):
-            blocks[-1].shown = f"{blocks[-1].shown} {value}"[:_SHOWN_CHARS]
+        elif name in ("Text", "Code") and (blocks := self.document.sections[-1].blocks):
+            code = f"{blocks[-1].following_code} {value}"
+            blocks[-1].following_code = code[:_FOLLOWING_CODE_CHARS]
 
     def finish(self) -> None:
         self._end_block()
         self._pass_gaps(len(self.text))
+
+    @property
+    def _style(self) -> Style:
+        return "link" if "link" in self.styles else "emphasis" if self.styles else ""
+
+    def _record(self, tag: str, detail: Any, start: int, end: int) -> None:
+        """Note links, code and lists, also where they hold no prose."""
+        if tag == "Link":
+            self.document.links.append(Link(detail["dest_url"].replace(COLON, ":"), start, end))
+        elif tag == "CodeBlock":
+            self.document.code.append(Code(start, end, is_block=True))
+        elif tag == "List":
+            self.open_lists.append(ItemList(start, end, detail))
+            self.document.lists.append(self.open_lists[-1])
+        elif tag == "Item":
+            self.open_lists[-1].items.append(Span(start, end))
 
     def _unread(self, tag: str, starts: bool, start: int) -> None:
         if starts and not self.unread_depth:
@@ -118,14 +142,15 @@ class _Reader:
                 self._follow("code")
         self.unread_depth += 1 if starts else -1
 
-    def _start(self, tag: str, start: int) -> None:
+    def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
         if tag in _INLINE:
-            self.style_depth += 1
+            self.styles.append("link" if tag == "Link" else "emphasis")
             self.prose.open_markup(start)
             return
         self._end_block()
         self._pass_gaps(start)
-        self.in_heading = tag == "Heading"
+        if tag == "Heading":
+            self.heading = Heading("", int(detail["level"][1]), start, end, detail["id"])
         if tag in ("List", "DefinitionList"):
             self._follow("list")
         if kind := _CONTAINERS.get(tag):
@@ -135,23 +160,24 @@ class _Reader:
             if kind == "item":
                 self.item_opens = start
             elif kind == "footnote":
-                self._new_section()
+                self.document.open_section(start)
 
-    def _end(self, tag: str, detail: Any, end: int) -> None:
+    def _end(self, tag: str, end: int) -> None:
         if tag in _INLINE:
-            self.style_depth -= 1
+            self.styles.pop()
             self.prose.close_markup(end)
             return
-        if tag == "Heading":
-            self.headings = [h for h in self.headings if h[0] < detail]
-            self.headings.append((detail, self.prose.text))
-            self.prose, self.in_heading = Prose(), False
-            self._new_section()
+        if self.heading:
+            heading = replace(self.heading, text=self.prose.text)
+            self.document.open_section(heading.start, heading)
+            self.prose, self.heading = Prose(), None
+        elif tag == "List":
+            self.open_lists.pop()
         self._end_block()
         if tag in _CONTAINERS:
             self.item_opens = None
             if self.containers.pop()[0] == "footnote":
-                self._new_section()
+                self.document.open_section(end)
 
     def _leaf(self, name: str, value: Any, start: int, end: int) -> None:
         value = value.replace(COLON, ":") if isinstance(value, str) else value
@@ -162,7 +188,7 @@ class _Reader:
         elif name == "Text":
             self._text(value, start, end)
         elif name in ("Code", "InlineMath", "DisplayMath"):
-            self.prose.add_code(re.sub(f"[{SENTINELS}]+", "x", value), start, end)
+            self.prose.add_code(re.sub(f"[{SENTINELS}]+", "x", value), start, end, self._style)
         elif name in ("SoftBreak", "HardBreak"):
             if self.containers and self.prose.is_only(_ALERT):
                 self.prose = Prose()
@@ -171,26 +197,26 @@ class _Reader:
             self.prose.close_markup(end)
         elif name == "Rule":
             self._end_block()
-            self._new_section()
+            self.document.open_section(start)
         self.read_to = end
 
     def _text(self, text: str, start: int, end: int) -> None:
-        if self.all_styled and not self.style_depth and not self.in_heading:
+        if self.all_styled and not self.styles and not self.heading:
             self.all_styled = not any(map(str.isalpha, text))
         if start > self.read_to and self.text[start - 1] == "\\":
             self.prose.open_markup(start - 1)
         if len(text) != end - start:
-            self.prose.add_text(text, start, end)
+            self.prose.add_text(text, start, end, self._style)
             return
         for run in _RUNS.finditer(text):
             span = start + run.start(), start + run.end()
             if run[0][0] == WORD:
-                self.prose.add_code("name", *span)
-            elif run[0][0] == BREAK and not self.in_heading:
+                self.prose.add_code("name", *span, self._style)
+            elif run[0][0] == BREAK and not self.heading:
                 self._end_block()
                 self._pass_gaps(span[1] - 1)
             elif run[0][0] not in SENTINELS:
-                self.prose.add_text(run[0], *span)
+                self.prose.add_text(run[0], *span, self._style)
 
     def _html(self, tag: str, start: int, end: int) -> None:
         named = _TAG_NAME.match(tag)
@@ -227,7 +253,7 @@ class _Reader:
             sentences, outer if item is None else "item", self.item_opens is not None, item
         )
         block.english, block.styled = is_english(prose.text), styled
-        self.sections[-1].blocks.append(block)
+        self.document.sections[-1].blocks.append(block)
         self.item_opens = None
 
     def _pass_gaps(self, offset: int) -> None:
@@ -235,16 +261,12 @@ class _Reader:
             start, gap = self.gaps.popleft()
             if gap == "section":
                 self._follow("code")
-                self._new_section()
+                self.document.open_section(start)
             elif gap == "item":
                 self.item_opens = start
             else:
                 self._follow("code")
 
     def _follow(self, follower: Follower) -> None:
-        if (blocks := self.sections[-1].blocks) and not blocks[-1].followed_by:
+        if (blocks := self.document.sections[-1].blocks) and not blocks[-1].followed_by:
             blocks[-1].followed_by = follower
-
-    def _new_section(self) -> None:
-        titles = [title for _, title in self.headings]
-        self.sections.append(Section(titles[-1] if titles else "", [], tuple(titles[:-1])))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from coherlint.errors import InputError
-from coherlint.reading import MAX_BYTES, TOO_LARGE
+from coherlint.readers import MAX_BYTES, TOO_LARGE
 
 
 def decode(data: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from coherlint.reading.memory import remembered
+from coherlint.document.memo import memoised
 
 SMALL = frozenset(
     "a an the this that these those it its is are be been being was were will would can could may "
@@ -22,7 +22,7 @@ def stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
-@remembered
+@memoised
 def topic_terms(text: str) -> frozenset[str]:
     """The stems that tell what a text is about, with names in camel case taken apart."""
     words = (word.lower() for word in _WORD.findall(text))

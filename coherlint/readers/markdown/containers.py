@@ -7,7 +7,7 @@ line above, so that every other character keeps its offset.
 import re
 from dataclasses import dataclass
 
-from coherlint.reading.masking import COLON, FENCE, Masked, blank, prose_directive
+from coherlint.readers.markdown.masking import COLON, FENCE, Masked, blank, prose_directive
 
 _FRONT_MATTER = re.compile(
     r"""\A\s*+(?:---[ \t]*\n(?=\s*+(?:\#|---|["']?[\w.-][\w ."'-]*:))"""

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from coherlint.reading.document import Comment
+from coherlint.document import Comment
 
 # Private-use characters, which the parser takes for letters.
 WORD = "\ue000"

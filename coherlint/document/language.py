@@ -2,7 +2,7 @@
 
 import re
 
-from coherlint.reading.memory import remembered
+from coherlint.document.memo import memoised
 
 _CODE = re.compile(r"`[^`]*`")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -21,7 +21,7 @@ _FOREIGN = frozenset(
 )
 
 
-@remembered
+@memoised
 def is_english(text: str) -> bool:
     words = _WORD.findall(_CODE.sub(" ", text).lower())
     english = sum(word in _ENGLISH for word in words)

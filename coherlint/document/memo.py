@@ -8,7 +8,7 @@ T = TypeVar("T")
 _TEXTS, _LONGEST = 1024, 2000
 
 
-def remembered(function: Callable[[str], T]) -> Callable[[str], T]:
+def memoised(function: Callable[[str], T]) -> Callable[[str], T]:
     """Cache a function of one text. Long texts are left out, so that the cache stays small."""
     cached = lru_cache(_TEXTS)(function)
 

@@ -2,9 +2,9 @@
 
 import re
 
-from coherlint.reading.document import Block, Comment, Document, Section, Source
-from coherlint.reading.language import is_english
-from coherlint.reading.prose import Prose
+from coherlint.document import Block, Comment, Document, Heading, ItemList, Source, Span
+from coherlint.document.language import is_english
+from coherlint.document.prose import Prose
 
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(?=\S)")
 _UNDERLINE = re.compile(r"\s*([-=~*#^_])\1{2,}\s*")
@@ -12,7 +12,7 @@ _DIRECTIVE = re.compile(r"\s*<!--(\s*coherlint-.*)-->\s*")
 
 
 def read_plain(source: Source, text: str) -> Document:
-    document = Document(source, [Section()])
+    document = Document(source)
     prose, item, lines, offset = Prose(), None, 0, 0
 
     def end_block() -> None:
@@ -24,6 +24,11 @@ def read_plain(source: Source, text: str) -> Document:
                 block.kind, block.opens_item, block.item = "item", True, item
                 if blocks and blocks[-1].item is None:
                     blocks[-1].followed_by = "list"
+                if not blocks or blocks[-1].item is None:
+                    number = re.match(r"\s*(\d+)", text[item : block.start])
+                    document.lists.append(ItemList(item, item, int(number[1]) if number else None))
+                document.lists[-1].items.append(Span(item, block.end))
+                document.lists[-1].end = block.end
             blocks.append(block)
         prose, item, lines = Prose(), None, 0
 
@@ -34,11 +39,11 @@ def read_plain(source: Source, text: str) -> Document:
             end_block()
             document.comments.append(Comment(directive[1], start, end))
         elif _UNDERLINE.fullmatch(line):
-            heading = ""
+            title, top = "", start
             if lines == 1:
-                heading, prose = prose.text, Prose()
+                title, top, prose = prose.text, text.rfind("\n", 0, start - 1) + 1, Prose()
             end_block()
-            document.sections.append(Section(heading))
+            document.open_section(top, Heading(title, 1, top, end))
         elif not line.strip():
             end_block()
         else:

@@ -1,0 +1,155 @@
+"""Collect a paragraph's visible text while remembering where each character came from."""
+
+import re
+from bisect import bisect_right
+from functools import partial
+from typing import NamedTuple
+
+from coherlint.document.sentences import sentence_spans
+from coherlint.document.source import Span
+from coherlint.document.structure import Sentence, Style, Word, WordKind
+
+_URL = re.compile(r"\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
+_INVISIBLE = "\u200b\u00ad\ufeff\u2060"
+_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
+_LETTER = re.compile(r"[^\W\d_]")
+_LETTERS = rf"\w[\w\u0300-\u036f{_INVISIBLE}]*+"
+_WORD = re.compile(
+    rf"(?P<url>{_URL.pattern})|(?P<word>{_LETTERS}(?:['’./-]{_LETTERS})*+)"
+    rf"|(?P<punctuation>[^\s{_INVISIBLE}])"
+)
+_KINDS: dict[str | None, WordKind] = {"url": "url", "word": "word", "punctuation": "punctuation"}
+_LONGEST_CODE = 40
+
+
+class _Piece(NamedTuple):
+    text: str
+    start: int
+    end: int
+    is_code: bool
+    style: Style
+
+    @property
+    def is_literal(self) -> bool:
+        """It stands in the source letter for letter, unlike code or a decoded entity."""
+        return not self.is_code and len(self.text) == self.end - self.start
+
+
+class Prose:
+    """An index counts characters of the visible text. An offset points into the source."""
+
+    def __init__(self) -> None:
+        self._pieces: list[_Piece] = []
+        self._piece_indices: list[int] = []
+        self._length = 0
+        self._markup_starts: dict[int, int] = {}
+        self._markup_ends: dict[int, int] = {}
+        self._opened_at: int | None = None
+        self._has_words = False
+
+    def __bool__(self) -> bool:
+        return bool(self._length)
+
+    @property
+    def text(self) -> str:
+        return _tidy("".join(piece.text for piece in self._pieces))
+
+    def is_only(self, pattern: re.Pattern[str]) -> bool:
+        """Whether all that was added is one short marker."""
+        return self._length < 30 and bool(pattern.fullmatch(self.text))
+
+    def add_text(self, text: str, start: int, end: int, style: Style = "") -> None:
+        """Add text that stands letter for letter in the source, or one decoded entity."""
+        self._has_words = self._has_words or bool(_LETTER.search(_URL.sub("", text)))
+        self._add(_Piece(text, start, end, False, style))
+
+    def add_code(self, code: str, start: int, end: int, style: Style = "") -> None:
+        """Add code, math or a template variable: one word, inside which no sentence ends."""
+        shown = f"`{' '.join(code.replace('`', '').split())[:_LONGEST_CODE]}`"
+        self._add(_Piece(shown, start, end, True, style))
+
+    def open_markup(self, start: int) -> None:
+        """Make the next character's outer range begin at this opening mark."""
+        if self._opened_at is None:
+            self._opened_at = start
+
+    def close_markup(self, end: int) -> None:
+        """Make the last character's outer range reach to this closing mark."""
+        if self._opened_at is not None:
+            self._opened_at = None
+        elif self._length:
+            self._markup_ends[self._length] = max(end, self._outer_end(self._length))
+
+    def sentences(self) -> list[Sentence]:
+        if not self._has_words:
+            return []
+        shown = "".join(piece.text for piece in self._pieces)
+        # To the splitter, code is a word with a capital.
+        splittable = "".join(
+            "Q".ljust(len(piece.text), "q") if piece.is_code else piece.text
+            for piece in self._pieces
+        )
+        return [
+            Sentence(
+                text, self._outer_start(a), self._outer_end(b), partial(self._words, shown, a, b)
+            )
+            for a, b in sentence_spans(splittable)
+            if _LETTER.search(text := _tidy(shown[a:b]))
+        ]
+
+    def _add(self, piece: _Piece) -> None:
+        if self._opened_at is not None and (visible := len(piece.text.lstrip())):
+            self._markup_starts[self._length + len(piece.text) - visible] = self._opened_at
+            self._opened_at = None
+        if piece.text:
+            self._pieces.append(piece)
+            self._piece_indices.append(self._length)
+            self._length += len(piece.text)
+
+    def _words(self, shown: str, first: int, stop: int) -> list[Word]:
+        found: list[tuple[int, int, WordKind]] = []
+
+        def split(start: int, end: int) -> None:
+            found.extend(
+                (*m.span(), _KINDS[m.lastgroup]) for m in _WORD.finditer(shown, start, end)
+            )
+
+        for number in range(self._piece_at(first), self._piece_at(stop - 1) + 1):
+            if self._pieces[number].is_code:
+                index = self._piece_indices[number]
+                split(first, index)
+                first = index + len(self._pieces[number].text)
+                found.append((index, first, "code"))
+        split(first, stop)
+        words = []
+        for a, b, kind in found:
+            start, end = self._start(a), self._end(b)
+            outer = Span(self._markup_starts.get(a, start), self._markup_ends.get(b, end))
+            style = self._pieces[self._piece_at(a)].style
+            words.append(Word(_visible(shown[a:b]), start, end, kind, style, outer))
+        return words
+
+    def _piece_at(self, index: int) -> int:
+        return bisect_right(self._piece_indices, index) - 1
+
+    def _start(self, index: int) -> int:
+        piece = self._pieces[number := self._piece_at(index)]
+        return piece.start + (index - self._piece_indices[number] if piece.is_literal else 0)
+
+    def _end(self, stop: int) -> int:
+        piece = self._pieces[number := self._piece_at(stop - 1)]
+        return piece.start + stop - self._piece_indices[number] if piece.is_literal else piece.end
+
+    def _outer_start(self, index: int) -> int:
+        return self._markup_starts.get(index, self._start(index))
+
+    def _outer_end(self, stop: int) -> int:
+        return self._markup_ends.get(stop, self._end(stop))
+
+
+def _visible(text: str) -> str:
+    return text if text.isascii() else text.translate(_WITHOUT_INVISIBLE)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(_visible(text).split())

@@ -1,0 +1,98 @@
+"""A file's text, and places in it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+BYTE_ORDER_MARK = "\ufeff"
+
+
+class Position(NamedTuple):
+    """A line and a column in code points, both from 1."""
+
+    line: int
+    column: int
+
+
+class Range(NamedTuple):
+    """A stretch of source. `end` is exclusive."""
+
+    start: Position
+    end: Position
+
+
+class Span(NamedTuple):
+    """A stretch of source, as offsets into `Source.text`. `end` is exclusive."""
+
+    start: int
+    end: int
+
+
+class Edit(NamedTuple):
+    """New text for a span of the source. Its line ends are LF."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Source:
+    """`text` has LF line ends and no byte order mark, which moves no line or column.
+
+    `original` has both as they were saved, so that it encodes to the file's own bytes.
+    """
+
+    def __init__(self, original: str, encoding: str = "utf-8") -> None:
+        self.original, self.encoding = original, encoding
+        self.byte_order_mark = BYTE_ORDER_MARK if original.startswith(BYTE_ORDER_MARK) else ""
+        self.text = original[len(self.byte_order_mark) :].replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def line_end(self) -> str:
+        """How the first line ends."""
+        first = re.search(r"\r\n?|\n", self.original)
+        return first[0] if first else "\n"
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._line_starts, offset)
+        return Position(line, offset - self._line_starts[line - 1] + 1)
+
+    def offset(self, position: Position) -> int:
+        return self._line_starts[position.line - 1] + position.column - 1
+
+    def range(self, start: int, end: int) -> Range:
+        return Range(self.position(start), self.position(end))
+
+    def span(self, place: Range) -> Span:
+        return Span(self.offset(place.start), self.offset(place.end))
+
+    def edited(self, edits: Iterable[Edit]) -> "Source":
+        """Apply edits that do not overlap. Every other character stays as it was saved."""
+        parts, copied = [], 0
+        for edit in sorted(edits):
+            parts.append(self.original[copied : self._original_offset(edit.start)])
+            parts.append(edit.text.replace("\n", self.line_end))
+            copied = self._original_offset(edit.end)
+        return Source("".join([*parts, self.original[copied:]]), self.encoding)
+
+    def to_bytes(self) -> bytes:
+        return self.original.encode(self.encoding)
+
+    def _original_offset(self, offset: int) -> int:
+        return offset + len(self.byte_order_mark) + bisect_left(self._crlf_offsets, offset)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    @cached_property
+    def _crlf_offsets(self) -> list[int]:
+        """Where `text` has one character for two of `original`."""
+        found = enumerate(re.finditer("\r\n", self.original), len(self.byte_order_mark))
+        return [match.start() - dropped for dropped, match in found]

@@ -1,0 +1,157 @@
+"""The parts of a document. Every `start` and `end` is an offset into `Source.text`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from coherlint.document.source import Source, Span
+
+BlockKind = Literal["paragraph", "item", "quote", "footnote"]
+Follower = Literal["", "code", "list"]
+WordKind = Literal["word", "punctuation", "code", "url"]
+Style = Literal["", "link", "emphasis"]
+
+
+class Word(NamedTuple):
+    """A word, a punctuation mark, a URL or a piece of inline code."""
+
+    text: str
+    start: int
+    end: int
+    kind: WordKind
+    style: Style
+    outer: Span
+    """With the markup that opens or closes on it, such as the brackets of a link."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`text` is what a reader sees, with inline code in backticks."""
+
+    text: str
+    start: int
+    end: int
+    split_words: Callable[[], list[Word]] = field(default=list, repr=False, compare=False)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return self.split_words()
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, wherever it is nested."""
+
+    sentences: list[Sentence]
+    kind: BlockKind = "paragraph"
+    opens_item: bool = False
+    item: int | None = None
+    """Offset of the innermost list item or definition that holds the block."""
+    followed_by: Follower = ""
+    """`code` stands for anything shown and not read: code, a table, an image or math."""
+    english: bool = True
+    styled: bool = False
+    """All of it is a link or emphasised, as captions and run-in headings are."""
+    following_code: str = ""
+    """The start of the code and tables that stand between it and the next block."""
+
+    @property
+    def start(self) -> int:
+        return self.sentences[0].start
+
+    @property
+    def end(self) -> int:
+        return self.sentences[-1].end
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    level: int
+    start: int
+    end: int
+    anchor: str | None = None
+    """An id that the writer gave it."""
+
+
+@dataclass(slots=True)
+class Section:
+    """What stands under one heading or tab, up to the next. No window reaches outside it."""
+
+    start: int = 0
+    end: int = 0
+    headings: tuple[Heading, ...] = ()
+    """The headings that it stands under, the outermost first."""
+    blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return self.headings[-1].text if self.headings else ""
+
+    @property
+    def english_blocks(self) -> list[Block]:
+        return [block for block in self.blocks if block.english]
+
+
+@dataclass(slots=True)
+class ItemList:
+    start: int
+    end: int
+    first_number: int | None = None
+    """None for a list with bullets."""
+    items: list[Span] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    target: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    start: int
+    end: int
+    is_block: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    text: str
+    start: int
+    end: int
+
+
+@dataclass
+class Document:
+    """Each list is in the order of the source."""
+
+    source: Source
+    sections: list[Section] = field(default_factory=lambda: [Section()])
+    headings: list[Heading] = field(default_factory=list)
+    lists: list[ItemList] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    code: list[Code] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.sections[-1].end = len(self.source.text)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for block in self.blocks for sentence in block.sentences]
+
+    def open_section(self, start: int, heading: Heading | None = None) -> None:
+        """End the last section. Without a heading, the next stands under the same ones."""
+        last = self.sections[-1]
+        last.end, above = max(start, last.start), last.headings
+        if heading:
+            self.headings.append(heading)
+            above = (*(outer for outer in above if outer.level < heading.level), heading)
+        self.sections.append(Section(last.end, len(self.source.text), above))
