@@ -17,7 +17,7 @@ from coherlint_trainer.recipe import RECIPES, build
 
 R = TypeVar("R")
 T = TypeVar("T")
-_PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn"}
+_PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
 SAMPLE_DATA = RECIPES / "sample-data"
 
 

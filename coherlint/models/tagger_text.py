@@ -1,0 +1,95 @@
+"""A sentence as the tagger reads it: words, with marks for its markup and its place in a block.
+
+The trainer uses the same functions. No word of a page can look like a mark, since "<" is always a
+word of its own.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from coherlint.document import Block, Sentence, Word
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+CODE, URL, LINK, EMPHASIS = "<code>", "<url>", "<link>", "<em>"
+OPENERS = OPENS_ITEM, OPENS_BLOCK, GOES_ON = "<item>", "<block>", "<next>"
+CLOSERS = {"": "<end>", "code": "<then-code>", "list": "<then-list>", "sentence": "<more>"}
+FEWEST_WORDS, MOST_WORDS = 4, 100
+"""The tagger reads sentences of this many words, with punctuation."""
+
+_STAND_INS = {CODE: "foo", URL: "url"}
+_PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
+_MOST_PIECES = 4
+_ENDING = re.compile(r"(?:'s|s|ed|ing|ly)$")
+FEATURES = (
+    *OPENERS, *CLOSERS.values(), CODE, URL, LINK, EMPHASIS,
+    "none", "lower", "capital", "upper", "identifier", "punctuation", "vowel",
+    "'s", "s", "ed", "ing", "ly",
+)  # fmt: skip
+"""What an uncased encoder cannot see. Each piece has four: shape, style, first letter, ending."""
+
+
+class EncodedWords(NamedTuple):
+    ids: list[int]
+    features: list[tuple[int, ...]]
+    firsts: list[int]
+    """The index of each word's first piece, which carries its tag."""
+
+
+def tagger_words(sentence: Sentence, block: Block) -> list[str]:
+    """An opening mark, one entry for each of `sentence.words`, and a closing mark."""
+    first, last = sentence is block.sentences[0], sentence is block.sentences[-1]
+    opener = GOES_ON if not first else OPENS_ITEM if block.opens_item else OPENS_BLOCK
+    closer = CLOSERS[block.followed_by if last else "sentence"]
+    return [opener, *map(_marked, sentence.words), closer]
+
+
+def _marked(word: Word) -> str:
+    style = {"": "", "link": LINK, "emphasis": EMPHASIS}[word.style]
+    text = {"code": CODE, "url": URL}.get(word.kind) or word.text.translate(_PLAIN_QUOTES)
+    return style + text
+
+
+class WordEncoder:
+    def __init__(self, tokenizer: "Tokenizer") -> None:
+        self._tokenizer = tokenizer
+        self._opener, self._closer = tokenizer.encode("").ids
+        self._word = lru_cache(50_000)(self._encode_word)
+
+    def encode(self, words: Sequence[str]) -> EncodedWords:
+        encoded = EncodedWords([], [], [])
+        for pieces, features in map(self._word, words):
+            encoded.firsts.append(len(encoded.ids))
+            encoded.ids.extend(pieces)
+            encoded.features.extend([features] * len(pieces))
+        return encoded
+
+    def _encode_word(self, word: str) -> tuple[list[int], tuple[int, ...]]:
+        style = next((mark for mark in (LINK, EMPHASIS) if word.startswith(mark)), "")
+        word = word.removeprefix(style)
+        if word in OPENERS or word in CLOSERS.values():
+            pieces = [self._opener if word in OPENERS else self._closer]
+        else:
+            text = _STAND_INS.get(word, word[:60])
+            pieces = self._tokenizer.encode(text, add_special_tokens=False).ids or [self._closer]
+        if len(pieces) > _MOST_PIECES:
+            pieces = [*pieces[: _MOST_PIECES - 1], pieces[-1]]
+        ending = _ENDING.search(word[2:])
+        names = _shape(word), style, "vowel" * (word[:1] in "aeiouAEIOU"), ending and ending[0]
+        return pieces, tuple(FEATURES.index(name or "none") for name in names)
+
+
+def _shape(word: str) -> str:
+    if word.startswith("<") and len(word) > 1:
+        return word
+    letters = word.replace("'", "").replace("-", "")
+    if not letters.isalpha():
+        return "identifier" if len(word) > 1 or word.isdigit() else "punctuation"
+    if letters.islower():
+        return "lower"
+    if len(letters) == 1 or letters[1:].islower():
+        return "capital"
+    return "upper" if letters.isupper() else "identifier"

@@ -1,0 +1,70 @@
+"""Sentences and real slips, as the words that the tagger reads."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from coherlint.document import Document
+from coherlint.models.tagger_text import FEWEST_WORDS, MOST_WORDS, tagger_words
+from coherlint.readers import read
+from coherlint_trainer.data import data_file, find_data, general_text, readable_name
+from coherlint_trainer.files import Row, read_rows
+
+DOCS = "docs"
+
+
+class Slip(NamedTuple):
+    """In `words`, a writer put `right` in the place of the words from `start` to `stop`."""
+
+    words: list[str]
+    start: int
+    stop: int
+    right: list[str]
+    kind: str
+
+    @property
+    def repaired(self) -> list[str]:
+        return [*self.words[: self.start], *self.right, *self.words[self.stop :]]
+
+
+def sentence_words(document: Document) -> Iterator[list[str]]:
+    for block in document.blocks:
+        for sentence in block.sentences if block.english else ():
+            if FEWEST_WORDS <= len(sentence.words) <= MOST_WORDS:
+                yield tagger_words(sentence, block)
+
+
+def docs_sentences(row: Row) -> list[str]:
+    """A page's sentences, each as its words joined by spaces."""
+    return [*map(" ".join, sentence_words(read(row["markdown"], readable_name(row["id"]))))]
+
+
+def general_sentences(data: Path, source: str, most: int) -> Iterator[str]:
+    """The first sentences of a source, less the texts that every recipe holds out."""
+    path = data_file(data, f"corpus/{source}")
+    for row in read_rows(path, id=str):
+        if most > 0 and zlib.crc32(row["id"].encode()) % 50:
+            for words in sentence_words(read(general_text(row, path), "page.txt")):
+                most -= 1
+                yield " ".join(words)
+
+
+def real_slips(data: Path) -> Iterator[tuple[str, Slip]]:
+    """Each slip of the train split with its project, if the repair is within one sentence."""
+    path = find_data(data, "docs/slips-train")
+    fields = dict.fromkeys(("project", "kind", "before", "after"), str)
+    for row in read_rows(path, **fields) if path else ():
+        before, after = ([*sentence_words(read(row[side]))] for side in ("before", "after"))
+        changed = [(a, b) for a, b in zip(before, after, strict=False) if a != b]
+        if len(before) == len(after) and len(changed) == 1:
+            ((wrong, right),) = changed
+            start = _shared(wrong, right)
+            tail = _shared(wrong[start:][::-1], right[start:][::-1])
+            repair = right[start : len(right) - tail]
+            yield row["project"], Slip(wrong, start, len(wrong) - tail, repair, row["kind"])
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 they are not paths

@@ -1,0 +1,104 @@
+"""The trainable tagger: a pretrained BERT encoder with a few more inputs, and a head for tags."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
+
+from coherlint.models.tagger_text import FEATURES, EncodedWords
+from coherlint_trainer.files import FORMAT, TrainerError, check_format, write_json
+from coherlint_trainer.pretrained import loading
+from coherlint_trainer.tagger.tags import TAGS
+
+WEIGHTS, DESCRIPTION = "tagger.safetensors", "tagger.json"
+_TUNED_PIECES = 4096
+
+
+class Tagger(torch.nn.Module):
+    """The pretrained word embeddings are frozen, so saved weights leave them out.
+
+    The commonest pieces each get a trainable offset to theirs.
+    """
+
+    offset_rows: torch.Tensor
+
+    def __init__(self, base: str) -> None:
+        super().__init__()
+        with loading(base):
+            self.encoder: Any = AutoModel.from_pretrained(
+                base, add_pooling_layer=False, hidden_dropout_prob=0, attention_probs_dropout_prob=0
+            )
+            self.tokenizer = Tokenizer.from_str(
+                AutoTokenizer.from_pretrained(base).backend_tokenizer.to_str()
+            )
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.base, pieces = base, self.encoder.get_input_embeddings().requires_grad_(False)
+        width = pieces.embedding_dim
+        self.offsets = torch.nn.Embedding(_TUNED_PIECES + 1, width, padding_idx=0)
+        self.features = torch.nn.Embedding(len(FEATURES), width)
+        self.head = torch.nn.Sequential(
+            torch.nn.Linear(width, width),
+            torch.nn.GELU(),
+            torch.nn.LayerNorm(width),
+            torch.nn.Linear(width, len(TAGS)),
+        )
+        self.register_buffer("offset_rows", torch.zeros(pieces.num_embeddings, dtype=torch.int32))
+        with torch.no_grad():
+            self.offsets.weight.zero_()
+            self.features.weight.normal_(std=0.01)
+            self.get_parameter("head.3.bias")[0] = 7.5  # nearly every word is kept
+
+    def tune_pieces(self, ids: Sequence[int]) -> None:
+        """Give offsets to the pieces that are commonest in `ids`."""
+        counts = torch.tensor(ids).bincount(minlength=len(self.offset_rows))
+        chosen = counts.argsort(descending=True, stable=True)[:_TUNED_PIECES]
+        self.offset_rows[chosen] = torch.arange(1, len(chosen) + 1, dtype=torch.int32)
+
+    def piece_embeddings(self, ids: torch.Tensor) -> Any:
+        return self.encoder.get_input_embeddings()(ids) + self.offsets(self.offset_rows[ids])
+
+    def forward(self, batch: Sequence[EncodedWords]) -> Any:
+        """The logits of every word of every sentence, in order."""
+        width, device = max(len(row.ids) for row in batch), self.offset_rows.device
+
+        def padded(rows: list[list[Any]]) -> torch.Tensor:
+            return torch.tensor(
+                [row + row[-1:] * (width - len(row)) for row in rows], device=device
+            )
+
+        inputs = self.piece_embeddings(padded([row.ids for row in batch]))
+        inputs = inputs + self.features(padded([row.features for row in batch])).sum(2)
+        lengths = torch.tensor([len(row.ids) for row in batch], device=device)
+        mask = torch.arange(width, device=device) < lengths[:, None]
+        states = self.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
+        firsts = [at * width + first for at, row in enumerate(batch) for first in row.firsts]
+        return self.head(states.flatten(0, 1)[torch.tensor(firsts, device=device)]).float()
+
+    def save(self, folder: Path, runs: list[Any]) -> None:
+        """`runs` records each run of the chain that made these weights."""
+        folder.mkdir(parents=True, exist_ok=True)
+        trained = {
+            name: w.detach().half() for name, w in self.named_parameters() if w.requires_grad
+        }
+        save_file(trained | {"offset_rows": self.offset_rows}, folder / WEIGHTS)
+        description = {"format": FORMAT, "base": self.base, "runs": runs}
+        write_json(folder / DESCRIPTION, description | {"features": FEATURES, "tags": TAGS})
+
+
+def load_tagger(base: str) -> tuple[Tagger, list[Any]]:
+    """Start from a pretrained encoder, or go on from saved weights and their chain of runs."""
+    if not (path := Path(base, DESCRIPTION)).is_file():
+        return Tagger(base), []
+    description = json.loads(path.read_bytes())
+    check_format(path, description["format"])
+    if (description["features"], description["tags"]) != (list(FEATURES), list(TAGS)):
+        raise TrainerError(f"{path}: these weights have other tags or features than this release")
+    tagger = Tagger(description["base"])
+    tagger.load_state_dict(tagger.state_dict() | load_file(Path(base, WEIGHTS)))
+    return tagger, description["runs"]

@@ -1,0 +1,52 @@
+"""What a tagger's recipe holds."""
+
+from dataclasses import dataclass
+
+from coherlint.rules.catalogue import unknown
+from coherlint_trainer.calibration import Calibration
+from coherlint_trainer.files import TrainerError
+from coherlint_trainer.tagger.corpus import DOCS
+from coherlint_trainer.tagger.slips import FAMILIES
+from coherlint_trainer.training.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class Phase:
+    slips_per_word: float
+    sound_share: float
+    real_share: float
+    """The share of draws that give a real slip and its repair."""
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    sources: dict[str, float]
+    general_sentences: int
+    """The most that each source but the docs gives."""
+    families: dict[str, float]
+    spliced_share: float
+    cut_share: float
+    early: Phase
+    late: Phase
+    late_from: float
+    """The share of the run after which the late phase holds."""
+
+    def __post_init__(self) -> None:
+        for name in sorted(self.families.keys() - FAMILIES.keys()):
+            raise TrainerError(f"recipe: {unknown('family', name, FAMILIES)}")
+        if not self.sources.get(DOCS) or not any(self.families.values()):
+            raise TrainerError("recipe: synthesis.sources.docs and a family must be above 0")
+
+    @property
+    def used_sources(self) -> dict[str, float]:
+        return {source: weight for source, weight in self.sources.items() if weight}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    base: str
+    calibration: Calibration
+    synthesis: Synthesis
+    training: Schedule
+    seed: int = 0

@@ -1,0 +1,170 @@
+"""Train the tagger on fresh slips: many at first, then fewer, with the real ones among them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import torch
+
+from coherlint.models.tagger_text import EncodedWords, WordEncoder
+from coherlint_trainer.files import Row
+from coherlint_trainer.hardware import best_device, mixed_precision
+from coherlint_trainer.tagger.corpus import DOCS, Slip
+from coherlint_trainer.tagger.network import Tagger, load_tagger
+from coherlint_trainer.tagger.recipe import Recipe
+from coherlint_trainer.tagger.slips import SlipPlanter, Tagged, sound, tagged_slip
+from coherlint_trainer.tagger.statistics import Statistics, Weighted
+from coherlint_trainer.tagger.tags import INDEX
+from coherlint_trainer.training.loop import fit
+from coherlint_trainer.training.schedule import Progress
+
+_CPU_BATCH_TOKENS = 1024
+_BATCHES_SORTED_TOGETHER = 40
+_VALIDATION_SENTENCES = 1500
+
+
+@dataclass(frozen=True)
+class Corpus:
+    sentences: Mapping[str, list[list[str]]]
+    """By source."""
+    slips: list[Slip]
+
+
+class Batch(NamedTuple):
+    sentences: list[EncodedWords]
+    tags: list[int]
+
+    @property
+    def texts(self) -> int:
+        return len(self.sentences)
+
+    @property
+    def tokens(self) -> int:
+        return sum(len(sentence.ids) for sentence in self.sentences)
+
+
+class Sampler:
+    """Draws tagged sentences. Each source is read to its end before any of it comes again."""
+
+    def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
+        self.rng, self._corpus, self._plan = Random(recipe.seed), corpus, recipe.synthesis
+        statistics = Statistics(corpus.sentences[DOCS], corpus.slips)
+        self._planter = SlipPlanter(statistics, self._plan.families, self.rng)
+        self._sources = Weighted(self._plan.used_sources)
+        self._unread: dict[str, list[int]] = {}
+
+    def draw(self, late: bool) -> list[Tagged]:
+        phase, rng = self._plan.late if late else self._plan.early, self.rng
+        if self._corpus.slips and rng.random() < phase.real_share:
+            slip = self._corpus.slips[self._next("slips", len(self._corpus.slips))]
+            return [tagged_slip(slip), sound(slip.repaired)]
+        source = self._sources.draw(rng)
+        sentences = self._corpus.sentences[source]
+        words = sentences[at := self._next(source, len(sentences))]
+        if rng.random() < phase.sound_share:
+            return [sound(words)]
+        if rng.random() < self._plan.spliced_share:
+            return [self._planter.splice(words, sentences[at - rng.randint(1, 3)])]
+        if rng.random() < self._plan.cut_share:
+            return [self._planter.cut(words)]
+        count = sum(rng.random() < phase.slips_per_word for _ in words[2:])
+        return [self._planter.plant(words, max(1, count))]
+
+    def _next(self, name: str, count: int) -> int:
+        if not self._unread.get(name):
+            self._unread[name] = self.rng.sample(range(count), count)
+        return self._unread[name].pop()
+
+
+def batched(sentences: Sequence[Tagged], encoder: WordEncoder, tokens: int) -> list[Batch]:
+    """Group sentences of like length, up to `tokens` with padding."""
+    encoded = [(encoder.encode(words), tags) for words, tags in sentences]
+    batches = [Batch([], [])]
+    for row, tags in sorted(encoded, key=lambda pair: len(pair[0].ids)):
+        if batches[-1].sentences and (batches[-1].texts + 0.5) * len(row.ids) > tokens:
+            batches.append(Batch([], []))
+        batches[-1].sentences.append(row)
+        batches[-1].tags.extend(INDEX[tag] for tag in tags)
+    return batches
+
+
+def train(
+    recipe: Recipe, base: str, corpus: Corpus, held_out: Corpus, out: Path
+) -> Iterator[float]:
+    """Train, yielding the share done after each step, and leave the weights in `out/weights`."""
+    torch.manual_seed(recipe.seed)
+    schedule, device = recipe.training, best_device()
+    tagger, runs = load_tagger(base)
+    encoder, sampler = WordEncoder(tagger.tokenizer), Sampler(corpus, recipe)
+    if not runs:
+        some = corpus.sentences[DOCS][::10]
+        tagger.tune_pieces([piece for words in some for piece in encoder.encode(words).ids])
+    tagger.to(device)
+    added = [*tagger.head.parameters(), *tagger.features.parameters(), tagger.offsets.weight]
+    pretrained = [weight for weight in tagger.encoder.parameters() if weight.requires_grad]
+    groups = [{"params": pretrained, "boost": 1}, {"params": added, "boost": 3}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+
+    step_tokens = schedule.cuda_step_tokens if device.type == "cuda" else schedule.step_tokens
+    batch_tokens = step_tokens if device.type == "cuda" else min(step_tokens, _CPU_BATCH_TOKENS)
+    ready: list[Batch] = []
+
+    def next_step(progress: Progress) -> list[Batch]:
+        while len(ready) < step_tokens // batch_tokens:
+            # A run that was stopped must not draw the same sentences again.
+            sampler.rng.seed(f"{recipe.seed} {progress.steps} {len(ready)}")
+            late, drawn, words = progress.share(schedule) >= recipe.synthesis.late_from, [], 0
+            while words < _BATCHES_SORTED_TOGETHER * batch_tokens:
+                drawn += (more := sampler.draw(late))
+                words += sum(len(tagged.words) for tagged in more)
+            ready.extend(batched(drawn, encoder, batch_tokens))
+            sampler.rng.shuffle(ready)
+        return [ready.pop() for _ in range(step_tokens // batch_tokens)]
+
+    def loss_of(batch: Batch) -> torch.Tensor:
+        with mixed_precision(device):
+            logits = tagger(batch.sentences)
+        tags = torch.tensor(batch.tags, device=device)
+        return torch.nn.functional.cross_entropy(logits, tags, reduction="sum")
+
+    progress = Progress()
+    for progress in fit(
+        tagger, optimiser, next_step, loss_of, lambda: validate(tagger, held_out), schedule, out
+    ):
+        yield min(1.0, progress.share(schedule))
+    if progress.steps:
+        run = {"minutes": round(progress.seconds / 60, 1), "tokens": progress.tokens}
+        tagger.save(out / "weights", [*runs, run | {"recipe": asdict(recipe)}])
+
+
+def validate(tagger: Tagger, held_out: Corpus) -> Row:
+    """The share of real slips caught when a few published sentences in 1,000 words are flagged."""
+    published = held_out.sentences[DOCS]
+    published = published[:: max(1, len(published) // _VALIDATION_SENTENCES)]
+    scores = fault_scores(tagger, published).sort(descending=True).values
+    slips = fault_scores(tagger, [slip.words for slip in held_out.slips])
+    wrong = torch.tensor([slip.kind == "wrong" for slip in held_out.slips], dtype=torch.bool)
+    words = sum(word[-1].isalnum() for sentence in published for word in sentence)
+    result = {}
+    for rate in (1, 3):
+        caught = (slips > scores[min(rate * words // 1000, len(scores) - 1)]).float()
+        for name, chosen in (("broken", ~wrong), ("wrong", wrong)):
+            result[f"{name}_at_{rate}"] = round(float(caught[chosen].mean().nan_to_num()), 3)
+    return result
+
+
+@torch.no_grad()
+def fault_scores(tagger: Tagger, sentences: Sequence[list[str]]) -> torch.Tensor:
+    """For each sentence, the highest log odds of any of its words against `keep`."""
+    encoder = WordEncoder(tagger.tokenizer)
+    encoded = [*map(encoder.encode, sentences)]
+    order = sorted(range(len(encoded)), key=lambda at: len(encoded[at].ids))
+    scores = torch.zeros(len(encoded))
+    for start in range(0, len(order), 32):
+        rows = [encoded[at] for at in order[start : start + 32]]
+        logits = tagger(rows).cpu()
+        odds = (logits[:, 1:].logsumexp(1) - logits[:, 0]).split([len(r.firsts) for r in rows])
+        scores[order[start : start + 32]] = torch.stack([some.max() for some in odds])
+    return scores
