@@ -7,17 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from coherlint.errors import SettingsError
+from coherlint.errors import SettingsError, unknown
+from coherlint.pipeline import analyse, score_report
 from coherlint.readers import read
 from coherlint.recall import ReportCache
-from coherlint.results import Report, ScoreReport, SentenceScore, WindowScore
-from coherlint.rules.catalogue import RULES, unknown
-from coherlint.rules.findings import convict, page_suspects, to_finding
-from coherlint.rules.reorder import better_order
-from coherlint.rules.suppression import Suppressions
+from coherlint.results import Report, ScoreReport
+from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.scoring.cache import ScoreCache, default_folder
 from coherlint.scoring.folder import BUNDLED, SENSITIVITIES, ModelFolder
-from coherlint.scoring.page import page_score, score_lists, score_sections
+from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Progress, Scorer
 
 
@@ -70,45 +68,15 @@ class Linter:
 
     def _check(self, text: str, filename: str, progress: Progress | None) -> Report:
         document = read(text, filename)
-        sections = score_sections(document, self._scorer, progress)
-        suppressions = Suppressions(document)
-        findings = []
-        for section, suspects in page_suspects(document, sections, filename):
-            # Rules are switched off after merging, so that no fault comes back under another name.
-            for suspect in convict(suspects, self._thresholds):
-                span = suspect.sentences
-                start = section.sentences[span[0]].sentence.start
-                end = section.sentences[span[-1]].sentence.end
-                if suspect.rule in self._rules and not suppressions.covers(
-                    suspect.rule, start, end
-                ):
-                    disorder = suspect.rule == "out-of-order"
-                    order = better_order(section, span, self._scorer) if disorder else ()
-                    findings.append(to_finding(suspect, section, document.source, order))
-        foreign = sum(not block.english for block in document.blocks)
-        return Report(
-            filename, page_score(sections), findings, document.source, suppressions.notices, foreign
-        )
+        return analyse(
+            document, filename, self._scorer, self._thresholds, self._rules, progress
+        ).report()
 
     def score(
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> ScoreReport:
         """Score every sentence and window of `text`."""
-        document = read(text, filename)
-        sections = score_sections(document, self._scorer, progress)
-        scores = {s.sentence: s.verdict.score for x in sections if x.windows for s in x.sentences}
-        sentences = [
-            SentenceScore(*document.source.range(s.start, s.end), s.text, scores.get(s), at == 0)
-            for block in document.blocks
-            for at, s in enumerate(block.sentences)
-        ]
-        index = {sentence: at for at, sentence in enumerate(document.sentences)}
-        windows = [
-            WindowScore(tuple(index[section.sentences[at].sentence] for at in members), score)
-            for section in sections
-            for members, score in section.windows
-        ]
-        return ScoreReport(filename, page_score(sections), sentences, windows)
+        return score_report(read(text, filename), filename, self._scorer, progress)
 
     def score_documents(
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None
@@ -128,7 +96,7 @@ class Linter:
     ) -> None:
         if sensitivity not in SENSITIVITIES:
             raise SettingsError(unknown("sensitivity", sensitivity, SENSITIVITIES))
-        selected, ignored = set(RULES if select is None else select), set(ignore)
+        selected, ignored = set(DEFAULT_RULES if select is None else select), set(ignore)
         if strange := sorted((selected | ignored) - set(RULES)):
             raise SettingsError(unknown("rule", strange[0], RULES))
         self._rules = selected - ignored

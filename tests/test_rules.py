@@ -1,11 +1,11 @@
 import pytest
+from coherlint.rules.findings import convict
+from coherlint.rules.suspect import Suspect
 
 from coherlint import Linter, SettingsError
 from coherlint.readers import read
-from coherlint.rules.catalogue import RULES
-from coherlint.rules.findings import convict
-from coherlint.rules.quiet import may_report
-from coherlint.rules.suspect import Suspect
+from coherlint.rules.exemptions import may_report
+from coherlint.rules.registry import RULES
 from coherlint.scoring.kinds import PassageKind, Verdict
 from coherlint.scoring.page import ScoredSection, ScoredSentence
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units

@@ -11,11 +11,11 @@ from coherlint import __version__
 from coherlint.cli import runs
 from coherlint.cli.batch import Batch
 from coherlint.cli.console import Console
-from coherlint.errors import SettingsError
+from coherlint.errors import SettingsError, unknown
 from coherlint.project.settings import FORMATS, MAX_THREADS, check_values
 from coherlint.project.workspace import Workspace
 from coherlint.reports.explain import explanation, rule_list
-from coherlint.rules.catalogue import RULES, unknown
+from coherlint.rules.registry import RULES
 from coherlint.scoring.folder import SENSITIVITIES
 
 F = TypeVar("F", bound=Callable[..., Any])

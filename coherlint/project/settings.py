@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from coherlint.document.decoding import read_file
-from coherlint.errors import InputError, SettingsError
+from coherlint.errors import InputError, SettingsError, unknown
 from coherlint.project.patterns import Patterns
-from coherlint.rules.catalogue import RULES, unknown
+from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.scoring.folder import SENSITIVITIES
 
 FILE_NAMES = ("coherlint.toml", ".coherlint.toml", "pyproject.toml")
@@ -31,7 +31,7 @@ _CHOICES = {"sensitivity": SENSITIVITIES, "format": FORMATS, "select": RULES, "i
 @dataclass(frozen=True)
 class Settings:
     sensitivity: str = "normal"
-    select: tuple[str, ...] = tuple(RULES)
+    select: tuple[str, ...] = DEFAULT_RULES
     ignore: tuple[str, ...] = ()
     model: Path | None = None
     baseline: Path | None = None

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from click import style
 
-from coherlint.rules.catalogue import RULES, Rule
+from coherlint.rules.registry import RULES
+from coherlint.rules.rule import Rule
 
 
 def rule_list() -> Iterator[str]:

@@ -11,7 +11,7 @@ from coherlint import __version__
 from coherlint.document import Position, Range
 from coherlint.reports.terminal import advice
 from coherlint.results import Finding, Report, ScoreReport
-from coherlint.rules.catalogue import RULES
+from coherlint.rules.registry import RULES
 
 JSON_VERSION = 1
 Json = dict[str, Any]

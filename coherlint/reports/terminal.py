@@ -10,7 +10,7 @@ from click import style
 from coherlint.document import Position, Range, Source
 from coherlint.reports.text import counted, inert, inert_path, width, wrap
 from coherlint.results import Finding, Report
-from coherlint.rules.catalogue import RULES
+from coherlint.rules.registry import RULES
 
 _MOST_ROWS = 24
 _CONTEXT_CHARS = 80

@@ -1,1 +1,1 @@
-"""Scores and sentences in, findings out."""
+"""One file for each rule, and what the rules share."""

@@ -1,12 +1,15 @@
 """Score a whole document, and keep each score beside its sentence."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
 from statistics import fmean
 
-from coherlint.document import Block, Document, Section, Sentence
+from coherlint.document import Document
 from coherlint.scoring.kinds import Kind, Output, PassageKind, Request, Scores, Verdict, Window
 from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
+from coherlint.scoring.reorder import better_order
 from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.scoring.second_look import second_looks
 from coherlint.scoring.vocabulary import page_shifts
@@ -15,38 +18,37 @@ _LIST_CHARS = 1400
 """A list of sentences is not rescored after each edit, so it can have more context than a page."""
 
 
-@dataclass(frozen=True, slots=True)
-class ScoredSentence:
-    sentence: Sentence
-    block: Block
-    verdict: Verdict
+@dataclass
+class PageScores:
+    """Indices count the page's English sentences."""
+
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    windows: list[Window] = field(default_factory=list)
+    score: float | None = None
+    """The mean over sections that have a window, weighted by their sentences."""
+    better_order: Callable[[range], tuple[int, ...]] = lambda run: ()
+    """A run of sentences in an order that the model finds sound, if it finds one."""
 
 
-@dataclass(frozen=True)
-class ScoredSection:
-    """A section's English sentences. `units` and the windows' indices run beside `sentences`."""
+def score_page(document: Document, scorer: Scorer, progress: Progress | None = None) -> PageScores:
+    sections = [section for section in document.sections if section.english_blocks]
+    texts = [(section.title, section_units(section)) for section in sections]
+    scored = _scores(texts, page_shifts(sections), scorer, progress)
+    starts = [0, *accumulate(len(units) for _, units in texts)]
 
-    section: Section
-    units: list[Unit]
-    sentences: list[ScoredSentence]
-    windows: list[Window]
-    score: float
+    def reordered(run: range) -> tuple[int, ...]:
+        number = bisect_right(starts, run.start) - 1
+        start, verdicts = starts[number], scored[number].sentences
+        local = range(run.start - start, run.stop - start)
+        return tuple(start + at for at in better_order(*texts[number], verdicts, local, scorer))
 
-
-def score_sections(
-    document: Document, scorer: Scorer, progress: Progress | None = None
-) -> list[ScoredSection]:
-    found = [(section, units) for section in document.sections if (units := section_units(section))]
-    texts = [(section.title, units) for section, units in found]
-    shifts = page_shifts([section for section, _ in found])
-    scored = []
-    for (section, units), scores in zip(
-        found, _scores(texts, shifts, scorer, progress), strict=True
-    ):
-        read = [(s, block) for block in section.blocks if block.english for s in block.sentences]
-        sentences = [ScoredSentence(*at, v) for at, v in zip(read, scores.sentences, strict=True)]
-        scored.append(ScoredSection(section, units, sentences, scores.windows, scores.overall))
-    return scored
+    page = PageScores(better_order=reordered)
+    for start, scores in zip(starts, scored, strict=False):
+        page.verdicts.update(enumerate(scores.sentences, start))
+        page.windows += (Window(tuple(start + at for at in w), x) for w, x in scores.windows)
+    if counted := [scores for scores in scored if scores.windows]:
+        page.score = fmean([s.overall for s in counted], [len(s.sentences) for s in counted])
+    return page
 
 
 def _scores(
@@ -93,10 +95,3 @@ def score_lists(
         kind.assemble(units, [next(outputs) for _ in requests]) if units else Scores([], [], 1.0)
         for units, requests in plans
     ]
-
-
-def page_score(sections: list[ScoredSection]) -> float | None:
-    """The mean over sections that have a window, weighted by their sentences."""
-    counted = [section for section in sections if section.windows]
-    weights = [len(section.sentences) for section in counted]
-    return fmean([section.score for section in counted], weights) if counted else None

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from coherlint.pipeline import analyse
 from coherlint.readers import read
-from coherlint.rules.findings import convict, page_suspects
-from coherlint.rules.suspect import Suspect
+from coherlint.rules.page import Candidate
 from coherlint.scoring.cache import ScoreCache
 from coherlint.scoring.folder import BUNDLED, MANIFEST, ModelFolder
-from coherlint.scoring.page import score_sections
 from coherlint.scoring.scorer import Scorer
+from coherlint.selection import select_findings
 from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.pipeline import Run, tracked
@@ -63,31 +63,33 @@ def calibration_pages(data: Path, plan: Calibration) -> Iterator[tuple[str, str]
 
 def gather(
     model: Path, pages: Iterable[tuple[str, str]], cache: Path
-) -> tuple[list[list[Suspect]], int]:
-    """Each section's suspects, and the count of words, for pages given as name and text."""
+) -> tuple[list[list[Candidate]], int]:
+    """Each page's candidates, and the count of words, for pages given as name and text."""
     scorer = Scorer(ModelFolder.open(model), ScoreCache(cache), None)
-    sections, words = [], 0
+    by_page, words = [], 0
     try:
         for name, text in pages:
             document = read(text, name)
             words += sum(len(_CODE.sub("", s.text).split()) for s in document.sentences)
-            scored = score_sections(document, scorer)
-            sections += [suspects for _, suspects in page_suspects(document, scored, name)]
+            found = analyse(document, name, scorer, {}).candidates
+            by_page.append([candidate for candidate in found if not candidate.exemption])
     finally:
         scorer.close()
-    return sections, words
+    return by_page, words
 
 
-def alarms(sections: Sequence[list[Suspect]], thresholds: Mapping[str, float]) -> Counter[str]:
-    return Counter(s.rule for suspects in sections for s in convict(suspects, thresholds))
+def alarms(by_page: Sequence[list[Candidate]], thresholds: Mapping[str, float]) -> Counter[str]:
+    return Counter(
+        s.rule for candidates in by_page for s in select_findings(candidates, thresholds)
+    )
 
 
 def thresholds_for(
-    sections: Sequence[list[Suspect]], allowed: float, kind: str = "passage"
+    by_page: Sequence[list[Candidate]], allowed: float, kind: str = "passage"
 ) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
-        rule: sorted(s.score for suspects in sections for s in suspects if s.rule == rule)
+        rule: sorted(s.score for candidates in by_page for s in candidates if s.rule == rule)
         for rule in SHARES
     }
     shares = {rule: share for rule, share in SHARES.items() if scores[rule]}
@@ -99,7 +101,7 @@ def thresholds_for(
     low, high = 0.0, 4 * allowed / sum(shares.values(), 1e-9) + 1
     for _ in range(16):
         middle = (low + high) / 2
-        if alarms(sections, at(middle)).total() <= allowed:
+        if alarms(by_page, at(middle)).total() <= allowed:
             low = middle
         else:
             high = middle
@@ -119,7 +121,7 @@ def leaning_on(
 def calibrate(run: Run[Any]) -> Row:
     """The stage: write thresholds into the model folder, and return what they raise."""
     model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
-    sections, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
+    by_page, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = json.loads((model / MANIFEST).read_bytes())
@@ -127,10 +129,10 @@ def calibrate(run: Run[Any]) -> Row:
     thresholds = {}
     for level, rate in RATES.items():
         allowed = rate * words / 1000
-        thresholds[level] = thresholds_for(sections, allowed, manifest["kind"])
+        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"])
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
-    raised = {level: dict(alarms(sections, limits)) for level, limits in thresholds.items()}
+    raised = {level: dict(alarms(by_page, limits)) for level, limits in thresholds.items()}
     record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
     return record

@@ -21,7 +21,7 @@ from coherlint import __version__
 from coherlint.document.decoding import decode
 from coherlint.errors import InputError
 from coherlint.readers import MARKDOWN_SUFFIXES, read
-from coherlint.rules.quiet import is_listing_file
+from coherlint.rules.exemptions import is_listing_file
 from coherlint_trainer.data import find_data, stable_order
 from coherlint_trainer.files import Row, TrainerError, read_rows, write_rows
 from coherlint_trainer.pipeline import say, tracked

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from rich.console import Console
 from rich.progress import Progress
 
-from coherlint.rules.catalogue import unknown
+from coherlint.errors import unknown
 from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format, write_json
 from coherlint_trainer.recipe import RECIPES, build
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from coherlint.document.decoding import read_file
-from coherlint.rules.catalogue import unknown
+from coherlint.errors import unknown
 from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format
 
 RECIPES = Path(__file__).parent / "recipes"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from coherlint.rules.catalogue import unknown
+from coherlint.errors import unknown
 from coherlint.scoring.folder import BUNDLED
 from coherlint_trainer.calibration import Calibration, calibration_rows
 from coherlint_trainer.data import read_folder

@@ -11,15 +11,14 @@ from pathlib import Path
 from random import Random
 
 from coherlint.document import Block, Document, Section, Sentence
-from coherlint.rules.findings import convict, page_suspects
-from coherlint.rules.quiet import is_listing, is_listing_file
-from coherlint.rules.repeats import REACH_SENTENCES
-from coherlint.rules.suspect import Suspect
+from coherlint.pipeline import analyse
+from coherlint.rules.exemptions import is_listing, is_listing_file
+from coherlint.rules.repeated import REACH_SENTENCES
 from coherlint.scoring.cache import ScoreCache, default_folder
 from coherlint.scoring.folder import ModelFolder
-from coherlint.scoring.page import score_sections
 from coherlint.scoring.passages import Unit, paragraphs, section_units
 from coherlint.scoring.scorer import Scorer
+from coherlint.selection import select_findings
 from coherlint_trainer.calibration import alarms, gather, thresholds_for
 from coherlint_trainer.data import readable_name
 from coherlint_trainer.figures import percent
@@ -90,10 +89,12 @@ def _blocks(units: Sequence[Unit], like: Block) -> list[Block]:
 
 def _trial(plant: Plant, scorer: Scorer) -> Callable[[Mapping[str, float]], bool]:
     """Tells whether, at some thresholds, a finding covers a changed sentence."""
-    found = page_suspects(plant.page, score_sections(plant.page, scorer), "page.md")
-    suspects: list[Suspect] = next(s for scored, s in found if scored.section is plant.section)
-    changed = plant.changed
-    return lambda limits: any(changed.intersection(s.sentences) for s in convict(suspects, limits))
+    analysis = analyse(plant.page, "page.md", scorer, {})
+    own = [s.index for s in analysis.page.sentences if s.section is plant.section]
+    changed, candidates = {own[at] for at in plant.changed}, analysis.candidates
+    return lambda limits: any(
+        changed.intersection(c.sentences) for c in select_findings(candidates, limits)
+    )
 
 
 def catches(model: Path, rows: Sequence[Row], count: int) -> Row:

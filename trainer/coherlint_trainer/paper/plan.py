@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from coherlint.rules.catalogue import unknown
+from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration
 from coherlint_trainer.files import TrainerError, read_stage, write_stage
 from coherlint_trainer.paper.acceptability import Judge

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from coherlint.rules.catalogue import unknown
+from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
 from coherlint_trainer.passage import corpus, synthesis

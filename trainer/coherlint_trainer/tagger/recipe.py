@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from coherlint.rules.catalogue import unknown
+from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.tagger.corpus import DOCS

@@ -7,14 +7,15 @@ A reworded copy differs only in words that do not.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from coherlint.document import Block, Document, Sentence
+from coherlint.document import Block, Sentence
 from coherlint.document.memo import memoised
 from coherlint.document.terms import SMALL, stem
-from coherlint.rules.quiet import has_stop
-from coherlint.rules.suspect import Suspect
+from coherlint.rules.exemptions import LISTING, has_stop
+from coherlint.rules.page import Candidate, Page
+from coherlint.rules.rule import Check, Rule
 
 _TOKEN = re.compile(r"`[^`]*`|\w+(?:['’.-]\w+)*|[<>=+*/%&|^~#@$\\-]+")
 _NEGATION = re.compile(r"n['’]t\b")
@@ -29,7 +30,7 @@ _LONG_BLOCK = 20
 
 
 @dataclass(frozen=True, slots=True)
-class _Said:
+class _TokenizedSentence:
     sentence: Sentence
     block: Block
     block_number: int
@@ -44,30 +45,43 @@ class _Said:
         return self.sentence.text.endswith(":") or (last and bool(self.block.followed_by))
 
 
-def wording_counts(document: Document) -> Counter[str]:
-    return Counter(sentence.text for sentence in document.sentences)
-
-
-def repeat_suspects(blocks: Sequence[Block], counts: Counter[str]) -> Iterator[Suspect]:
-    """Yield one suspect for each run of sentences that repeats an earlier run."""
-    said = [_Said(s, b, n, *_wording(s.text)) for n, b in enumerate(blocks) for s in b.sentences]
-    run: Suspect | None = None
-    for at, later in enumerate(said):
-        if run and run.copy_of and later.tokens == said[run.copy_of.stop].tokens:
-            further = range(run.copy_of.start, run.copy_of.stop + 1)
-            copy_of = further if further.stop <= run.sentences.start else run.copy_of
-            run = replace(run, sentences=range(run.sentences.start, at + 1), copy_of=copy_of)
+def _repeats(page: Page) -> Iterator[Candidate]:
+    counts = Counter(sentence.text for sentence in page.document.sentences)
+    for first in page.sentences:
+        if first.before:
             continue
-        if run:
-            yield run
-        run = None
-        for earlier in range(at - 1, max(-1, at - 1 - REACH_SENTENCES), -1):
-            if likeness := _likeness(said[earlier], later, blocks, counts):
-                copy_of = range(earlier, earlier + 1)
-                run = Suspect("repeated", 1 - likeness, range(at, at + 1), copy_of, exact=True)
+        for *runs, likeness in _copied_runs(first.section.english_blocks, counts):
+            copy, original = (range(first.index + r.start, first.index + r.stop) for r in runs)
+            candidate = page.candidate(copy, score=1 - likeness)
+            candidate.related = page.span(original)
+            candidate.window = page.span(range(original.start, page.with_neighbours(copy).stop))
+            candidate.disturbs |= set(original)
+            what = "sentence" if len(copy) == 1 else "passage"
+            verb = "repeats" if likeness == 1 else "rewords"
+            line = page.document.source.position(candidate.related.start).line
+            candidate.message = f"This {what} {verb} the one on line {line}."
+            yield candidate
+
+
+def _copied_runs(
+    blocks: Sequence[Block], counts: Counter[str]
+) -> Iterator[tuple[range, range, float]]:
+    """Each run of sentences that repeats an earlier run, with that run and their likeness."""
+    said = [
+        _TokenizedSentence(s, b, n, *_wording(s.text))
+        for n, b in enumerate(blocks)
+        for s in b.sentences
+    ]
+    at = 0
+    while at < len(said):
+        start, at = at, at + 1
+        for earlier in range(start - 1, max(-1, start - 1 - REACH_SENTENCES), -1):
+            if likeness := _likeness(said[earlier], said[start], blocks, counts):
+                stop = earlier + 1
+                while at < len(said) and said[at].tokens == said[stop].tokens:
+                    at, stop = at + 1, min(stop + 1, start)
+                yield range(start, at), range(earlier, stop), likeness
                 break
-    if run:
-        yield run
 
 
 @memoised
@@ -83,7 +97,12 @@ def _wording(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str
     return tokens, terms, fixed
 
 
-def _likeness(first: _Said, second: _Said, blocks: Sequence[Block], counts: Counter[str]) -> float:
+def _likeness(
+    first: _TokenizedSentence,
+    second: _TokenizedSentence,
+    blocks: Sequence[Block],
+    counts: Counter[str],
+) -> float:
     """From 0, for no repeat or one made on purpose, to 1 for a verbatim copy."""
     distance = second.block_number - first.block_number
     verbatim = first.tokens == second.tokens
@@ -125,12 +144,12 @@ def _length(block: Block) -> int:
     return sum(len(text.split()) for text in _texts(block))
 
 
-def _overlap(first: _Said, second: _Said) -> float:
+def _overlap(first: _TokenizedSentence, second: _TokenizedSentence) -> float:
     a, b = set(first.terms), set(second.terms)
     return 2 * len(a & b) / (len(a) + len(b) + 0.5)
 
 
-def _is_reworded(first: _Said, second: _Said, adjoining: bool) -> bool:
+def _is_reworded(first: _TokenizedSentence, second: _TokenizedSentence, adjoining: bool) -> bool:
     if not 5 <= min(len(first.terms), len(second.terms)) <= 100:
         return False
     if _overlap(first, second) < _REWORDED:
@@ -145,3 +164,18 @@ def _is_reworded(first: _Said, second: _Said, adjoining: bool) -> bool:
     changes = {edit[0] for edit in edits} - {"equal"}
     swapped = bool(changes) and sorted(first.terms) == sorted(second.terms) and len(edits) > 4
     return changes != {"replace"} and not swapped
+
+
+RULE = Rule(
+    name="repeated",
+    position=5,
+    message="This says again what was just said.",
+    advice="Keep the better copy and delete the other.",
+    what="A sentence or passage that says again, verbatim or reworded, what was just said.",
+    why="Readers search the second copy for a difference, and later edits mend only one.",
+    example="Tokens expire after thirty days. Tokens expire after thirty days. You can renew "
+    "one from the account page.",
+    fixed="Tokens expire after thirty days. You can renew one from the account page.",
+    checks=(Check(_repeats, exemptions=(LISTING,)),),
+    priority=2,
+)

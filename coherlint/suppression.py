@@ -5,8 +5,9 @@ from bisect import bisect_left
 from collections import defaultdict
 
 from coherlint.document import Block, Comment, Document
+from coherlint.errors import unknown
 from coherlint.results import Notice
-from coherlint.rules.catalogue import RULES, unknown
+from coherlint.rules.registry import RULES
 
 _DIRECTIVE = re.compile(r"\s*(coherlint-[\w-]+)(.*?)(?:\s--\s.*)?", re.S)
 _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (

@@ -1,0 +1,77 @@
+"""Places where docs are disjointed on purpose, for the rules that must stay quiet there."""
+
+import re
+from pathlib import PurePath
+
+from coherlint.document import Section
+from coherlint.rules.page import PageSentence
+from coherlint.rules.rule import Exemption
+
+_LISTING_FILE = re.compile(
+    r"(?i)(?:change[-_ ]?log|changes|history|news|release[-_ ]?notes|releases|(?:un)?licen[cs]e"
+    r"|copying|notice|authors|contributors|credits)(?:[-_.](?:v?\d.*|mit|apache|bsd|gpl.*))?"
+)
+_LISTING_HEADING = re.compile(
+    r"(?i)\W*(?:change ?log|release notes|(?:release|version|revision) history|unreleased"
+    r"|(?:\w+ ){0,2}licen[cs]e|copyright(?: and licen[cs]e)?|see also|references|further reading"
+    r"|(?:table of )?contents|credits|acknowledge?ments?|citation|authors?|contributors"
+    r"|(?:version |release |v)?\d+\.\d+\.\d+\S*(?:\W+[\d\W]*)?)\W*"
+)
+POINTER = re.compile(
+    r"(?i)[(\s]*(?:(?:please|also),? )*(?:see|refer to|check out|(?:read|learn) more"
+    r"|for (?:more|further|additional|details))\b"
+)
+LABELLED = re.compile(r"(?:\S+ ){0,2}\S+:\s")
+_FINAL = re.compile(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
+_CODE = re.compile(r"`[^`]*`")
+
+
+def is_listing_file(filename: str) -> bool:
+    return bool(_LISTING_FILE.fullmatch(PurePath(filename).stem))
+
+
+def is_listing(section: Section) -> bool:
+    """Changelogs, licences and reading lists are made of entries that do not follow each other."""
+    return any(_LISTING_HEADING.fullmatch(heading.text) for heading in section.headings)
+
+
+def has_stop(text: str) -> bool:
+    return bool(_FINAL.search(text[-30:]))
+
+
+def word_count(text: str) -> int:
+    return len(_CODE.sub("code", text).split())
+
+
+def _leads_in(s: PageSentence) -> bool:
+    return s.text.endswith(":") or (
+        s.closes_block and bool(s.block.followed_by) and not has_stop(s.text)
+    )
+
+
+def _opens_entry(s: PageSentence) -> bool:
+    is_entry = s.block.opens_item or s.block.kind != "paragraph" or LABELLED.match(s.text)
+    return s.opens_block and bool(is_entry)
+
+
+LISTING = Exemption(
+    "it stands in a changelog, licence or reading list", lambda s: is_listing(s.section)
+)
+LEAD_IN = Exemption("it leads in to what follows", _leads_in)
+CONTINUATION = Exemption(
+    "it goes on from code or a lead-in", lambda s: s.opens_block and s.text[0].islower()
+)
+NOT_A_WHOLE_SENTENCE = (
+    LEAD_IN,
+    CONTINUATION,
+    Exemption("it is too short to judge", lambda s: word_count(s.text) < 4),
+    Exemption("it has no full stop", lambda s: not has_stop(s.text)),
+)
+NOT_RUNNING_PROSE = (
+    LISTING,
+    *NOT_A_WHOLE_SENTENCE,
+    Exemption("it has no neighbours", lambda s: not (s.before or s.after)),
+    Exemption("it opens a list item, a quote or a labelled entry", _opens_entry),
+    Exemption("it is a closing pointer", lambda s: s.closes_block and POINTER.match(s.text)),
+)
+"""For the rules about topic and order."""
