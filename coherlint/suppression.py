@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
-from coherlint.document import Block, Comment, Document
+from coherlint.document import Comment, Document, Span
 from coherlint.errors import unknown
 from coherlint.results import Notice
 from coherlint.rules.registry import RULES
@@ -19,6 +19,9 @@ class Suppressions:
     def __init__(self, document: Document) -> None:
         self.notices: list[Notice] = []
         self._source, self._blocks = document.source, document.blocks
+        self._containers = sorted(
+            [*document.quotes, *(Span(x.start, x.end) for x in document.lists)]
+        )
         self._spans: dict[str, list[range]] = defaultdict(list)
         end = len(document.source.text) + 1
         off_since: dict[str, int] = {}
@@ -54,16 +57,12 @@ class Suppressions:
 
     def _next_block(self, comment: Comment) -> range:
         """The next paragraph; or, from outside a list or a quote, the whole of it."""
-        blocks = self._blocks
-        first = last = bisect_left(blocks, comment.end, key=lambda b: b.sentences[0].start)
-        if first == len(blocks):
+        first = bisect_left(self._blocks, comment.end, key=lambda block: block.start)
+        if first == len(self._blocks):
             return range(0)
-        if self._source.position(comment.start).column == 1 and blocks[first].kind != "paragraph":
-            while last + 1 < len(blocks) and self._continues(blocks[last], blocks[last + 1]):
-                last += 1
-        return range(blocks[first].sentences[0].start, blocks[last].sentences[-1].end)
-
-    def _continues(self, block: Block, following: Block) -> bool:
-        between = self._source.text[block.sentences[-1].end : following.sentences[0].start]
-        ended = "\n#" in between or (block.kind == "quote" and "\n\n" in between)
-        return following.kind == block.kind and not ended
+        block = self._blocks[first]
+        at = bisect_left(self._containers, (comment.end, 0))
+        around = self._containers[at : at + 1]
+        return range(
+            block.start, max([block.end, *(c.end for c in around if c.start <= block.start)])
+        )

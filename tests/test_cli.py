@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from coherlint import __version__
-from coherlint.readers import MAX_BYTES
+from coherlint.document.decoding import MAX_BYTES
 from pages import CLEAN, MENDED, REPEAT
 
 COMMAND = [sys.executable, "-m", "coherlint"]

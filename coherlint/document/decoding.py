@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from coherlint.errors import InputError
-from coherlint.readers import MAX_BYTES, TOO_LARGE
+
+MAX_BYTES = 10_000_000
+TOO_LARGE = f"larger than the limit of {MAX_BYTES // 1_000_000} MB; split it or exclude it"
 
 
 def decode(data: bytes) -> str:

@@ -135,6 +135,10 @@ class Document:
     links: list[Link] = field(default_factory=list)
     code: list[Code] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
+    quotes: list[Span] = field(default_factory=list)
+    tables: list[Span] = field(default_factory=list)
+    body_start: int = 0
+    """Where the front matter ends."""
 
     def __post_init__(self) -> None:
         self.sections[-1].end = len(self.source.text)

@@ -1,7 +1,6 @@
 """Find the prose files under a folder."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -9,25 +8,12 @@ from coherlint.errors import CoherlintError, InputError
 from coherlint.project.git import repository_root
 from coherlint.project.patterns import Patterns
 from coherlint.project.settings import absolute
-from coherlint.readers import MARKDOWN_SUFFIXES
+from coherlint.readers import is_page
 
-_NOT_PROSE = re.compile(
-    r"(?i)(?:(?:.*[-_.])?(?:requirements|constraints|reqs)(?:[-_.].*)?|cmake(?:lists|cache)"
-    r"|robots|humans|security|(?:app-)?ads|runtime|apt|packages|conanfile|meson_options|version"
-    r"|entry_points|top_level|sources|requires|dependency_links|vocab|merges|.*word-?list"
-    r"|.*sums?|compile_flags|llms(?:-full)?|(?:.*[-_.])?(?:licen[cs]es?|notices?|copying)(?:[-_.].*)?"
-    r")\.txt"
-)
 _NOT_DOCS = frozenset({"node_modules", "site-packages", "__pycache__"})
 _HIDDEN_DOCS = frozenset({".github", ".gitlab"})
 
 Excluded = Callable[[Path, bool], bool]
-
-
-def is_prose_file(path: Path) -> bool:
-    if path.suffix.lower() == ".txt":
-        return path.parent.name != "requirements" and not _NOT_PROSE.fullmatch(path.name)
-    return path.suffix.lower() in MARKDOWN_SUFFIXES
 
 
 def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
@@ -47,7 +33,7 @@ def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
             below = []
             for entry in entries:
                 path, is_folder = here / entry.name, entry.is_dir(follow_symlinks=False)
-                wanted = _may_hold_docs(path) if is_folder else _is_page(path, project)
+                wanted = _may_hold_docs(path) if is_folder else _may_read(path, project)
                 if (
                     wanted
                     and not _ignored(ignores, path, is_folder)
@@ -74,13 +60,13 @@ def _project_root(top: Path) -> Path:
     return next(filter(None, roots), None) or repository_root(real) or outside_git
 
 
-def _is_page(path: Path, project: Path) -> bool:
-    if not is_prose_file(path) or path.name.startswith(".") or not path.is_file():
+def _may_read(path: Path, project: Path) -> bool:
+    if not is_page(path) or path.name.startswith(".") or not path.is_file():
         return False
     if not path.is_symlink():
         return True
     target = path.resolve()
-    if not target.is_relative_to(project) or not is_prose_file(target):
+    if not target.is_relative_to(project) or not is_page(target):
         return False
     return ".git" not in target.relative_to(project).parts
 

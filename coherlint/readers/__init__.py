@@ -1,26 +1,41 @@
-"""Text in, a document with exact source ranges out."""
+"""Text in, a document out. A module of this package adds formats by defining `READERS`."""
 
+import pkgutil
 import re
-from pathlib import PurePath
+from importlib import import_module
+from pathlib import Path, PurePath
 
 from coherlint.document import Document, Source
+from coherlint.document.decoding import MAX_BYTES, TOO_LARGE
 from coherlint.errors import InputError
+from coherlint.readers.plain import PLAIN_TEXT
+from coherlint.readers.reader import Reader
 
-MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"})
-MAX_BYTES = 10_000_000
-TOO_LARGE = f"larger than the limit of {MAX_BYTES // 1_000_000} MB; split it or exclude it"
+READERS: list[Reader] = [
+    reader
+    for found in pkgutil.iter_modules(__path__, f"{__name__}.")
+    for reader in getattr(import_module(found.name), "READERS", ())
+]
+_BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
+_BY_LANGUAGE = {language: reader for reader in READERS for language in reader.language_ids}
+
+
+def reader_for(filename: str, language_id: str = "") -> Reader:
+    """The suffix decides, unless an editor knows the language better."""
+    named = _BY_SUFFIX.get(PurePath(filename).suffix.lower(), PLAIN_TEXT)
+    known = _BY_LANGUAGE.get(language_id, named)
+    return known if named is PLAIN_TEXT or known.dialect_of == named.name else named
+
+
+def is_page(path: Path) -> bool:
+    """Whether a folder run takes this file."""
+    reader = _BY_SUFFIX.get(path.suffix.lower())
+    return reader is not None and reader.holds_prose(path)
 
 
 def read(text: str, filename: str = "text.md") -> Document:
-    """Read Markdown or plain text, as the file name's suffix says."""
-    from coherlint.readers import markdown
-    from coherlint.readers.plain import read_plain
-
+    """Read a page in the format that its name's suffix says."""
     if len(text) > MAX_BYTES:
         raise InputError(TOO_LARGE)
     source = Source(text)
-    safe = re.sub("[\x00\ud800-\udfff]", "\ufffd", source.text)
-    suffix = PurePath(filename).suffix.lower()
-    if suffix in MARKDOWN_SUFFIXES:
-        return markdown.read(source, safe, mdx=suffix == ".mdx")
-    return read_plain(source, safe)
+    return reader_for(filename).read(source, re.sub("[\x00\ud800-\udfff]", "\ufffd", source.text))

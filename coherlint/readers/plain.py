@@ -1,11 +1,20 @@
 """Read plain text: blank lines part paragraphs, and bullets and underlined titles are known."""
 
 import re
+from pathlib import Path
 
 from coherlint.document import Block, Comment, Document, Heading, ItemList, Source, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
+from coherlint.readers.reader import Reader
 
+_NOT_PROSE = re.compile(
+    r"(?i)(?:(?:.*[-_.])?(?:requirements|constraints|reqs)(?:[-_.].*)?|cmake(?:lists|cache)"
+    r"|robots|humans|security|(?:app-)?ads|runtime|apt|packages|conanfile|meson_options|version"
+    r"|entry_points|top_level|sources|requires|dependency_links|vocab|merges|.*word-?list"
+    r"|.*sums?|compile_flags|llms(?:-full)?|(?:.*[-_.])?(?:licen[cs]es?|notices?|copying)(?:[-_.].*)?"
+    r")\.txt"
+)
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(?=\S)")
 _UNDERLINE = re.compile(r"\s*([-=~*#^_])\1{2,}\s*")
 _DIRECTIVE = re.compile(r"\s*<!--(\s*coherlint-.*)-->\s*")
@@ -56,3 +65,18 @@ def read_plain(source: Source, text: str) -> Document:
             lines += 1
     end_block()
     return document
+
+
+def _holds_prose(path: Path) -> bool:
+    return path.parent.name != "requirements" and not _NOT_PROSE.fullmatch(path.name)
+
+
+PLAIN_TEXT = Reader(
+    name="plain text",
+    suffixes=(".txt",),
+    language_ids=("plaintext",),
+    read=read_plain,
+    holds_prose=_holds_prose,
+    in_hooks=False,
+)
+READERS = (PLAIN_TEXT,)

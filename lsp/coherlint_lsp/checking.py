@@ -8,14 +8,12 @@ from typing import Any
 
 from coherlint.document import Source
 from coherlint.errors import SettingsError
-from coherlint.project.discovery import is_prose_file
 from coherlint.project.settings import check_values
 from coherlint.project.workspace import Linters, Workspace
-from coherlint.readers import MARKDOWN_SUFFIXES
+from coherlint.readers import is_page, reader_for
 from coherlint.results import Report
 from coherlint.scoring.scorer import Progress
 
-_SUFFIXES = {"markdown": ".md", "mdx": ".mdx", "markdown.mdx": ".mdx"}
 _EDITOR_SETTINGS = dict.fromkeys(("sensitivity", "model", "baseline", "config"), str) | {
     "select": list,
     "ignore": list,
@@ -36,8 +34,10 @@ class Buffer:
 
     @property
     def filename(self) -> str:
-        known = self.path.suffix.lower() in MARKDOWN_SUFFIXES
-        return self.path.name + ("" if known else _SUFFIXES.get(self.language, ""))
+        """The name, with the language's suffix added where its own says nothing."""
+        name, reader = self.path.name, reader_for(self.path.name, self.language)
+        known = reader_for(name).name in (reader.name, reader.dialect_of)
+        return name if known else name + reader.suffixes[0]
 
 
 def check(
@@ -46,7 +46,7 @@ def check(
     """None for a file that is excluded or is not prose."""
     workspace = _workspace(editor, buffer, linters)
     named = buffer.path.with_name(buffer.filename)
-    if (named.suffix and not is_prose_file(named)) or workspace.excludes(buffer.path):
+    if (named.suffix and not is_page(named)) or workspace.excludes(buffer.path):
         return None
     report = workspace.linter(buffer.path).check(buffer.text, buffer.filename, progress=progress)
     report = workspace.without_baseline(buffer.path, report)

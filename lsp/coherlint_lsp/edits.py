@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from coherlint.document import Block, Document, Sentence
-from coherlint.readers import MARKDOWN_SUFFIXES, read
+from coherlint.readers import read
 from coherlint.readers.markdown.containers import front_matter_end
 from coherlint.results import Finding
 
@@ -76,7 +76,7 @@ def _above(text: str, block: Block, comment: str, suffix: str) -> Change:
     """Put the comment inside the block's list item or quote, which then stays in one piece."""
     line = text.rfind("\n", 0, block.sentences[0].start) + 1
     opening = _CONTAINERS.match(text, line, block.sentences[0].start)
-    if suffix not in MARKDOWN_SUFFIXES or opening is None:
+    if suffix == ".txt" or opening is None:
         return Change(line, line, f"{comment}\n")
     if opening["task"]:
         return Change(opening.end(), opening.end(), f"{comment} ")

@@ -20,7 +20,8 @@ from xml.etree import ElementTree
 from coherlint import __version__
 from coherlint.document.decoding import decode
 from coherlint.errors import InputError
-from coherlint.readers import MARKDOWN_SUFFIXES, read
+from coherlint.readers import read, reader_for
+from coherlint.readers.plain import PLAIN_TEXT
 from coherlint.rules.exemptions import is_listing_file
 from coherlint_trainer.data import find_data, stable_order
 from coherlint_trainer.files import Row, TrainerError, read_rows, write_rows
@@ -109,7 +110,7 @@ def _project_pages(project: str, archive: bytes) -> Iterator[Row]:
         files = {
             member.name.partition("/")[2]: stream.read()
             for member in tar
-            if Path(member.name).suffix in MARKDOWN_SUFFIXES and not is_listing_file(member.name)
+            if reader_for(member.name) is not PLAIN_TEXT and not is_listing_file(member.name)
             if member.isfile()
             and member.size <= _PAGE_BYTES
             and (stream := tar.extractfile(member))

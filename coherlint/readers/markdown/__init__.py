@@ -1,9 +1,47 @@
 """Markdown and MDX, with what site generators add to them."""
 
-from coherlint.document import Document, Source
+import re
+from functools import partial
+
+from coherlint.document import Document, Edit, Source
+from coherlint.readers.reader import Reader, comment_on_own_line
+
+_FOOTNOTE = r"\[\^[^\]]+\]: ?"
+_CONTAINERS = rf"(?:[ \t>]|(?:[-*+:]|\d{{1,9}}[.)])(?=[ \t])|{_FOOTNOTE})*(?P<task>\[[ xX]\] )?"
 
 
-def read(source: Source, text: str, mdx: bool = False) -> Document:
+def _read(source: Source, text: str, mdx: bool = False) -> Document:
     from coherlint.readers.markdown.events import read_markdown
 
     return read_markdown(source, text, mdx)
+
+
+def _comment_above(document: Document, start: int, comment: str) -> Edit:
+    """Put the comment inside the paragraph's list item or quote, which then stays in one piece."""
+    line = comment_on_own_line(document, start, comment).start
+    opening = re.compile(_CONTAINERS).match(document.source.text, line, start)
+    assert opening
+    if opening["task"]:
+        return Edit(opening.end(), opening.end(), f"{comment} ")
+    margin = re.sub(r"[^\t>]", " ", re.sub(_FOOTNOTE, "    ", opening[0]))
+    return Edit(opening.end(), opening.end(), f"{comment}\n{margin}")
+
+
+READERS = (
+    Reader(
+        name="Markdown",
+        suffixes=(".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"),
+        language_ids=("markdown",),
+        read=_read,
+        comment_above=_comment_above,
+    ),
+    Reader(
+        name="MDX",
+        suffixes=(".mdx",),
+        language_ids=("mdx", "markdown.mdx"),
+        read=partial(_read, mdx=True),
+        comment="{/* {} */}",
+        comment_above=_comment_above,
+        dialect_of="Markdown",
+    ),
+)

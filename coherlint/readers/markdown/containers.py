@@ -29,11 +29,6 @@ def front_matter_end(text: str) -> int:
     return match.end() if match else 0
 
 
-def mask_front_matter(text: str) -> str:
-    end = front_matter_end(text)
-    return blank(text[:end]) + text[end:]
-
-
 @dataclass
 class _Body:
     marker_indent: int

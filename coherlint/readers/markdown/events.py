@@ -14,8 +14,8 @@ from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
 from coherlint.document.structure import BlockKind, Follower, Style
 from coherlint.errors import InputError
-from coherlint.readers.markdown.containers import mask_front_matter, unwrap_containers
-from coherlint.readers.markdown.masking import BREAK, COLON, SENTINELS, WORD, Gap, mask_tags
+from coherlint.readers.markdown.containers import front_matter_end, unwrap_containers
+from coherlint.readers.markdown.masking import BREAK, COLON, SENTINELS, WORD, Gap, blank, mask_tags
 
 MAX_NESTING = 100
 _FOLLOWING_CODE_CHARS = 2000
@@ -49,10 +49,11 @@ _ALERT = re.compile(r"\[![\w-]+\][+-]?")
 
 
 def read_markdown(source: Source, text: str, mdx: bool) -> Document:
-    text = mask_front_matter(re.sub(f"[{SENTINELS}]", "\ufffd", text))
+    body = front_matter_end(text)
+    text = blank(text[:body]) + re.sub(f"[{SENTINELS}]", "\ufffd", text[body:])
     masked = mask_tags(text, mdx)
     unwrap_containers(masked, text, mdx)
-    document = Document(source, comments=masked.comments)
+    document = Document(source, comments=masked.comments, body_start=body)
     reader = _Reader(document, masked.text, sorted(masked.gaps))
     for name, value, start, end in _events(masked.text):
         reader.take(name, value, start, end)
@@ -127,6 +128,10 @@ class _Reader:
             self.document.links.append(Link(detail["dest_url"].replace(COLON, ":"), start, end))
         elif tag == "CodeBlock":
             self.document.code.append(Code(start, end, is_block=True))
+        elif tag == "BlockQuote":
+            self.document.quotes.append(Span(start, end))
+        elif tag == "Table":
+            self.document.tables.append(Span(start, end))
         elif tag == "List":
             self.open_lists.append(ItemList(start, end, detail))
             self.document.lists.append(self.open_lists[-1])

@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
+import { activationEvents } from "../package.json";
 import { findServer } from "./executable";
 
 const DOCUMENTS = ["file", "untitled"].flatMap((scheme) =>
-  ["markdown", "mdx", "plaintext"].map((language) => ({ scheme, language })),
+  activationEvents.map((event) => ({ scheme, language: event.replace("onLanguage:", "") })),
 );
 
 let client: LanguageClient | undefined;

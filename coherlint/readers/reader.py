@@ -1,0 +1,32 @@
+"""What a format is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from coherlint.document import Document, Edit, Source
+
+
+def comment_on_own_line(document: Document, start: int, comment: str) -> Edit:
+    line = document.source.text.rfind("\n", 0, start) + 1
+    return Edit(line, line, f"{comment}\n")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reader:
+    name: str
+    suffixes: tuple[str, ...]
+    language_ids: tuple[str, ...]
+    """The names that editors have for the format."""
+    read: Callable[[Source, str], Document]
+    """Takes the source, and its text with characters that no parser accepts replaced."""
+    comment: str = "<!-- {} -->"
+    """A comment, with `{}` for its text."""
+    comment_above: Callable[[Document, int, str], Edit] = comment_on_own_line
+    """The edit that puts a comment above the paragraph or heading that starts at an offset."""
+    holds_prose: Callable[[Path], bool] = lambda path: True
+    """For a suffix that lists and data use too."""
+    dialect_of: str = ""
+    """A format whose suffixes this one's files may have."""
+    in_hooks: bool = True
+    """Whether the pre-commit hooks take these files unasked."""
