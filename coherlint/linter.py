@@ -58,11 +58,12 @@ class Linter:
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> Report:
         """Find the faults in `text`. The file name's suffix tells Markdown from plain text."""
+        filename = str(filename)
         if self._reports is None:
             return self._check(text, filename, progress)
         settings = self._scorer.model.digest, self._thresholds, sorted(self._rules)
-        key = self._reports.key(text, str(filename), *settings)
-        if (report := self._reports.get(key, text, filename)) is None:
+        key = self._reports.key(text, filename, *settings)
+        if (report := self._reports.get(key, text)) is None:
             self._reports.put(key, report := self._check(text, filename, progress))
         return report
 

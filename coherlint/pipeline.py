@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from coherlint.document import Document
+from coherlint.document import Document, Source
+from coherlint.fixes import sound_repairs, to_fix
 from coherlint.results import Finding, Report, ScoreReport, SentenceScore, WindowScore
 from coherlint.rules.exemptions import is_listing_file
-from coherlint.rules.page import Candidate, Page
+from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs
 from coherlint.scoring.page import score_page
@@ -29,10 +30,15 @@ class Analysis:
     def report(self) -> Report:
         document = self.page.document
         reported = [d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED]
+        repairs = [RULES[candidate.rule].fix(self.page, candidate) for candidate in reported]
+        sound = sound_repairs(document, self.page.filename, filter(None, repairs))
         return Report(
             self.page.filename,
             self.page.scores.score,
-            [_finding(self.page, candidate) for candidate in reported],
+            [
+                _finding(c, r, r in sound, document.source)
+                for c, r in zip(reported, repairs, strict=True)
+            ],
             document.source,
             self.suppressions.notices,
             sum(not block.english for block in document.blocks),
@@ -98,9 +104,10 @@ def _candidates(page: Page, rules: Iterable[str]) -> Iterator[Candidate]:
                 yield candidate
 
 
-def _finding(page: Page, candidate: Candidate) -> Finding:
-    place, rule = page.document.source.range, RULES[candidate.rule]
-    repair = rule.fix(page, candidate)
+def _finding(
+    candidate: Candidate, repair: Repair | None, is_sound: bool, source: Source
+) -> Finding:
+    place, rule = source.range, RULES[candidate.rule]
     return Finding(
         candidate.rule,
         candidate.message or rule.message,
@@ -110,4 +117,5 @@ def _finding(page: Page, candidate: Candidate) -> Finding:
         text=candidate.text,
         related=candidate.related and place(*candidate.related),
         order=tuple(place(*span) for span in repair.order) if repair else (),
+        fix=to_fix(repair, source) if repair and is_sound else None,
     )

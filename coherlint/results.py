@@ -2,8 +2,25 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from coherlint.document import Position, Range, Source
+
+
+class TextEdit(NamedTuple):
+    """New text for a range of the source. Its line ends are LF, whatever the file's are."""
+
+    start: Position
+    end: Position
+    text: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    safe: bool
+    """No model proposed it, and it cannot change the meaning."""
+    edits: tuple[TextEdit, ...]
 
 
 @dataclass(frozen=True)
@@ -20,6 +37,7 @@ class Finding:
     """The earlier copy of a repeated sentence."""
     order: tuple[Range, ...] = ()
     """A paragraph's sentences in an order that the model finds sound."""
+    fix: Fix | None = None
 
     @property
     def fingerprint(self) -> str:

@@ -5,16 +5,18 @@ A reworded copy differs only in words that do not.
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 
-from coherlint.document import Block, Sentence
+from coherlint.document import Block, Edit, Sentence, Span
 from coherlint.document.memo import memoised
 from coherlint.document.terms import SMALL, stem
 from coherlint.rules.exemptions import LISTING, has_stop
-from coherlint.rules.page import Candidate, Page
+from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.rule import Check, Rule
 
 _TOKEN = re.compile(r"`[^`]*`|\w+(?:['’.-]\w+)*|[<>=+*/%&|^~#@$\\-]+")
@@ -23,6 +25,8 @@ _CONTRAST = frozenset(
     "not no never cannot without only except unless if when otherwise similarly likewise "
     "conversely before after non neither nor but example instance words".split()
 )
+_ONLY_MARKERS = re.compile(r"[\s>*+\-•\d.)]*")
+_MARKUP = re.compile(r"</?\w[^<>]*>|\]\([^()]*\)|\[[^\[\]]*\](?!\()|\{[^{}]*\}|\w+://\S+")
 REACH_SENTENCES, _REACH_BLOCKS = 12, 4
 _REWORDED = 0.8
 _LONG_BLOCK = 20
@@ -166,6 +170,57 @@ def _is_reworded(first: _TokenizedSentence, second: _TokenizedSentence, adjoinin
     return changes != {"replace"} and not swapped
 
 
+def _delete_copy(page: Page, candidate: Candidate) -> Repair | None:
+    """Only where the first copy has every tag, link and footnote of this one, and no others."""
+    assert candidate.related
+    text, copy = page.document.source.text, candidate.sentences
+    this, other = (text[slice(*span)] for span in (candidate.span, candidate.related))
+    sentences = page.sentences[copy.start : copy.stop]
+    gaps = (text[a.sentence.end : b.sentence.start] for a, b in pairwise(sentences))
+    if not all(map(_ONLY_MARKERS.fullmatch, gaps)) or not _has_markup_of(other, this):
+        return None
+    if (span := _with_its_gap(page, copy)) is None:
+        return None
+    follows_at_once = _ONLY_MARKERS.fullmatch(text, candidate.related.end, candidate.span.start)
+    title = f"Delete the repeated {'sentence' if len(copy) == 1 else 'passage'}"
+    return Repair(
+        title, (Edit(*span, ""),), bool(follows_at_once) and this.split() == other.split()
+    )
+
+
+def _has_markup_of(original: str, copy: str) -> bool:
+    marks = _MARKUP.findall(copy)
+    tags = [mark for mark in marks if mark.startswith("<") and not mark.endswith("/>")]
+    is_paired = 2 * sum(tag.startswith("</") for tag in tags) == len(tags)
+    return is_paired and set(marks) <= set(_MARKUP.findall(original))
+
+
+def _with_its_gap(page: Page, copy: range) -> Span | None:
+    """What to delete: the sentences, and the space or the list marker that leads to them."""
+    document, first, last = page.document, page.sentences[copy[0]], page.sentences[copy[-1]]
+    text, (start, end) = document.source.text, page.span(copy)
+    if first.block is not last.block and not last.closes_block and not first.opens_block:
+        return None
+    if last.after and not last.closes_block:
+        gap = _ONLY_MARKERS.fullmatch(text, end, last.after.sentence.start)
+        if first.opens_block:
+            return Span(start, gap.end() if gap else end)
+    assert first.before
+    codes = bisect_right(document.code, start, key=lambda code: code.end)
+    previous = max(first.before.sentence.end, document.code[codes - 1].end if codes else 0)
+    if _ONLY_MARKERS.fullmatch(text, previous, start) and not _heads_an_item(page, copy):
+        return Span(previous, end)
+    # To delete a whole paragraph here would leave its admonition or tag empty.
+    return None if first.opens_block else Span(start, end)
+
+
+def _heads_an_item(page: Page, copy: range) -> bool:
+    """Whether it opens a list item that holds more, which would then belong to the item before."""
+    first, last = page.sentences[copy[0]], page.sentences[copy[-1]]
+    goes_on = last.block.followed_by or (last.after and last.after.block.item == first.block.item)
+    return first.opens_block and first.block.opens_item and bool(goes_on)
+
+
 RULE = Rule(
     name="repeated",
     position=5,
@@ -177,5 +232,6 @@ RULE = Rule(
     "one from the account page.",
     fixed="Tokens expire after thirty days. You can renew one from the account page.",
     checks=(Check(_repeats, exemptions=(LISTING,)),),
+    fix=_delete_copy,
     priority=2,
 )

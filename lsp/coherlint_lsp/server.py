@@ -94,7 +94,11 @@ class Server(LanguageServer):
         # Any change cancels this task, so the document is still the one that was checked.
         encoding = types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
         uri, version = document.uri, document.version
-        document.checked = Checked(uri, version, buffer.text, report, encoding) if report else None
+        document.checked = (
+            Checked(uri, version, buffer.text, report, encoding, document.language)
+            if report
+            else None
+        )
         diagnostics = document.checked.diagnostics() if document.checked else []
         self.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(uri, diagnostics, version)

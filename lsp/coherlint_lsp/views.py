@@ -6,10 +6,10 @@ from functools import cached_property
 from lsprotocol import types
 
 from coherlint.document import Range
+from coherlint.fixes import suppression_fixes
 from coherlint.reports.machine import related_place
 from coherlint.reports.terminal import advice
-from coherlint.results import Finding, Report
-from coherlint_lsp.edits import Fix, fixes
+from coherlint.results import Finding, Fix, Report
 from coherlint_lsp.positions import Positions, overlaps
 
 SOURCE = "coherlint"
@@ -22,6 +22,7 @@ class Checked:
     text: str
     report: Report
     encoding: str
+    language: str
 
     @cached_property
     def _positions(self) -> Positions:
@@ -53,11 +54,17 @@ class Checked:
                 fix.title,
                 types.CodeActionKind.QuickFix,
                 [self._diagnostic(finding)],
-                is_preferred=fix.mends,
+                is_preferred=fix is finding.fix,
                 edit=self._edit(fix, versioned),
             )
             for finding in self._findings_in(place)[:5]
-            for fix in fixes(finding, self.text, self.report.path)
+            for fix in filter(
+                None,
+                [
+                    finding.fix,
+                    *suppression_fixes(finding, self.text, self.report.path, self.language),
+                ],
+            )
         ]
 
     def _findings_in(self, place: types.Range) -> list[Finding]:
@@ -79,13 +86,10 @@ class Checked:
         )
 
     def _edit(self, fix: Fix, versioned: bool) -> types.WorkspaceEdit:
-        line_end = next((end for end in ("\r\n", "\r") if end in self.text), "\n")
+        line_end = self.report.source.line_end
         edits = [
-            types.TextEdit(
-                self._positions.range(self.report.source.range(change.start, change.end)),
-                change.text.replace("\n", line_end),
-            )
-            for change in fix.changes
+            types.TextEdit(self._positions.range(Range(start, end)), text.replace("\n", line_end))
+            for start, end, text in fix.edits
         ]
         if not versioned:
             return types.WorkspaceEdit(changes={self.uri: edits})

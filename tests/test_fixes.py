@@ -1,12 +1,18 @@
 import pyromark
 import pytest
 
-from coherlint import Finding, Range
-from coherlint_lsp.edits import applied, fixes
+from coherlint.document import Source
+from coherlint.fixes import suppression_fixes, to_repair
+from coherlint.rules.registry import RULES
 
 A = "The scheduler retries each failed job three times before it gives up."
 B = "It then writes a line to the log."
 NEXT = "<!-- coherlint-disable-next repeated -->"
+
+
+def applied(text, fix):
+    source = Source(text)
+    return source.edited(to_repair(fix, source).edits).original
 
 
 @pytest.fixture
@@ -15,9 +21,9 @@ def fixed(linter):
         text = template.format(a=A, b=B)
         repeats = linter.with_rules(select=["repeated"])
         (finding,) = repeats.check(text, filename).findings
-        for fix in fixes(finding, text, filename):
+        for fix in filter(None, [finding.fix, *suppression_fixes(finding, text, filename)]):
             if title in fix.title:
-                result = applied(text, fix.changes)
+                result = applied(text, fix)
                 assert repeats.check(result, filename).findings == []
                 return result.replace(A, "{a}").replace(B, "{b}")
         return None
@@ -70,8 +76,9 @@ def test_comments_suit_the_file(fixed):
 
 
 def test_applying_an_order_moves_sentences_with_their_markup(linter):
-    text = f"> Then [two](x)\n> runs. *One* runs.\n\n{A} {A}"
-    two, one, *_ = [Range(s.start, s.end) for s in linter.score(text).sentences]
-    finding = Finding("out-of-order", "", 0, two.start, one.end, two, "", order=(one, two))
-    fix = next(fixes(finding, text, "a.md"))
-    assert applied(text, fix.changes) == f"> *One* runs. Then [two](x)\n> runs.\n\n{A} {A}"
+    def marked(text):
+        return "> " + text.replace("two files", "[two\n> files](x)").replace("public", "*public*")
+
+    text = marked(RULES["out-of-order"].example)
+    (finding,) = linter.with_rules(sensitivity="high").check(text).findings
+    assert applied(text, finding.fix) == marked(RULES["out-of-order"].fixed)
