@@ -15,14 +15,14 @@ from itertools import islice
 from pathlib import Path
 
 import torch
+from coherlint_trainer.passage.schedule import Schedule
 from sklearn.metrics import roc_auc_score
 
-from coherlint.scoring.classes import SOUND
+from coherlint.models.classes import SOUND
 from coherlint_trainer.evaluation.models import EMBEDDINGS
 from coherlint_trainer.hardware import mixed_precision
 from coherlint_trainer.passage import network
 from coherlint_trainer.passage.corpus import DOCS, Page, load_pages
-from coherlint_trainer.passage.schedule import Schedule
 from coherlint_trainer.passage.stages import PAGES, Synthesis
 from coherlint_trainer.passage.synthesis import Sample, synthesise
 from coherlint_trainer.passage.training import train

@@ -17,11 +17,11 @@ import onnx
 import onnx.parser
 import onnxruntime
 
+from coherlint.models.adapters.passage import PassageAdapter
+from coherlint.models.folder import BUNDLED
+from coherlint.models.passages import section_units
+from coherlint.models.runtime import Runtime
 from coherlint.readers import read
-from coherlint.scoring.folder import BUNDLED
-from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.passages import section_units
-from coherlint.scoring.runtime import Runtime
 from coherlint_trainer.files import read_rows
 
 LAYERS, NARROW, WIDE = 12, 768, 3072
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("pages", type=Path)
     parser.add_argument("--passages", type=int, default=150)
     arguments = parser.parse_args()
-    kind, runtime, bare = PassageKind(), Runtime(BUNDLED), bare_layer()
+    kind, runtime, bare = PassageAdapter(), Runtime(BUNDLED), bare_layer()
     requests = [
         pair
         for row in read_rows(arguments.pages, markdown=str)

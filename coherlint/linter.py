@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from coherlint.cache.reports import ReportCache
+from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.errors import SettingsError, unknown
+from coherlint.models.folder import BUNDLED, SENSITIVITIES, ModelFolder
 from coherlint.pipeline import analyse, score_report
 from coherlint.readers import read
-from coherlint.recall import ReportCache
 from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.scoring.cache import ScoreCache, default_folder
-from coherlint.scoring.folder import BUNDLED, SENSITIVITIES, ModelFolder
 from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Progress, Scorer
 
@@ -84,7 +84,7 @@ class Linter:
     ) -> list[float]:
         """One score for each list of sentences. An empty list has no fault, and scores 1."""
         run = partial(self._scorer.run, progress=progress)
-        return [scores.overall for scores in score_lists(self._scorer.kind, run, documents)]
+        return [scores.overall for scores in score_lists(self._scorer.adapter, run, documents)]
 
     def close(self) -> None:
         """Stop the worker threads and close the cache."""

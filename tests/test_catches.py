@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
+from coherlint.models.passages import section_units
 from coherlint.readers import read
-from coherlint.scoring.passages import section_units
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.planted import MEASURED, Planter
 from coherlint_trainer.files import read_rows

@@ -8,12 +8,12 @@ import torch
 from safetensors.torch import load_file
 from transformers import AlbertConfig, AlbertModel, AutoTokenizer
 
+from coherlint.models.adapters.passage import PassageAdapter
+from coherlint.models.exits import fault_log_odds
+from coherlint.models.folder import BUNDLED
+from coherlint.models.passages import PARAGRAPH, MarkedSentence, section_units
+from coherlint.models.runtime import Runtime
 from coherlint.readers import read
-from coherlint.scoring.folder import BUNDLED
-from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
-from coherlint.scoring.runtime import Runtime
-from coherlint.scoring.screen import doubts
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.passage.corpus import collect
 from coherlint_trainer.passage.exits import FILE, Exits
@@ -27,7 +27,11 @@ from coherlint_trainer.training.schedule import Schedule
 from pages import CLEAN, CUT_OFF, PASTED
 
 SCHEDULE = Schedule(5, 1e-3, 600, checkpoint_minutes=0, max_steps=12)
-UNITS = [Unit("The dog found a ball.", PARAGRAPH), Unit("It ran to the river."), Unit("It swam.")]
+UNITS = [
+    MarkedSentence("The dog found a ball.", PARAGRAPH),
+    MarkedSentence("It ran to the river."),
+    MarkedSentence("It swam."),
+]
 
 
 @pytest.fixture(scope="module")
@@ -64,11 +68,11 @@ def test_each_exit_of_the_loop_follows_its_torch_head(run, samples):
 
 
 def test_only_a_quick_request_stops_and_at_the_first_exit_that_is_sure(run):
-    runtime, kind = Runtime(run / "model"), PassageKind()
+    runtime, kind = Runtime(run / "model"), PassageAdapter()
     (whole,), (quick,) = kind.requests("Dog", UNITS), kind.requests("Dog", UNITS, quick=True)
     ids, types, spans = runtime.encoder.passage(whole)
     outputs = [kind.pool(logits, spans) for logits in runtime.stages(ids, types, [2, 3, 4])]
-    highest = [max(some) for some in doubts(kind.rows(outputs[1]), whole[1:])]
+    highest = [max(some) for some in fault_log_odds(kind.rows(outputs[1]), whole[1:])]
     runtime.exits = {2: [-99] * 4, 3: [x + 0.01 for x in highest], 4: [99] * 4}
     assert (kind.infer(runtime, quick), kind.infer(runtime, whole)) == (outputs[1], outputs[3])
     runtime.exits[3][2] -= 0.02
@@ -77,7 +81,7 @@ def test_only_a_quick_request_stops_and_at_the_first_exit_that_is_sure(run):
 
 def test_order_is_doubted_by_the_paragraph():
     rows = [[1, 0, order, 2, 3] for order in (5, 1, 2, 4)]
-    assert doubts(rows, ["A.", "¶ B.", "C.", "• D."]) == [[-1] * 4, [0.5], [1] * 4, [2] * 4]
+    assert fault_log_odds(rows, ["A.", "¶ B.", "C.", "• D."]) == [[-1] * 4, [0.5], [1] * 4, [2] * 4]
 
 
 def test_a_stopped_run_ends_with_the_same_exits(run, samples, tmp_path):
@@ -103,7 +107,7 @@ def test_a_checkpoint_and_weights_without_exits_still_open(run, samples, tmp_pat
 
 
 def test_the_bundled_model_stops_early_on_sound_text_only():
-    runtime, kind = Runtime(BUNDLED), PassageKind()
+    runtime, kind = Runtime(BUNDLED), PassageAdapter()
 
     def stops(text):
         units = section_units(read(text).sections[-1])

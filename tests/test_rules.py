@@ -3,12 +3,13 @@ from coherlint.rules.findings import convict
 from coherlint.rules.suspect import Suspect
 
 from coherlint import Linter, SettingsError
+from coherlint.models.adapters.base import Verdict
+from coherlint.models.adapters.passage import PassageAdapter
+from coherlint.models.passages import PARAGRAPH, MarkedSentence, section_units
 from coherlint.readers import read
 from coherlint.rules.exemptions import may_report
 from coherlint.rules.registry import RULES
-from coherlint.scoring.kinds import PassageKind, Verdict
 from coherlint.scoring.page import ScoredSection, ScoredSentence
-from coherlint.scoring.passages import PARAGRAPH, Unit, section_units
 from pages import CLEAN, CUT_OFF, INTRUDER, PASTED, REPEAT, TWICE
 
 LONG = "The scheduler retries each failed job three times before it gives up."
@@ -100,8 +101,8 @@ def test_code_on_the_page_makes_a_sentence_about_it_less_strange(linter):
 
 def test_an_intruder_is_not_made_up_for_by_its_neighbours_order():
     def overall(*rows):
-        units = [Unit("Text.", "" if at else PARAGRAPH) for at in range(len(rows))]
-        return PassageKind().assemble(units, [sum(rows, ())]).overall
+        units = [MarkedSentence("Text.", "" if at else PARAGRAPH) for at in range(len(rows))]
+        return PassageAdapter().assemble(units, [sum(rows, ())]).overall
 
     unsure, sure, intruder = (0, -9, -1, -9, -9), (0, -9, -4, -9, -9), (0, 1, -4, -9, -9)
     assert overall(*[unsure] * 6) > overall(*[sure] * 5, intruder)

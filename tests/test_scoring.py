@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coherlint import Linter
-from coherlint.scoring.cache import ScoreCache
-from coherlint.scoring.encoding import MAX_TOKENS, Encoder
-from coherlint.scoring.folder import BUNDLED, checksums
-from coherlint.scoring.passages import PARAGRAPH, Unit, cores
+from coherlint.cache.scores import ScoreCache
+from coherlint.models.encoding import MAX_TOKENS, Encoder
+from coherlint.models.folder import BUNDLED, checksums
+from coherlint.models.passages import PARAGRAPH, MarkedSentence, cores
 from pages import CLEAN, CUT_OFF, PASTED, REPEAT
 
 PAGE = PASTED + CUT_OFF
@@ -164,7 +164,7 @@ def test_the_bundled_model_is_within_its_size():
 @settings(derandomize=True, database=None)
 @given(st.lists(st.tuples(st.integers(1, 900), st.booleans()), min_size=1, max_size=30))
 def test_passages_cover_each_sentence_once(shapes):
-    units = [Unit("x" * length, PARAGRAPH * opens) for length, opens in shapes]
+    units = [MarkedSentence("x" * length, PARAGRAPH * opens) for length, opens in shapes]
     assert [at for core in cores(units) for at in core] == list(range(len(units)))
 
 

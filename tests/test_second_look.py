@@ -3,10 +3,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coherlint.models.adapters.base import Verdict
+from coherlint.models.passages import PARAGRAPH, MarkedSentence
+from coherlint.models.second_look import second_looks
 from coherlint.scoring import page
-from coherlint.scoring.kinds import Verdict
-from coherlint.scoring.passages import PARAGRAPH, Unit
-from coherlint.scoring.second_look import second_looks
 from pages import INTRUDER, PASTED
 
 DOUBTED, SOUND = Verdict(0.01, "off-topic"), Verdict(0.9, "off-topic")
@@ -22,7 +22,10 @@ afresh for every request.
 @settings(derandomize=True, database=None)
 @given(st.lists(st.tuples(st.integers(1, 400), st.booleans(), st.booleans()), max_size=30))
 def test_a_look_reads_the_row_of_its_own_doubted_sentence(shapes):
-    units = [Unit(f"{n}{'x' * size}", PARAGRAPH * new) for n, (size, new, _) in enumerate(shapes)]
+    units = [
+        MarkedSentence(f"{n}{'x' * size}", PARAGRAPH * new)
+        for n, (size, new, _) in enumerate(shapes)
+    ]
     verdicts = [DOUBTED if doubted else SOUND for *_, doubted in shapes]
     for look in second_looks("Title", units, verdicts):
         output = tuple(float(line) for line in range(1, len(look.request)) for _ in range(5))
@@ -31,7 +34,7 @@ def test_a_look_reads_the_row_of_its_own_doubted_sentence(shapes):
 
 
 def test_only_a_sentence_with_unseen_context_is_read_again():
-    units = [Unit("x" * 100)] * 12
+    units = [MarkedSentence("x" * 100)] * 12
     verdicts = [SOUND, Verdict(0.01, "garbled"), DOUBTED, DOUBTED, *[SOUND] * 8]
     assert [look.sentence for look in second_looks("", units, verdicts)] == [2, 3]
     assert second_looks("", units[:5], verdicts[:5]) == []

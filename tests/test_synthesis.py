@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 import pytest
 import torch
-
 from coherlint.rules.suspect import Suspect
-from coherlint.scoring.classes import GARBLED, SOUND
-from coherlint.scoring.encoding import Encoder
-from coherlint.scoring.folder import BUNDLED
-from coherlint.scoring.passages import Unit
+
+from coherlint.models.classes import GARBLED, SOUND
+from coherlint.models.encoding import Encoder
+from coherlint.models.folder import BUNDLED
+from coherlint.models.passages import MarkedSentence
 from coherlint_trainer.calibration import SHARES, alarms, leaning_on, thresholds_for
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.onnx_export import check_agreement
@@ -67,7 +67,9 @@ def test_the_twin_loss_wants_the_faulty_passage_doubted_more():
 
 def test_a_recast_sentence_keeps_to_the_people_of_its_new_story():
     texts = ["Ada lost her key.", "Then Ada sat down.", "Bo saw Cy.", "Then Bo ran.", "Cy hid."]
-    kin = Kin([Page("a", "roc", "roc", [("", [Unit(text) for text in ["then", *texts]])])])
+    kin = Kin(
+        [Page("a", "roc", "roc", [("", [MarkedSentence(text) for text in ["then", *texts]])])]
+    )
     story = "Ada lost her key."
     assert kin.recast("Bo took her hat.", story) == "Ada took her hat."
     assert kin.recast("Bo took his hat.", story) is kin.recast("Bo saw Cy.", story) is None

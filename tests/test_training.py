@@ -12,7 +12,7 @@ import torch
 from safetensors.torch import load_file
 
 from coherlint import Linter
-from coherlint.scoring.folder import BUNDLED, ModelFolder
+from coherlint.models.folder import BUNDLED, ModelFolder
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.models import open_model
 from coherlint_trainer.files import read_rows
@@ -186,7 +186,10 @@ def test_adapt_tunes_and_calibrates_on_a_folder_of_pages(runs, project):
         (["run", "smok"], "did you mean 'smoke'"),
         (["run", "default"], "needs --data"),
         (["run", "default-smoke", "--set", "training.minuts=1"], "did you mean 'minutes'"),
-        (["run", "default-smoke", "--set", "training.minutes=soon"], "must be of the type float"),
+        (
+            ["run", "default-smoke", "--set", "training.minutes=soon"],
+            "recipe.training.minutes must be a number",
+        ),
         (["train", "default-smoke"], "run the `synthesise` stage first"),
         (["vectors", "default-smoke"], "has no stage `vectors`"),
         (["run", "default-smoke", "--data", "data"], "train.jsonl:2: `markdown` must be a str"),

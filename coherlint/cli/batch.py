@@ -69,7 +69,9 @@ class Batch:
         queue: deque[Future[T]] = deque()
 
         def start(page: Page) -> T:
-            return work(page, lambda done, total: setattr(page, "done", done / total))
+            return work(
+                page, lambda done, total: setattr(page, "done", max(page.done, done / total))
+            )
 
         try:
             for number, page in enumerate(pages):

@@ -12,11 +12,12 @@ from coherlint.cli import runs
 from coherlint.cli.batch import Batch
 from coherlint.cli.console import Console
 from coherlint.errors import SettingsError, unknown
-from coherlint.project.settings import FORMATS, MAX_THREADS, check_values
+from coherlint.models.folder import SENSITIVITIES
+from coherlint.project.settings import MAX_THREADS, check_values
 from coherlint.project.workspace import Workspace
+from coherlint.reports import FORMATS, SCORE_FORMATS
 from coherlint.reports.explain import explanation, rule_list
 from coherlint.rules.registry import RULES
-from coherlint.scoring.folder import SENSITIVITIES
 
 F = TypeVar("F", bound=Callable[..., Any])
 _PATH = click.Path(path_type=Path, readable=False)
@@ -113,7 +114,7 @@ def check(write_baseline: Path | None, **options: Any) -> int:
 
 
 @cli.command()
-@click.option("--format", "form", type=click.Choice(["full", "json", "html"]), default="full")
+@click.option("--format", "form", type=click.Choice([*SCORE_FORMATS]), default="full")
 @_shared_options
 def score(form: str, **options: Any) -> int:
     """Show every sentence's score as a heat map."""

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from coherlint.cli.batch import Batch, Page
 from coherlint.project.baseline import Baseline
-from coherlint.reports import heat, machine, terminal
+from coherlint.reports import SCORE_FORMATS, reporter_class
+from coherlint.reports.reporter import Tally
 from coherlint.reports.text import counted
 from coherlint.results import Report, ScoreReport
 from coherlint.scoring.scorer import Progress
@@ -36,8 +37,8 @@ def run_check(batch: Batch) -> int:
             report = replace(report, findings=touched)
         return report, accepted
 
-    tally = terminal.Tally()
-    entries: list[machine.Json] = []
+    tally = Tally(console.errors)
+    reporter = reporter_class(settings.format)(batch.model_name, console.columns)
     for _, (report, accepted) in batch.each(pages, check):
         tally.add(report)
         tally.in_baseline += accepted
@@ -45,25 +46,9 @@ def run_check(batch: Batch) -> int:
             console.notice(
                 f"{report.path}:{notice.start.line}:{notice.start.column}: {notice.message}"
             )
-        match settings.format:
-            case "json":
-                entries.append(machine.json_findings(report))
-            case "sarif":
-                entries += machine.sarif_results(report)
-            case "github":
-                console.show(machine.github(report))
-            case "concise":
-                console.show(terminal.concise(report))
-            case _:
-                console.show(terminal.full(report, console.columns))
-    tally.errors = len(console.errors)
-    if settings.format == "json":
-        console.show([machine.json_document(batch.model_name, entries)])
-    elif settings.format == "sarif":
-        console.show([machine.sarif_document(entries, console.errors)])
-    elif settings.format == "full" and (tally.files or not tally.errors):
-        console.show([terminal.summary(tally)])
-    elif tally.foreign_paragraphs:
+        console.show(reporter.page(report))
+    console.show(reporter.end(tally))
+    if tally.foreign_paragraphs and reporter.needs_notes:
         console.notice(
             f"skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English", "note"
         )
@@ -93,16 +78,10 @@ def run_score(batch: Batch, output_format: str) -> int:
     def score(page: Page, progress: Progress) -> ScoreReport:
         return batch.workspace.linter(page.path).score(page.text(), page.name, progress=progress)
 
-    reports = (report for _, report in batch.each(batch.pages(), score))
-    if output_format == "json":
-        console.show(
-            [machine.json_document(batch.model_name, [*map(machine.json_scores, reports)])]
-        )
-    elif output_format == "html":
-        console.show([heat.html_page(batch.model_name, [*map(heat.html_section, reports)])])
-    else:
-        for report in reports:
-            console.show(heat.heat_map(report, console.columns))
+    reporter = reporter_class(SCORE_FORMATS[output_format])(batch.model_name, console.columns)
+    for _, report in batch.each(batch.pages(), score):
+        console.show(reporter.page(report))
+    console.show(reporter.end(Tally(console.errors)))
     return UNTRUSTED if console.errors else CLEAN
 
 

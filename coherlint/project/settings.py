@@ -2,29 +2,34 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from coherlint.document.decoding import read_file
 from coherlint.errors import InputError, SettingsError, unknown
+from coherlint.models.folder import SENSITIVITIES
 from coherlint.project.patterns import Patterns
+from coherlint.reports import FORMATS
 from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.scoring.folder import SENSITIVITIES
+from coherlint.schema import checked
 
 FILE_NAMES = ("coherlint.toml", ".coherlint.toml", "pyproject.toml")
-FORMATS = ("full", "concise", "json", "sarif", "github")
 VERSION = 1
 MAX_THREADS = 256
 
-_TYPES: dict[str, type] = {
-    "sensitivity": str, "select": list, "ignore": list, "exclude": list, "model": str,
+_NAMES = tuple[str, ...]
+_TYPES: dict[str, Any] = {
+    "sensitivity": str, "select": _NAMES, "ignore": _NAMES, "exclude": _NAMES, "model": str,
     "baseline": str, "format": str, "diff": str, "staged": bool, "exit-zero": bool,
-    "no-cache": bool, "threads": int, "overrides": list, "version": int,
+    "no-cache": bool, "threads": Annotated[int, Meta(ge=1, le=MAX_THREADS)], "version": int,
+    "overrides": list[dict[str, Any]], "paths": _NAMES, "config": str,
 }  # fmt: skip
-_OVERRIDE_TYPES = {"paths": list} | {k: _TYPES[k] for k in ("sensitivity", "select", "ignore")}
-_TYPE_NAMES = {str: "a string", list: "a list", bool: "true or false", int: "a whole number"}
+_FILE_KEYS = [key for key in _TYPES if key not in ("paths", "config")]
+_OVERRIDE_KEYS = ("paths", "sensitivity", "select", "ignore")
 _CHOICES = {"sensitivity": SENSITIVITIES, "format": FORMATS, "select": RULES, "ignore": RULES}
 
 
@@ -100,32 +105,23 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def check_values(table: Mapping[str, Any], types: Mapping[str, type] = _TYPES) -> dict[str, Any]:
+def check_values(table: Mapping[str, Any], keys: Collection[str] = _FILE_KEYS) -> dict[str, Any]:
     """Check a table of settings, and return it with the names and types of `Settings`."""
     values = {}
-    for key, value in table.items():
+    for key, given in table.items():
         if key == "write-baseline":
             raise SettingsError("write-baseline writes a file, so it is for the command line only")
-        if key not in types:
-            raise SettingsError(unknown("setting", key, types))
-        if type(value) is not types[key]:
-            raise SettingsError(f"{key} must be {_TYPE_NAMES[types[key]]}")
-        _check_content(key, value)
-        values[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
+        if key not in keys:
+            raise SettingsError(unknown("setting", key, keys))
+        value = values[key.replace("-", "_")] = checked(given, _TYPES[key], key)
+        for item in value if isinstance(value, tuple) else [value]:
+            if isinstance(item, str) and "\0" in item:
+                raise SettingsError(f"{key} must not hold a NUL character")
+            if key in _CHOICES and item not in _CHOICES[key]:
+                raise SettingsError(
+                    unknown("rule" if _CHOICES[key] is RULES else key, item, _CHOICES[key])
+                )
     return values
-
-
-def _check_content(key: str, value: Any) -> None:
-    is_list = isinstance(value, list)
-    for item in value if is_list else [value]:
-        if is_list and not isinstance(item, dict if key == "overrides" else str):
-            raise SettingsError(f"{key} must hold {'tables' if key == 'overrides' else 'strings'}")
-        if isinstance(item, str) and "\0" in item:
-            raise SettingsError(f"{key} must not hold a NUL character")
-        if key in _CHOICES and item not in _CHOICES[key]:
-            raise SettingsError(unknown("rule" if is_list else key, str(item), _CHOICES[key]))
-    if key == "threads" and not 1 <= value <= MAX_THREADS:
-        raise SettingsError(f"threads must be between 1 and {MAX_THREADS}")
 
 
 def _load(path: Path, required: bool = False) -> SettingsFile | None:
@@ -154,7 +150,7 @@ def _settings_file(path: Path, values: dict[str, Any]) -> SettingsFile:
         raise SettingsError(f"has version {version}, and this release reads version {VERSION}")
     overrides = []
     for table in values.pop("overrides", ()):
-        override = check_values(table, _OVERRIDE_TYPES)
+        override = check_values(table, _OVERRIDE_KEYS)
         if "paths" not in override:
             raise SettingsError("each of overrides needs paths")
         overrides.append((Patterns(path.parent, override.pop("paths")), override))

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from coherlint.linter import Linter
+from coherlint.models.folder import BUNDLED, MANIFEST
 from coherlint.project.baseline import Baseline
 from coherlint.project.patterns import Patterns
 from coherlint.project.settings import Settings, SettingsFinder, absolute
 from coherlint.results import Report
-from coherlint.scoring.folder import BUNDLED, MANIFEST
 
 
 class Linters:

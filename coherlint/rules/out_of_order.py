@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from coherlint.document import Edit
+from coherlint.models.adapters.base import order_score
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
 from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.rule import Check, Needs, Rule
-from coherlint.scoring.kinds import order_score
 
 _REACH = 6
 

@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from coherlint.cache.scores import ScoreCache
 from coherlint.errors import ModelError
-from coherlint.scoring.cache import ScoreCache
-from coherlint.scoring.folder import MANIFEST, ModelFolder
-from coherlint.scoring.kinds import KINDS, Output, Request
+from coherlint.models.adapters import ADAPTERS
+from coherlint.models.adapters.base import Output, Request
+from coherlint.models.folder import MANIFEST, ModelFolder
 
 if TYPE_CHECKING:
-    from coherlint.scoring.runtime import Runtime
+    from coherlint.models.runtime import Runtime
 
 Progress = Callable[[int, int], None]
 """Told how many of how many passages are done. It may raise to abandon the work."""
@@ -29,12 +30,12 @@ def default_threads() -> int:
 
 class Scorer:
     def __init__(self, model: ModelFolder, cache: ScoreCache | None, threads: int | None) -> None:
-        if model.kind not in KINDS:
+        if model.kind not in ADAPTERS:
             raise ModelError(
                 f"{model.path / MANIFEST}: this release of coherlint cannot run "
                 f"a model of the kind {model.kind!r}"
             )
-        self.model, self.kind = model, KINDS[model.kind]
+        self.model, self.adapter = model, ADAPTERS[model.kind]
         self._cache = cache
         self._pool = ThreadPoolExecutor(threads or default_threads(), "coherlint")
         self._remembered: OrderedDict[bytes, Output] = OrderedDict()
@@ -91,12 +92,12 @@ class Scorer:
         return hashlib.sha256("\n".join((self.model.digest, *request)).encode()).digest()[:16]
 
     def _infer(self, request: Request) -> Output:
-        from coherlint.scoring.runtime import Runtime
+        from coherlint.models.runtime import Runtime
 
         try:
             with self._load_lock:
                 self._runtime = self._runtime or Runtime(self.model.path)
-            return self.kind.infer(self._runtime, request)
+            return self.adapter.infer(self._runtime, request)
         except Exception as error:  # onnxruntime and tokenizers share no narrower base class
             cause = " ".join(str(error).split())[:200]
             raise ModelError(f"{self.model.path}: the model cannot be run: {cause}") from error

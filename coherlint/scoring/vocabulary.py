@@ -17,7 +17,7 @@ _NEW_TOPIC = -1.5
 _NEAR_REACH, _AROUND_REACH = 2, 12
 
 
-def page_shifts(sections: Sequence[Section]) -> list[list[float]]:
+def page_bias(sections: Sequence[Section]) -> list[list[float]]:
     """For each English sentence of each section, its shift toward `off-topic`."""
     places = [
         [(b, at) for b in section.blocks if b.english for at in range(len(b.sentences))]
@@ -38,11 +38,11 @@ def page_shifts(sections: Sequence[Section]) -> list[list[float]]:
             shift + _NEW_TOPIC * (at == 0 and len(block.sentences) > 1)
             for shift, (block, at) in zip(shifts, some, strict=True)
         ]
-        for shifts, some in zip(strangeness(texts, shown), places, strict=True)
+        for shifts, some in zip(off_topic_bias(texts, shown), places, strict=True)
     ]
 
 
-def strangeness(
+def off_topic_bias(
     sections: Sequence[tuple[str, Sequence[str]]], shown: Sequence[str] = ()
 ) -> list[list[float]]:
     """The shifts for sections given as headings and sentences.

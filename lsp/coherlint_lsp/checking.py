@@ -14,10 +14,7 @@ from coherlint.readers import is_page, reader_for
 from coherlint.results import Report
 from coherlint.scoring.scorer import Progress
 
-_EDITOR_SETTINGS = dict.fromkeys(("sensitivity", "model", "baseline", "config"), str) | {
-    "select": list,
-    "ignore": list,
-}
+_EDITOR_SETTINGS = ("sensitivity", "select", "ignore", "model", "baseline", "config")
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from lsprotocol import types
 
 from coherlint.document import Range
 from coherlint.fixes import suppression_fixes
-from coherlint.reports.machine import related_place
-from coherlint.reports.terminal import advice
+from coherlint.reports.wording import advice, related_place
 from coherlint.results import Finding, Fix, Report
 from coherlint_lsp.positions import Positions, overlaps
 

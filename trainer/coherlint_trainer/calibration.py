@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from coherlint.cache.scores import ScoreCache
+from coherlint.models.folder import BUNDLED, MANIFEST, ModelFolder
 from coherlint.pipeline import analyse
 from coherlint.readers import read
 from coherlint.rules.page import Candidate
-from coherlint.scoring.cache import ScoreCache
-from coherlint.scoring.folder import BUNDLED, MANIFEST, ModelFolder
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
 from coherlint_trainer.data import readable_name, split_docs, stable_order

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from coherlint.scoring import folder
+from coherlint.models import folder
 from coherlint_trainer.files import Row, TrainerError, write_json
 
 _OUTLIER_CHANNELS = 16

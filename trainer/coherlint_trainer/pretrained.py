@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from coherlint.scoring.encoding import MAX_WINDOW_TOKENS
+from coherlint.models.encoding import MAX_WINDOW_TOKENS
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.hardware import best_device, mixed_precision
 

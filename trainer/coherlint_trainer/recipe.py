@@ -2,12 +2,12 @@
 
 import tomllib
 from collections.abc import Sequence
-from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import TypeVar
 
 from coherlint.document.decoding import read_file
-from coherlint.errors import unknown
+from coherlint.errors import SettingsError, unknown
+from coherlint.schema import checked
 from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format
 
 RECIPES = Path(__file__).parent / "recipes"
@@ -55,26 +55,16 @@ def _merged(base: Row, changes: Row) -> Row:
 
 def build(shape: type[T], table: object, where: str = "recipe") -> T:
     """Fill a dataclass from a table, naming any key that is unknown, missing or mistyped."""
-    result: T = _convert(shape, table, where)
-    return result
+    _refuse_negatives(table, where)
+    try:
+        return checked(table, shape, where)
+    except SettingsError as error:
+        raise TrainerError(str(error)) from error
 
 
-def _convert(shape: Any, value: object, where: str) -> Any:
-    if is_dataclass(shape) and isinstance(shape, type) and isinstance(value, dict):
-        hints = get_type_hints(shape)
-        for key in sorted(value.keys() - hints.keys()):
-            raise TrainerError(f"{where}: {unknown('key', key, hints)}")
-        for field in fields(shape):
-            if field.name not in value and field.default is field.default_factory is MISSING:
-                raise TrainerError(f"{where}.{field.name} is missing")
-        return shape(**{k: _convert(hints[k], v, f"{where}.{k}") for k, v in value.items()})
-    if get_origin(shape) is dict and isinstance(value, dict):
-        return {k: _convert(get_args(shape)[1], v, f"{where}.{k}") for k, v in value.items()}
-    if get_origin(shape) is list and isinstance(value, list):
-        return [_convert(get_args(shape)[0], item, where) for item in value]
-    if type(value) is shape or (shape is float and type(value) is int):
-        if isinstance(value, int | float) and not value >= 0:
-            raise TrainerError(f"{where} must not be negative")
-        return value
-    wanted = "table" if is_dataclass(shape) else (get_origin(shape) or shape).__name__
-    raise TrainerError(f"{where} must be of the type {wanted}, not {value!r}")
+def _refuse_negatives(value: object, where: str) -> None:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            _refuse_negatives(inner, f"{where}.{key}")
+    elif isinstance(value, int | float) and not value >= 0:
+        raise TrainerError(f"{where} must not be negative")

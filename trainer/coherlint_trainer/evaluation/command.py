@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coherlint.errors import unknown
-from coherlint.scoring.folder import BUNDLED
+from coherlint.models.folder import BUNDLED
 from coherlint_trainer.calibration import Calibration, calibration_rows
 from coherlint_trainer.data import read_folder
 from coherlint_trainer.evaluation import planted, suite

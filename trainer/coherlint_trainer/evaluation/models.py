@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from coherlint.scoring.cache import ScoreCache, default_folder
-from coherlint.scoring.folder import MANIFEST, ModelFolder
-from coherlint.scoring.kinds import KINDS, Output, Request, Scores, Verdict
+from coherlint.cache.scores import ScoreCache, default_folder
+from coherlint.models.adapters import ADAPTERS
+from coherlint.models.adapters.base import Output, Request, Scores, Verdict
+from coherlint.models.folder import MANIFEST, ModelFolder
 from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.files import TrainerError
@@ -19,14 +20,14 @@ def open_model(path: Path) -> Model:
     """Open an exported model's folder, or the `weights` folder of a run."""
     if (path / MANIFEST).exists():
         scorer = Scorer(ModelFolder.open(path), ScoreCache(default_folder()), None)
-        return partial(score_lists, scorer.kind, scorer.run)
+        return partial(score_lists, scorer.adapter, scorer.run)
     if not (path / "config.json").exists():
         raise TrainerError(f"{path} holds neither an exported model nor trained weights")
     from transformers import AutoConfig
 
     is_window = AutoConfig.from_pretrained(path).num_labels == 1
     run = _window_run(path) if is_window else _passage_run(path)
-    return partial(score_lists, KINDS["window" if is_window else "passage"], run)
+    return partial(score_lists, ADAPTERS["window" if is_window else "passage"], run)
 
 
 def _window_run(path: Path) -> Callable[[list[Request]], list[Output]]:
@@ -74,4 +75,4 @@ def cosine_baseline(base: str = EMBEDDINGS) -> Model:
         )
         return [vectors[text] for (text,) in requests]
 
-    return partial(score_lists, KINDS["pair"], run)
+    return partial(score_lists, ADAPTERS["pair"], run)

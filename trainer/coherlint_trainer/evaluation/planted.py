@@ -10,13 +10,13 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.document import Block, Document, Section, Sentence
+from coherlint.models.folder import ModelFolder
+from coherlint.models.passages import MarkedSentence, paragraphs, section_units
 from coherlint.pipeline import analyse
 from coherlint.rules.exemptions import is_listing, is_listing_file
 from coherlint.rules.repeated import REACH_SENTENCES
-from coherlint.scoring.cache import ScoreCache, default_folder
-from coherlint.scoring.folder import ModelFolder
-from coherlint.scoring.passages import Unit, paragraphs, section_units
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
 from coherlint_trainer.calibration import alarms, gather, thresholds_for
@@ -25,7 +25,7 @@ from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row, TrainerError
 from coherlint_trainer.passage.corpus import docs_page, read_row
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
-from coherlint_trainer.passage.synthesis import PageDonors, Shelf
+from coherlint_trainer.passage.synthesis import PageDonors, SourceSampler
 from coherlint_trainer.pipeline import tracked
 
 MEASURED = ("off-topic", "pasted", "stray", "shuffled", "spliced", "remnant", "cut-off")
@@ -62,7 +62,7 @@ class Planter:
     def plants(self, family: str) -> Iterator[Plant]:
         """A shuffle takes three sentences, since two often read well either way round."""
         rng = Random(f"0 {family}")
-        shelf = Shelf(self._homes, rng)
+        sampler = SourceSampler(self._homes, rng)
         places = [
             p for p in self._places if family != "shuffled" or p[2].blocks[p[3]].sentences[2:]
         ]
@@ -72,7 +72,7 @@ class Planter:
             units, stop = section_units(section), start + len(block.sentences)
             # A donor close to its copy would be caught as a repeat, and not as a stray.
             near = units[max(0, start - REACH_SENTENCES) : stop + REACH_SENTENCES]
-            donors = PageDonors(shelf, home, near)
+            donors = PageDonors(sampler, home, near)
             draft = Draft(units[start:stop], rng, donors)
             if FAMILIES[family](draft):
                 faulty = replace(section, blocks=[*earlier, *_blocks(draft.units, block), *later])
@@ -81,7 +81,7 @@ class Planter:
                 yield Plant(replace(page, sections=sections), faulty, changed)
 
 
-def _blocks(units: Sequence[Unit], like: Block) -> list[Block]:
+def _blocks(units: Sequence[MarkedSentence], like: Block) -> list[Block]:
     """A fault may have opened a second paragraph. Only the last leads to what followed `like`."""
     runs = [[Sentence(units[at].text, 0, 0) for at in run] for run in paragraphs(units)]
     return [*map(Block, runs[:-1]), replace(like, sentences=runs[-1])]

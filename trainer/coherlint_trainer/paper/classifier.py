@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-from coherlint.scoring.encoding import Encoder
-from coherlint.scoring.passages import model_text
+from coherlint.models.encoding import Encoder
+from coherlint.models.passages import model_text
 from coherlint_trainer.hardware import mixed_precision
 from coherlint_trainer.paper.dropout import use_byte_dropout
 from coherlint_trainer.pretrained import loading

@@ -7,7 +7,7 @@ import torch
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
-from coherlint.scoring.encoding import Encoder
+from coherlint.models.encoding import Encoder
 from coherlint_trainer.paper import int8
 from coherlint_trainer.pretrained import load_encoder, loading, mean_embeddings
 

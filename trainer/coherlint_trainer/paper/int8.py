@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from coherlint.scoring import folder
-from coherlint.scoring.encoding import Encoder
-from coherlint.scoring.runtime import Runtime
+from coherlint.models import folder
+from coherlint.models.encoding import Encoder
+from coherlint.models.runtime import Runtime
 from coherlint.scoring.scorer import default_threads
 from coherlint_trainer import onnx_export
 from coherlint_trainer.files import Row

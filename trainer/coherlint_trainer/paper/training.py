@@ -10,7 +10,7 @@ from random import Random
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
-from coherlint.scoring.encoding import Encoder
+from coherlint.models.encoding import Encoder
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.hardware import mixed_precision

@@ -9,8 +9,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from coherlint.models.passages import section_units
 from coherlint.readers import read
-from coherlint.scoring.passages import section_units
 from coherlint_trainer.data import (
     data_file,
     general_sentences,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coherlint.document import Document
+from coherlint.models.passages import MarkedSentence, section_units
 from coherlint.readers import read
-from coherlint.scoring.passages import Unit, section_units
 from coherlint_trainer.data import data_file, general_text, readable_name, split_docs
 from coherlint_trainer.files import Row, read_rows, read_stage, write_stage
 
@@ -19,7 +19,7 @@ class Page:
     name: str
     source: str
     project: str
-    sections: list[tuple[str, list[Unit]]]
+    sections: list[tuple[str, list[MarkedSentence]]]
     held_out: bool = False
 
 
@@ -61,5 +61,7 @@ def save_pages(path: Path, pages: Iterable[Page]) -> None:
 def load_pages(path: Path) -> list[Page]:
     pages = [Page(**row) for row in read_stage(path, "corpus")]
     for page in pages:
-        page.sections = [(title, [Unit(*unit) for unit in units]) for title, units in page.sections]
+        page.sections = [
+            (title, [MarkedSentence(*unit) for unit in units]) for title, units in page.sections
+        ]
     return pages

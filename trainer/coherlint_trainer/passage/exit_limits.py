@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from coherlint.scoring.classes import CLASSES
-from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.runtime import Logits, Runtime
+from coherlint.models.adapters.passage import PassageAdapter
+from coherlint.models.classes import CLASSES
+from coherlint.models.exits import FAULTS, fault_log_odds
+from coherlint.models.runtime import Logits, Runtime
 from coherlint.scoring.scorer import default_threads
-from coherlint.scoring.screen import FAULTS, doubts
 from coherlint_trainer.passage.synthesis import Sample
 
 _NEVER_REPORTED = (-0.3, -1.0, -0.3, -0.5)
@@ -28,9 +28,9 @@ def choose_limits(
     def by_head(sample: Sample) -> list[list[list[float]]]:
         ids, types, spans = runtime.encoder.passage(sample.lines)
         heads: list[Logits] = [*runtime.stages(ids, types, layers)]
-        rows = [PassageKind.rows(PassageKind.pool(logits, spans)) for logits in heads]
+        rows = [PassageAdapter.rows(PassageAdapter.pool(logits, spans)) for logits in heads]
         truth = np.eye(len(CLASSES))[sample.labels].tolist()
-        return [doubts(some, sample.lines[1:]) for some in (*rows, truth)]
+        return [fault_log_odds(some, sample.lines[1:]) for some in (*rows, truth)]
 
     with ThreadPoolExecutor(default_threads()) as pool:
         seen = list(pool.map(by_head, samples))

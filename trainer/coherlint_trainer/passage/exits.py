@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 
-from coherlint.scoring.classes import CLASSES
+from coherlint.models.classes import CLASSES
 
 FILE = "exits.safetensors"
 

@@ -9,10 +9,10 @@ import numpy as np
 import onnx
 import torch
 
-from coherlint.scoring import folder
-from coherlint.scoring.classes import CLASSES
-from coherlint.scoring.kinds import PassageKind
-from coherlint.scoring.runtime import EXITS, Runtime
+from coherlint.models import folder
+from coherlint.models.adapters.passage import PassageAdapter
+from coherlint.models.classes import CLASSES
+from coherlint.models.runtime import EXITS, Runtime
 from coherlint_trainer.files import Row
 from coherlint_trainer.onnx_export import (
     check_agreement,
@@ -51,7 +51,9 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
         export_token_classifier(model, target / folder.NETWORK)
 
     runtime = Runtime(target)
-    exported = [x for sample in checks for x in PassageKind().infer(runtime, tuple(sample.lines))]
+    exported = [
+        x for sample in checks for x in PassageAdapter().infer(runtime, tuple(sample.lines))
+    ]
     agreement = check_agreement(_soundness(reference), _soundness(exported))
     write_manifest(target, "passage", name, record | {"quantisation": agreement})
     return agreement

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Protocol
 
-from coherlint.scoring.classes import GARBLED, OFF_TOPIC, OUT_OF_ORDER, SOUND, TRUNCATED
-from coherlint.scoring.passages import ITEM, PARAGRAPH, Unit, paragraphs
+from coherlint.models.classes import GARBLED, OFF_TOPIC, OUT_OF_ORDER, SOUND, TRUNCATED
+from coherlint.models.passages import ITEM, PARAGRAPH, MarkedSentence, paragraphs
 
 _WORD = re.compile(r"(?:`[^`]*`|\S)+")
 
@@ -38,7 +38,7 @@ def is_whole(text: str) -> bool:
 
 @dataclass
 class Draft:
-    units: list[Unit]
+    units: list[MarkedSentence]
     rng: Random
     donors: Donors
     labels: list[int] = field(init=False)
@@ -80,7 +80,7 @@ class Draft:
         self.intact[at] = len(" ".join(head).split())
         return self.rewrite(at, " ".join(head + tail), GARBLED)
 
-    def insert(self, after: int, unit: Unit, label: int) -> None:
+    def insert(self, after: int, unit: MarkedSentence, label: int) -> None:
         self.units.insert(after + 1, unit._replace(then=self.units[after].then))
         self.units[after] = self.units[after]._replace(then="")
         self.labels.insert(after + 1, label)
@@ -95,10 +95,10 @@ def _intrude(draft: Draft, donor: str | None, replace_share: float = 0.15) -> bo
         return draft.rewrite(at, donor, OFF_TOPIC)
     chance = draft.rng.random()
     if draft.units[at].opens and at > 0 and chance < 0.1:
-        draft.insert(at, Unit(draft.units[at].text), SOUND)
+        draft.insert(at, MarkedSentence(draft.units[at].text), SOUND)
         return draft.rewrite(at, donor, OFF_TOPIC)
     alone = draft.ends_paragraph(at) and draft.units[at].opens != ITEM and chance > 0.7
-    draft.insert(at, Unit(donor, PARAGRAPH if alone else ""), OFF_TOPIC)
+    draft.insert(at, MarkedSentence(donor, PARAGRAPH if alone else ""), OFF_TOPIC)
     return True
 
 
@@ -189,7 +189,7 @@ def remnant(draft: Draft) -> bool:
         return False
     if chance < 0.65:
         return draft.garble(at, other[: rng.randint(2, len(other) - 3)], words)
-    draft.insert(at, Unit(" ".join(other[rng.randint(2, len(other) - 3) :])), GARBLED)
+    draft.insert(at, MarkedSentence(" ".join(other[rng.randint(2, len(other) - 3) :])), GARBLED)
     return True
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coherlint.scoring.passages import paragraphs
+from coherlint.models.passages import paragraphs
 from coherlint_trainer.passage.corpus import Page
 
 _WORD = re.compile(r"[A-Za-z]+")

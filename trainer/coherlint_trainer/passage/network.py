@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-from coherlint.scoring.classes import CLASSES, GARBLED, SOUND, TRUNCATED
-from coherlint.scoring.encoding import Encoded, Encoder
+from coherlint.models.classes import CLASSES, GARBLED, SOUND, TRUNCATED
+from coherlint.models.encoding import Encoded, Encoder
 from coherlint_trainer.pretrained import loading
 
 
@@ -57,7 +57,7 @@ def logits_by_head(model: Any, exits: Any, batch: Sequence[Encoded]) -> list[lis
 
 
 def pooled(tokens: torch.Tensor) -> torch.Tensor:
-    """A sentence's logits. This is `PassageKind.infer`, with gradients; export checks the two."""
+    """A sentence's logits. This is `PassageAdapter.pool` with gradients; export checks both."""
     logits = tokens.mean(0)
     logits[GARBLED] = tokens[:, GARBLED].logsumexp(0) - math.log(len(tokens))
     logits[TRUNCATED] = tokens[-2:, TRUNCATED].mean()

@@ -9,7 +9,7 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from coherlint.scoring.passages import Passage, Unit, unit_size
+from coherlint.models.passages import MarkedSentence, Passage, unit_size
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.passage.corpus import Page
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
@@ -33,7 +33,7 @@ class Sample(NamedTuple):
     """The lines before any fault was planted, when the two are to be compared in training."""
 
 
-class Shelf:
+class SourceSampler:
     """The pages of one source, ready to be drawn from."""
 
     def __init__(self, pages: Sequence[Page], rng: Random) -> None:
@@ -49,7 +49,7 @@ class Shelf:
     def page(self) -> Page:
         return self.rng.choices(self.pages, cum_weights=self._weights)[0]
 
-    def sentence(self, page: Page, avoid: Sequence[Unit] = ()) -> str | None:
+    def sentence(self, page: Page, avoid: Sequence[MarkedSentence] = ()) -> str | None:
         near = {unit.text for unit in avoid}
         texts = [u.text for _, units in page.sections for u in units if u.text not in near]
         return next(filter(is_whole, self.rng.sample(texts, min(8, len(texts)))), None)
@@ -82,37 +82,37 @@ class Shelf:
 
 
 class PageDonors:
-    def __init__(self, shelf: Shelf, page: Page, near: Sequence[Unit]) -> None:
-        self.shelf, self.page, self.near = shelf, page, near
+    def __init__(self, sampler: SourceSampler, page: Page, near: Sequence[MarkedSentence]) -> None:
+        self.sampler, self.page, self.near = sampler, page, near
 
     def same_page(self) -> str | None:
-        return self.shelf.sentence(self.page, self.near)
+        return self.sampler.sentence(self.page, self.near)
 
     def sibling_page(self) -> str | None:
-        page = self.shelf.rng.choice(self.shelf.projects[self.page.project])
-        return None if page is self.page else self.shelf.sentence(page)
+        page = self.sampler.rng.choice(self.sampler.projects[self.page.project])
+        return None if page is self.page else self.sampler.sentence(page)
 
     def other_project(self) -> str | None:
-        page = self.shelf.page()
-        same = page.project == self.page.project and len(self.shelf.projects) > 1
-        return None if same or page is self.page else self.shelf.sentence(page)
+        page = self.sampler.page()
+        same = page.project == self.page.project and len(self.sampler.projects) > 1
+        return None if same or page is self.page else self.sampler.sentence(page)
 
     def lookalike(self, context: str) -> str | None:
-        return self.shelf.lookalike(context, self.page)
+        return self.sampler.lookalike(context, self.page)
 
     def kindred(self, context: str) -> str | None:
-        near = self.shelf.kin.nearest(context, self.page, 6)
+        near = self.sampler.kin.nearest(context, self.page, 6)
         return self._one(text for paragraph in near for text in paragraph.sentences[1:])
 
     def recast(self, context: str, last: bool) -> str | None:
-        near = self.shelf.kin.nearest(context, self.page, 60)
+        near = self.sampler.kin.nearest(context, self.page, 60)
         texts = (t for p in near for t in (p.sentences[-1:] if last else p.sentences[1:-1]))
-        return self._one(self.shelf.kin.recast(text, context) for text in texts)
+        return self._one(self.sampler.kin.recast(text, context) for text in texts)
 
     def _one(self, texts: Iterable[str | None]) -> str | None:
         near = {unit.text for unit in self.near}
         whole = [text for text in texts if text and is_whole(text) and text not in near]
-        return self.shelf.rng.choice(whole) if whole else None
+        return self.sampler.rng.choice(whole) if whole else None
 
 
 def synthesise(
@@ -127,9 +127,9 @@ def synthesise(
     A sample from one of the sources in `twins` has one fault, and brings its sound twin.
     """
     rng = Random(seed)
-    shelves = {name: Shelf([p for p in pages if p.source == name], rng) for name in sources}
-    for name, shelf in shelves.items():
-        if not shelf.pages:
+    shelves = {name: SourceSampler([p for p in pages if p.source == name], rng) for name in sources}
+    for name, sampler in shelves.items():
+        if not sampler.pages:
             raise TrainerError(f"the corpus has no text from `{name}`")
     while True:
         source = rng.choices(list(sources), list(sources.values()))[0]
@@ -148,10 +148,10 @@ def synthesise(
         yield Sample(passage.lines, draft.labels, intact, source, planted, twin if planted else [])
 
 
-def _draw(shelf: Shelf, rng: Random) -> tuple[str, bool, Draft]:
+def _draw(sampler: SourceSampler, rng: Random) -> tuple[str, bool, Draft]:
     """Choose a run of sentences. Runs of mere fragments teach little, so few are kept."""
     for _ in range(_TRIES):
-        page = shelf.page()
+        page = sampler.page()
         heading, units = rng.choices(page.sections, [len(u) for _, u in page.sections])[0]
         start = stop = rng.randrange(len(units))
         room = _SAMPLE_CHARS * rng.uniform(0.5, 1.15)
@@ -162,7 +162,7 @@ def _draw(shelf: Shelf, rng: Random) -> tuple[str, bool, Draft]:
         run = units[start:stop]
         if rng.random() < 0.1 + (sum(is_whole(unit.text) for unit in run) / len(run)) ** 2:
             near = units[max(0, start - 6) : stop + 6]
-            return heading, start == 0, Draft(run, rng, PageDonors(shelf, page, near))
+            return heading, start == 0, Draft(run, rng, PageDonors(sampler, page, near))
     raise TrainerError("the corpus has too little prose")
 
 

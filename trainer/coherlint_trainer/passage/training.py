@@ -12,8 +12,8 @@ from typing import Any
 
 import torch
 
-from coherlint.scoring.classes import SOUND
-from coherlint.scoring.encoding import Encoded, Encoder
+from coherlint.models.classes import SOUND
+from coherlint.models.encoding import Encoded, Encoder
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.hardware import best_device, mixed_precision
 from coherlint_trainer.passage import network

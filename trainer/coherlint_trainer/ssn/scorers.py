@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import torch
 
-from coherlint.scoring.encoding import Encoder
-from coherlint.scoring.passages import model_text
+from coherlint.models.encoding import Encoder
+from coherlint.models.passages import model_text
 from coherlint_trainer.pretrained import load_encoder, mean_embeddings
 from coherlint_trainer.ssn.metrics import ScoreDocuments
 from coherlint_trainer.ssn.networks import Ids, Similarity, Tagger, padded

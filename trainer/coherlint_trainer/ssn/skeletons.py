@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from coherlint.scoring.encoding import Encoder
+from coherlint.models.encoding import Encoder
 from coherlint_trainer.figures import classification
 from coherlint_trainer.files import Row
 from coherlint_trainer.parsing import load_pipeline

@@ -9,10 +9,10 @@ from typing import Any
 import torch
 
 from coherlint import Linter
-from coherlint.scoring import folder
-from coherlint.scoring.encoding import Encoder
-from coherlint.scoring.kinds import PairKind
-from coherlint.scoring.runtime import Runtime
+from coherlint.models import folder
+from coherlint.models.adapters.pair import PairAdapter
+from coherlint.models.encoding import Encoder
+from coherlint.models.runtime import Runtime
 from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.data import data_file, general_sentences
@@ -105,7 +105,7 @@ def export(run: Run[Recipe]) -> Row:
     )
     agreement = check_agreement(
         scorers.siamese(arm, words, skeleton)(texts).flatten().tolist(),
-        [value for text in texts for value in PairKind().infer(runtime, (text,))],
+        [value for text in texts for value in PairAdapter().infer(runtime, (text,))],
     )
     write_manifest(run.model, "pair", f"{run.recipe.name}-{name}", {"export": agreement})
     return agreement

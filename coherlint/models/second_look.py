@@ -7,9 +7,9 @@ intruders from sound sentences better than either does alone.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coherlint.scoring.classes import CLASSES, OFF_TOPIC
-from coherlint.scoring.kinds import Output, PassageKind, Request, Verdict
-from coherlint.scoring.passages import Passage, Unit, cores, unit_size
+from coherlint.models.adapters.base import Request, Verdict
+from coherlint.models.classes import CLASSES, OFF_TOPIC
+from coherlint.models.passages import MarkedSentence, Passage, cores, unit_size
 
 _DOUBTED = 0.1
 """About the threshold of `high`, so that few sentences cost a second call of the network."""
@@ -21,11 +21,10 @@ class Look(NamedTuple):
     start: int
     request: Request
 
-    def logits(self, output: Output) -> list[float]:
-        return PassageKind.rows(output)[self.sentence - self.start]
 
-
-def second_looks(heading: str, units: Sequence[Unit], verdicts: Sequence[Verdict]) -> list[Look]:
+def second_looks(
+    heading: str, units: Sequence[MarkedSentence], verdicts: Sequence[Verdict]
+) -> list[Look]:
     """A doubted sentence gets none when its first passage had all the context within reach."""
     looks = []
     for core in cores(units):
@@ -38,7 +37,7 @@ def second_looks(heading: str, units: Sequence[Unit], verdicts: Sequence[Verdict
     return looks
 
 
-def _reach(units: Sequence[Unit], at: int, step: int) -> int:
+def _reach(units: Sequence[MarkedSentence], at: int, step: int) -> int:
     """The furthest sentence of context on one side."""
     room = _SIDE_CHARS
     while room > 0 and 0 <= at + step < len(units):

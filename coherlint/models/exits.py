@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from coherlint.scoring.classes import CLASSES, OUT_OF_ORDER, SOUND
-from coherlint.scoring.passages import ITEM, PARAGRAPH
+from coherlint.models.classes import CLASSES, OUT_OF_ORDER, SOUND
+from coherlint.models.passages import ITEM, PARAGRAPH
 
 Rows = Sequence[Sequence[float]]
 FAULTS = range(SOUND + 1, len(CLASSES))
 
 
-def doubts(rows: Rows, lines: Sequence[str]) -> list[list[float]]:
+def fault_log_odds(rows: Rows, lines: Sequence[str]) -> list[list[float]]:
     """For each fault, its log odds in each sentence; for order, in each paragraph of several."""
     starts = [at for at, line in enumerate(lines) if not at or line.startswith((PARAGRAPH, ITEM))]
     runs = [slice(a, b) for a, b in pairwise([*starts, len(lines)]) if b - a > 1]
@@ -21,5 +21,5 @@ def doubts(rows: Rows, lines: Sequence[str]) -> list[list[float]]:
 
 
 def is_settled(rows: Rows, lines: Sequence[str], limits: Sequence[float]) -> bool:
-    cases = zip(doubts(rows, lines), limits, strict=True)
+    cases = zip(fault_log_odds(rows, lines), limits, strict=True)
     return all(doubt < limit for some, limit in cases for doubt in some)

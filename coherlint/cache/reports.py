@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
+from coherlint.cache.store import Store
 from coherlint.document import Source
 from coherlint.results import Report
-from coherlint.scoring.store import Store
 
 MAX_REPORTS = 20_000
 _FILE = "reports.sqlite"  # its keys change with the code, so its format needs no number
@@ -42,5 +42,5 @@ class ReportCache:
 @cache
 def _code_digest() -> str:
     """An install from git can change the rules and keep the version number."""
-    files = sorted(Path(__file__).parent.glob("**/*.py"))
+    files = sorted(Path(__file__).parents[1].glob("**/*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()

@@ -5,8 +5,8 @@ import struct
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from coherlint.scoring.kinds import Output
-from coherlint.scoring.store import Store
+from coherlint.cache.store import Store
+from coherlint.models.adapters.base import Output
 
 MAX_ENTRIES = 200_000
 """About 60 MB, or 15 million words."""

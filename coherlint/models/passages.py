@@ -15,7 +15,7 @@ _URL = re.compile(r"\b(?:https?|ftp)://[^\s`]*[^\s`.,;:!?)]")
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"", PARAGRAPH + ITEM + "■")
 
 
-class Unit(NamedTuple):
+class MarkedSentence(NamedTuple):
     """A sentence, with marks for the block that it opens and for what follows it."""
 
     text: str
@@ -29,7 +29,7 @@ class Unit(NamedTuple):
 
 class Passage(NamedTuple):
     heading: str
-    units: tuple[Unit, ...]
+    units: tuple[MarkedSentence, ...]
     opens_section: bool
 
     @property
@@ -47,25 +47,27 @@ def model_text(text: str) -> str:
     return text
 
 
-def section_units(section: Section) -> list[Unit]:
+def section_units(section: Section) -> list[MarkedSentence]:
     """The section's English sentences, in order."""
     units = []
     for block in section.blocks:
         if block.english:
-            run = [Unit(sentence.text) for sentence in block.sentences]
+            run = [MarkedSentence(sentence.text) for sentence in block.sentences]
             run[0] = run[0]._replace(opens=ITEM if block.opens_item else PARAGRAPH)
             run[-1] = run[-1]._replace(then=FOLLOWERS[block.followed_by])
             units += run
     return units
 
 
-def passage_around(heading: str, units: Sequence[Unit], core: range) -> tuple[Passage, int]:
+def passage_around(
+    heading: str, units: Sequence[MarkedSentence], core: range
+) -> tuple[Passage, int]:
     """Return `core` with a sentence of context on either side, and where `core` starts in it."""
     start = max(0, core.start - 1)
     return Passage(heading, tuple(units[start : core.stop + 1]), start == 0), core.start - start
 
 
-def cores(units: Sequence[Unit], chars: int = PASSAGE_CHARS) -> Iterator[range]:
+def cores(units: Sequence[MarkedSentence], chars: int = PASSAGE_CHARS) -> Iterator[range]:
     """Cover the units with runs that each fit a passage, keeping paragraphs whole if they fit."""
     start = size = 0
     for piece in _pieces(units, chars):
@@ -78,16 +80,16 @@ def cores(units: Sequence[Unit], chars: int = PASSAGE_CHARS) -> Iterator[range]:
         yield range(start, len(units))
 
 
-def paragraphs(units: Sequence[Unit]) -> list[range]:
+def paragraphs(units: Sequence[MarkedSentence]) -> list[range]:
     starts = [i for i, unit in enumerate(units) if unit.opens or i == 0]
     return [range(*ends) for ends in zip(starts, [*starts[1:], len(units)], strict=False)]
 
 
-def unit_size(unit: Unit) -> int:
+def unit_size(unit: MarkedSentence) -> int:
     return min(len(unit.text), _LONGEST_SENTENCE) + 10
 
 
-def _pieces(units: Sequence[Unit], chars: int) -> Iterator[range]:
+def _pieces(units: Sequence[MarkedSentence], chars: int) -> Iterator[range]:
     for paragraph in paragraphs(units):
         if sum(unit_size(units[i]) for i in paragraph) <= chars:
             yield paragraph

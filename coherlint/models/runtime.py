@@ -11,8 +11,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from coherlint.scoring.encoding import Encoder
-from coherlint.scoring.folder import NETWORK, TOKENIZER
+from coherlint.models.encoding import Encoder
+from coherlint.models.folder import NETWORK, TOKENIZER
 
 Logits = NDArray[np.float32]
 EXITS = "exits"

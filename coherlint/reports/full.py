@@ -1,38 +1,33 @@
-"""The `full` and `concise` formats. Colour is always added here, and stripped for pipes."""
+"""The `full` format: each finding among its neighbours, then a summary."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from click import style
 
 from coherlint.document import Position, Range, Source
-from coherlint.reports.text import counted, inert, inert_path, width, wrap
+from coherlint.reports.reporter import Reporter, Tally
+from coherlint.reports.text import counted, inert, width, wrap
+from coherlint.reports.wording import advice, headline
 from coherlint.results import Finding, Report
-from coherlint.rules.registry import RULES
 
 _MOST_ROWS = 24
 _CONTEXT_CHARS = 80
 
 
-@dataclass
-class Tally:
-    files: int = 0
-    faulty_files: int = 0
-    rules: Counter[str] = field(default_factory=Counter)
-    foreign_paragraphs: int = 0
-    in_baseline: int = 0
-    errors: int = 0
+class Full(Reporter[Report]):
+    def page(self, report: Report) -> Iterator[str]:
+        return _findings(report, self.columns)
 
-    def add(self, report: Report) -> None:
-        self.files += 1
-        self.faulty_files += bool(report.findings)
-        self.rules.update(finding.rule for finding in report.findings)
-        self.foreign_paragraphs += report.foreign_paragraphs
+    def end(self, tally: Tally) -> Iterator[str]:
+        if tally.files or not tally.errors:
+            yield _summary(tally)
 
 
-def summary(tally: Tally) -> str:
+REPORTER = Full
+
+
+def _summary(tally: Tally) -> str:
     files = counted(tally.files, "file")
     if tally.rules:
         kinds = ", ".join(f"{count} {rule}" for rule, count in tally.rules.most_common())
@@ -48,27 +43,13 @@ def summary(tally: Tally) -> str:
     if tally.foreign_paragraphs:
         parts.append(f"Skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English.")
     if tally.errors:
-        parts.append(style(f"The run is incomplete: {counted(tally.errors, 'error')}.", fg="red"))
+        parts.append(
+            style(f"The run is incomplete: {counted(len(tally.errors), 'error')}.", fg="red")
+        )
     return " ".join(parts)
 
 
-def advice(finding: Finding) -> str:
-    if not finding.order:
-        return RULES[finding.rule].advice
-    numbers = [str(sorted(finding.order).index(place) + 1) for place in finding.order]
-    return f"The sentences read better in the order {', '.join(numbers)}."
-
-
-def headline(path: str, finding: Finding) -> str:
-    place = style(inert_path(path), bold=True) + f":{finding.start.line}:{finding.start.column}"
-    return f"{place}: {style(finding.rule, fg='red', bold=True)} {finding.message}"
-
-
-def concise(report: Report) -> Iterator[str]:
-    return (headline(report.path, finding) for finding in report.findings)
-
-
-def full(report: Report, columns: int) -> Iterator[str]:
+def _findings(report: Report, columns: int) -> Iterator[str]:
     for finding in report.findings:
         digits = len(str(finding.window.end.line))
         room = max(20, columns - digits - 4)

@@ -1,0 +1,86 @@
+"""What each kind of model provides: a way from a section's sentences to scores."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+from coherlint.models.passages import MarkedSentence
+
+if TYPE_CHECKING:
+    from coherlint.models.runtime import Runtime
+
+Request = tuple[str, ...]
+"""All the text that one call of the network sees, and so the key of its result."""
+Output = tuple[float, ...]
+Run = Callable[[Sequence[Sequence[Request]]], list[list[Output]]]
+"""Answers groups of requests, all at once."""
+_UNMOVED = 1.0
+"""In log odds: a shuffle leaves some sentences in place, so their mean understates it."""
+
+
+class SectionText(NamedTuple):
+    heading: str
+    sentences: Sequence[MarkedSentence]
+    off_topic_bias: Sequence[float] = ()
+    """For each sentence, log odds to add for how few of its words the rest of the page has."""
+
+
+class Verdict(NamedTuple):
+    score: float
+    fault: str | None = None
+    """The likeliest fault, from models that can name one."""
+    disorder: float | None = None
+    """The log odds that the sentence has been moved, from the same models."""
+
+
+class Window(NamedTuple):
+    sentences: tuple[int, ...]
+    score: float
+
+
+class Scores(NamedTuple):
+    sentences: list[Verdict]
+    windows: list[Window]
+    overall: float
+
+
+class ModelAdapter(ABC):
+    @abstractmethod
+    def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]: ...
+
+    @abstractmethod
+    def infer(self, runtime: "Runtime", request: Request) -> Output: ...
+
+    @abstractmethod
+    def assemble(self, units: Sequence[MarkedSentence], outputs: Sequence[Output]) -> Scores: ...
+
+    def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
+        """Score the sections of a page."""
+        outputs = run([self.requests(section.heading, section.sentences) for section in sections])
+        return [*map(self.assemble, (section.sentences for section in sections), outputs)]
+
+    def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
+        """Score lists of sentences that have no page around them."""
+        return ModelAdapter.score_sections(self, [SectionText("", units) for units in lists], run)
+
+    def better_order(
+        self, section: SectionText, scores: Scores, span: range, run: Run
+    ) -> tuple[int, ...]:
+        """The sentences of `span` in their best order, or nothing when no order is sound."""
+        return ()
+
+
+def sliding(count: int) -> list[tuple[int, ...]]:
+    """Every run of three sentences, or the one pair when there are only two."""
+    return [(0, 1)] if count == 2 else [(i, i + 1, i + 2) for i in range(count - 2)]
+
+
+def order_score(verdicts: Sequence[Verdict]) -> float:
+    """How likely a run of sentences is to be in order. A shuffle leaves its trace on all."""
+    return sigmoid(-fmean(verdict.disorder or 0.0 for verdict in verdicts) - _UNMOVED)
+
+
+def sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2

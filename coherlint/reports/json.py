@@ -1,0 +1,53 @@
+"""The `json` format."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from coherlint.document import Position
+from coherlint.reports.reporter import Reporter, Tally
+from coherlint.results import Report
+
+JSON_VERSION = 1
+Json = dict[str, Any]
+
+
+class JsonFindings(Reporter[Report]):
+    def end(self, tally: Tally) -> Iterator[str]:
+        yield json_document(self.model_name, [*map(_file, self.kept)])
+
+
+REPORTER = JsonFindings
+
+
+def json_document(model: str, files: list[Json]) -> str:
+    return dump({"version": JSON_VERSION, "model": model, "files": files})
+
+
+def _file(report: Report) -> Json:
+    findings = [
+        {
+            "rule": f.rule,
+            "message": f.message,
+            "score": rounded(f.score),
+            **json_range(f.start, f.end),
+            "window": json_range(*f.window),
+            **({"related": json_range(*f.related)} if f.related else {}),
+            **({"order": [json_range(*place) for place in f.order]} if f.order else {}),
+        }
+        for f in report.findings
+    ]
+    return {"path": report.path, "score": rounded(report.score), "findings": findings}
+
+
+def dump(content: Json) -> str:
+    # A CI log obeys "##[" anywhere in a line. In JSON it can only be inside a string.
+    return json.dumps(content).replace("##[", "##\\u005b")
+
+
+def json_range(start: Position, end: Position) -> Json:
+    return {"start": start._asdict(), "end": end._asdict()}
+
+
+def rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, 4)
