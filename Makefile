@@ -32,7 +32,7 @@ endif
 	touch $@
 
 snapshots: $(VENV)/installed
-	$(BIN)/pytest --update-snapshots tests/reference
+	$(BIN)/pytest --update-snapshots tests/reference tests/rules
 
 vsix:
 	cd lsp/vscode && npm ci --silent && npm run --silent package

@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("pages", type=Path)
     parser.add_argument("--passages", type=int, default=150)
     arguments = parser.parse_args()
-    kind, runtime, bare = PassageAdapter(), Runtime(BUNDLED), bare_layer()
+    kind, runtime, bare = PassageAdapter(), Runtime.open(BUNDLED), bare_layer()
     requests = [
         pair
         for row in read_rows(arguments.pages, markdown=str)

@@ -21,7 +21,9 @@ from contextlib import chdir
 from itertools import count
 from pathlib import Path
 
+from coherlint.pipeline import needs_scores
 from coherlint.readers import read
+from coherlint.rules.registry import DEFAULT_RULES
 from coherlint_trainer.data import stable_order
 from coherlint_trainer.files import read_rows
 
@@ -99,6 +101,13 @@ def measure(texts: Sequence[str], readme: str, peers: Path, runs: int) -> None:
         coherlint=lambda: cached(one),
         proselint=lambda: run(peers / "bin/proselint", "check", one),
         vale=lambda: vale(one),
+    )
+    exact = ",".join(name for name in DEFAULT_RULES if not needs_scores([name]))
+    compare(
+        "The same, with the rules that need no model, empty cache",
+        runs,
+        coherlint=lambda: cold("--select", exact, one),
+        proselint=lambda: run(peers / "bin/proselint", "check", one),
     )
     compare(
         f"{len(many)} pages with {sum(map(prose_words, texts)):,} words of prose, empty cache",

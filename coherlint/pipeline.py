@@ -53,11 +53,16 @@ def analyse(
     selected: Collection[str] = DEFAULT_RULES,
     progress: Progress | None = None,
 ) -> Analysis:
-    scored = any(check.needs is Needs.SCORES for name in selected for check in RULES[name].checks)
-    page = Page(document, filename, score_page(document, scorer, progress) if scored else None)
+    scores = score_page(document, scorer, progress) if needs_scores(selected) else None
+    return analyse_page(Page(document, filename, scores), thresholds, selected)
+
+
+def analyse_page(
+    page: Page, thresholds: Mapping[str, float], selected: Collection[str] = DEFAULT_RULES
+) -> Analysis:
     # A fault lowers the model's scores, so with its rule off it would come back under another.
-    running = {*selected, *(DEFAULT_RULES if scored else ())}
-    suppressions = Suppressions(document)
+    running = {*selected, *(DEFAULT_RULES if needs_scores(selected) else ())}
+    suppressions = Suppressions(page.document)
 
     def final(decision: Decision) -> Decision:
         candidate = decision.candidate
@@ -90,6 +95,10 @@ def score_report(
         for members, score in page.scores.windows
     ]
     return ScoreReport(filename, page.scores.score, sentences, windows)
+
+
+def needs_scores(rules: Iterable[str]) -> bool:
+    return any(check.needs is Needs.SCORES for name in rules for check in RULES[name].checks)
 
 
 def _candidates(page: Page, rules: Iterable[str]) -> Iterator[Candidate]:

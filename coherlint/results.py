@@ -40,6 +40,10 @@ class Finding:
     fix: Fix | None = None
 
     @property
+    def range(self) -> Range:
+        return Range(self.start, self.end)
+
+    @property
     def fingerprint(self) -> str:
         """An identity that survives moved lines and rewrapping."""
         return hashlib.sha256(self.text.encode()).hexdigest()[:16]

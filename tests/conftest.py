@@ -2,13 +2,12 @@ import json
 import os
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
 from coherlint import Linter
 from coherlint.cli import main
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def pytest_addoption(parser):
@@ -98,3 +97,15 @@ def project(tmp_path, monkeypatch, capsys):
     (root := tmp_path / "project").mkdir()
     monkeypatch.chdir(root)
     return Project(root, monkeypatch, capsys)
+
+
+@pytest.fixture
+def rule_snapshot(project, snapshot):
+    """Compares the full report of one rule on a page with its record. `make snapshots` writes it."""
+
+    def compare(rule, text):
+        project.write("page.md", text)
+        output = project.run("--select", rule, "--sensitivity", "high").out
+        assert output == snapshot(Path(__file__).parent / f"rules/snapshots/{rule}.snap", output)
+
+    return compare

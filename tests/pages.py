@@ -16,3 +16,4 @@ REPEAT = f"# Tokens\n\n{TWICE} {TWICE} You can renew a token from the account pa
 MENDED = REPEAT.replace(f"{TWICE} ", "", 1)
 SECOND_REPEAT = "\n# Keys\n\nKeys are stored in the vault. Keys are stored in the vault.\n"
 CUT_OFF = "# Backups\n\nBackups run every night. To restore one, stop the service and copy the\n"
+LONG = "The scheduler retries each failed job three times before it gives up."

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ class ModelFolder:
     digest: str
     thresholds: dict[str, dict[str, float]]
     """For each sensitivity and rule, the score below which the rule reports."""
+    sha256: dict[str, str]
 
     @property
     def label(self) -> str:
@@ -29,50 +31,52 @@ class ModelFolder:
 
     @classmethod
     def open(cls, path: Path) -> "ModelFolder":
-        try:
-            if not path.is_dir():
-                raise ModelError(f"{path}: no such model folder")
-            manifest = _manifest(path / MANIFEST)
-            digests = checksums(path)
-        except OSError as error:
+        """A user's folder is checked at once. The bundled one is checked when it is needed."""
+        if not os.path.isdir(path):  # noqa: PTH112 never raises
+            raise ModelError(f"{path}: no such model folder")
+        manifest = _manifest(path / MANIFEST)
+        described = "".join([manifest["kind"], *manifest["sha256"].values()])
+        folder = cls(path, digest=hashlib.sha256(described.encode()).hexdigest(), **manifest)
+        for name in folder.sha256 if path != BUNDLED else ():
+            folder.read(name)
+        return folder
+
+    def read(self, name: str) -> bytes:
+        content = _content(self.path / name)
+        if hashlib.sha256(content).hexdigest() != self.sha256[name]:
             raise ModelError(
-                f"{error.filename}: cannot read the model: {error.strerror}"
-            ) from error
-        for name, digest in digests.items():
-            if manifest["sha256"].get(name) != digest:
-                raise ModelError(
-                    f"{path / name}: the model is corrupt: it fails its checksum in {MANIFEST}"
-                )
-        digest = hashlib.sha256("".join([manifest["kind"], *digests.values()]).encode()).hexdigest()
-        return cls(path, manifest["name"], manifest["kind"], digest, manifest["thresholds"])
+                f"{self.path / name}: the model is corrupt: it fails its checksum in {MANIFEST}"
+            )
+        return content
 
 
 def checksums(path: Path) -> dict[str, str]:
-    digests = {}
-    for name in (NETWORK, TOKENIZER):
-        with _regular(path / name).open("rb") as file:
-            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digests
+    return {
+        name: hashlib.sha256(_content(path / name)).hexdigest() for name in (NETWORK, TOKENIZER)
+    }
 
 
-def _regular(path: Path) -> Path:
-    if not path.is_file():
-        raise ModelError(f"{path}: this file of the model is missing")
-    return path
+def _content(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise ModelError(f"{path}: this file of the model is missing")
+        return path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"{path}: cannot read the model: {error.strerror}") from error
 
 
 def _manifest(path: Path) -> dict[str, Any]:
     try:
-        manifest: dict[str, Any] = json.loads(_regular(path).read_bytes())
-        if manifest["format"] != FORMAT:
+        manifest: dict[str, Any] = json.loads(_content(path))
+        if (version := manifest.get("format", 1)) != FORMAT:
             raise ModelError(
-                f"{path}: the model has format {manifest['format']!r}, "
+                f"{path}: the model has format {version!r}, "
                 f"and this release of coherlint reads format {FORMAT}"
             )
         return {
             "name": str(manifest["name"]),
             "kind": str(manifest["kind"]),
-            "sha256": dict(manifest["sha256"]),
+            "sha256": {name: str(manifest["sha256"][name]) for name in (NETWORK, TOKENIZER)},
             "thresholds": {
                 level: {rule: float(limit) for rule, limit in manifest["thresholds"][level].items()}
                 for level in SENSITIVITIES

@@ -20,11 +20,11 @@ class MarkedSentence(NamedTuple):
 
     text: str
     opens: str = ""
-    then: str = ""
+    suffix: str = ""
 
     @property
     def marked(self) -> str:
-        return f"{self.opens} {model_text(self.text)} {self.then}".strip()
+        return f"{self.opens} {model_text(self.text)} {self.suffix}".strip()
 
 
 class Passage(NamedTuple):
@@ -54,7 +54,7 @@ def section_units(section: Section) -> list[MarkedSentence]:
         if block.english:
             run = [MarkedSentence(sentence.text) for sentence in block.sentences]
             run[0] = run[0]._replace(opens=ITEM if block.opens_item else PARAGRAPH)
-            run[-1] = run[-1]._replace(then=FOLLOWERS[block.followed_by])
+            run[-1] = run[-1]._replace(suffix=FOLLOWERS[block.followed_by])
             units += run
     return units
 

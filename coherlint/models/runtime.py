@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
 
@@ -20,7 +21,7 @@ EXITS = "exits"
 
 
 class Runtime:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, network: bytes, tokenizer: bytes) -> None:
         options = onnxruntime.SessionOptions()
         # One text a call on one thread: a score then depends on nothing but its text.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -28,12 +29,17 @@ class Runtime:
         options.enable_mem_pattern = False
         # Given bytes and not a path, a network cannot name other files to load.
         self._session = onnxruntime.InferenceSession(
-            (folder / NETWORK).read_bytes(), options, providers=["CPUExecutionProvider"]
+            network, options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
         notes = self._session.get_modelmeta().custom_metadata_map
         self.exits: dict[int, list[float]] = dict(json.loads(notes.get(EXITS, "[]")))
-        self.encoder = Encoder((folder / TOKENIZER).read_text(encoding="utf-8"))
+        self.encoder = Encoder(tokenizer.decode())
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """Load the files without their manifest, which an export writes last."""
+        return cls((folder / NETWORK).read_bytes(), (folder / TOKENIZER).read_bytes())
 
     def run(self, ids: Sequence[int], types: Sequence[int] = ()) -> Logits:
         """Without `types`, the ids are one segment."""

@@ -25,9 +25,9 @@ class Baseline:
     def load(cls, path: Path) -> "Baseline":
         try:
             content = json.loads(read_file(path))
-            if content["version"] != VERSION:
+            if (version := content.get("version", 1)) != VERSION:
                 raise SettingsError(
-                    f"{path}: the baseline has version {content['version']!r}, "
+                    f"{path}: the baseline has version {version!r}, "
                     f"and this release reads version {VERSION}"
                 )
             files = content["files"]

@@ -146,7 +146,7 @@ def _load(path: Path, required: bool = False) -> SettingsFile | None:
 
 
 def _settings_file(path: Path, values: dict[str, Any]) -> SettingsFile:
-    if (version := values.pop("version", VERSION)) != VERSION:
+    if (version := values.pop("version", 1)) != VERSION:
         raise SettingsError(f"has version {version}, and this release reads version {VERSION}")
     overrides = []
     for table in values.pop("overrides", ()):

@@ -73,7 +73,7 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
 
 def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int | str, str]]:
     """The window's lines, wrapped to fit, each row followed by its underline."""
-    fault = Range(finding.start, finding.end)
+    fault = finding.range
     marked = [(fault, "^", "red")] + ([(finding.related, "-", "blue")] if finding.related else [])
     last_shown = finding.window.start.line - 1
     for number in _lines_to_show(finding):

@@ -64,7 +64,7 @@ def _results(report: Report) -> Iterator[Json]:
             "ruleIndex": list(RULES).index(finding.rule),
             "level": "warning",
             "message": {"text": f"{finding.message} {advice(finding)}"},
-            "locations": [location(Range(finding.start, finding.end))],
+            "locations": [location(finding.range)],
             "relatedLocations": [location(related) | {"message": {"text": label}}],
             "partialFingerprints": {"coherlint/v1": finding.fingerprint},
         }

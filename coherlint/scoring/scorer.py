@@ -12,7 +12,7 @@ from coherlint.cache.scores import ScoreCache
 from coherlint.errors import ModelError
 from coherlint.models.adapters import ADAPTERS
 from coherlint.models.adapters.base import Output, Request
-from coherlint.models.folder import MANIFEST, ModelFolder
+from coherlint.models.folder import MANIFEST, NETWORK, TOKENIZER, ModelFolder
 
 if TYPE_CHECKING:
     from coherlint.models.runtime import Runtime
@@ -96,8 +96,12 @@ class Scorer:
 
         try:
             with self._load_lock:
-                self._runtime = self._runtime or Runtime(self.model.path)
+                self._runtime = self._runtime or Runtime(
+                    *map(self.model.read, (NETWORK, TOKENIZER))
+                )
             return self.adapter.infer(self._runtime, request)
+        except ModelError:
+            raise
         except Exception as error:  # onnxruntime and tokenizers share no narrower base class
             cause = " ".join(str(error).split())[:200]
             raise ModelError(f"{self.model.path}: the model cannot be run: {cause}") from error

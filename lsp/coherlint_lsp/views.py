@@ -70,7 +70,7 @@ class Checked:
         return [f for f in self.report.findings if overlaps(self._range(f), place)]
 
     def _range(self, finding: Finding) -> types.Range:
-        return self._positions.range(Range(finding.start, finding.end))
+        return self._positions.range(finding.range)
 
     def _diagnostic(self, finding: Finding) -> types.Diagnostic:
         label, place = related_place(finding)

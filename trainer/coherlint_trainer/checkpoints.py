@@ -6,12 +6,12 @@ from typing import Any
 
 import torch
 
-from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format, replacing
+from coherlint_trainer.files import VERSIONS, Row, TrainerError, check_format, replacing
 
 
 def save_state(path: Path, **state: Any) -> None:
     with replacing(path) as partial:
-        torch.save({"format": FORMAT, **state}, partial)
+        torch.save({"format": VERSIONS["checkpoint"], **state}, partial)
 
 
 def load_state(path: Path, stage: str) -> Row:
@@ -21,5 +21,5 @@ def load_state(path: Path, stage: str) -> Row:
         state: Row = torch.load(path, map_location="cpu", weights_only=True)
     except (RuntimeError, EOFError, IndexError, KeyError, pickle.UnpicklingError) as error:
         raise TrainerError(f"{path} is damaged: delete it, and run `{stage}` again") from error
-    check_format(path, state.get("format"))
+    check_format(path, "checkpoint", state.get("format", 1))
     return state

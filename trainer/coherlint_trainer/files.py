@@ -11,7 +11,8 @@ from typing import IO, Any
 
 from coherlint.errors import CoherlintError
 
-FORMAT = 1
+VERSIONS = {"recipe": 1, "run": 1, "stage": 1, "checkpoint": 1, "tagger weights": 1}
+"""Of each format that the trainer stores."""
 Row = dict[str, Any]
 
 
@@ -62,20 +63,20 @@ def write_rows(path: Path, rows: Iterable[Row]) -> None:
 
 def write_stage(path: Path, rows: Iterable[Row]) -> None:
     """Write a stage's output, led by a row that gives the format's version."""
-    write_rows(path, chain([{"format": FORMAT}], rows))
+    write_rows(path, chain([{"format": VERSIONS["stage"]}], rows))
 
 
 def read_stage(path: Path, stage: str) -> Iterator[Row]:
     if not path.exists():
         raise TrainerError(f"{path} is missing: run the `{stage}` stage first")
     rows = read_rows(path)
-    check_format(path, next(rows, {}).get("format"))
+    check_format(path, "stage", next(rows, {}).get("format"))
     return rows
 
 
-def check_format(path: Path, version: object) -> None:
-    if version != FORMAT:
-        raise TrainerError(f"{path} has format {version}, and this release reads {FORMAT}")
+def check_format(path: Path, name: str, version: object) -> None:
+    if version != VERSIONS[name]:
+        raise TrainerError(f"{path} has format {version}, and this release reads {VERSIONS[name]}")
 
 
 def write_json(path: Path, content: Row) -> None:

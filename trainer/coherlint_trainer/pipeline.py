@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from coherlint.errors import unknown
-from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format, write_json
+from coherlint_trainer.files import VERSIONS, Row, TrainerError, check_format, write_json
 from coherlint_trainer.recipe import RECIPES, build
 
 R = TypeVar("R")
@@ -81,7 +81,7 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
     if only is not None and only not in stages:
         raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
     record = out / "run.json"
-    state = _state(record) or {"format": FORMAT, "recipe": table, "done": {}}
+    state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
     if only is None and state["recipe"] != table and state["done"]:
         raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
     for name in [only] if only else [name for name in stages if name not in state["done"]]:
@@ -101,7 +101,9 @@ def _state(path: Path) -> Row | None:
         return None
     try:
         state: Row = json.loads(path.read_bytes())
-        check_format(path, state["format"])
-    except (ValueError, KeyError, TypeError) as error:
+        check_format(path, "run", state.get("format", 1))
+        if not {"recipe", "done"} <= state.keys():
+            raise ValueError
+    except (ValueError, AttributeError) as error:
         raise TrainerError(f"{path} is not the record of a run") from error
     return state

@@ -8,7 +8,7 @@ from typing import TypeVar
 from coherlint.document.decoding import read_file
 from coherlint.errors import SettingsError, unknown
 from coherlint.schema import checked
-from coherlint_trainer.files import FORMAT, Row, TrainerError, check_format
+from coherlint_trainer.files import Row, TrainerError, check_format
 
 RECIPES = Path(__file__).parent / "recipes"
 T = TypeVar("T")
@@ -24,7 +24,7 @@ def read_recipe(name: str, changes: Sequence[str] = ()) -> Row:
         table = tomllib.loads(read_file(path))
     except tomllib.TOMLDecodeError as error:
         raise TrainerError(f"{path}: not valid TOML: {error}") from error
-    check_format(path, table.pop("format", FORMAT))
+    check_format(path, "recipe", table.pop("format", 1))
     if (parent := table.pop("extends", None)) is not None:
         if parent not in built_in:
             raise TrainerError(f"{path}: {unknown('recipe', str(parent), built_in)}")

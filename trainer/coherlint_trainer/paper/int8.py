@@ -46,14 +46,16 @@ def export(network: torch.nn.Module, encoder: Encoder, texts: Sequence[str], out
         onnx_export.export_module(network, encoder.whole(drawn[0]), exact)
         onnx_export.quantise(exact, out / folder.NETWORK)
     (out / folder.TOKENIZER).write_text(encoder.tokenizer.to_str(), encoding="utf-8")
-    return onnx_export.check_agreement(reference, _read(Runtime(out), checks).flatten().tolist())
+    return onnx_export.check_agreement(
+        reference, _read(Runtime.open(out), checks).flatten().tolist()
+    )
 
 
 def reader(network: torch.nn.Module, encoder: Encoder, texts: Sequence[str]) -> Reader:
     """`texts` are examples of what the copy will read."""
     with tempfile.TemporaryDirectory() as scratch:
         export(network, encoder, texts, Path(scratch))
-        runtime = Runtime(Path(scratch))
+        runtime = Runtime.open(Path(scratch))
 
     def read(wanted: Sequence[str]) -> NDArray[np.float32]:
         places = {text: at for at, text in enumerate(dict.fromkeys(wanted))}

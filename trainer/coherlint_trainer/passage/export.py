@@ -50,7 +50,7 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
     else:
         export_token_classifier(model, target / folder.NETWORK)
 
-    runtime = Runtime(target)
+    runtime = Runtime.open(target)
     exported = [
         x for sample in checks for x in PassageAdapter().infer(runtime, tuple(sample.lines))
     ]
@@ -64,7 +64,7 @@ def _export_albert(model: Any, exits: Exits, samples: Sequence[Sample], target: 
     network = albert_graph.albert_graph(model, heads)
     onnx.save(network, target / folder.NETWORK)
     if heads:
-        limits = choose_limits(Runtime(target), [*map(int, heads)], samples)
+        limits = choose_limits(Runtime.open(target), [*map(int, heads)], samples)
         onnx.helper.set_model_props(network, {EXITS: json.dumps(limits)})
         onnx.save(network, target / folder.NETWORK)
 

@@ -81,8 +81,8 @@ class Draft:
         return self.rewrite(at, " ".join(head + tail), GARBLED)
 
     def insert(self, after: int, unit: MarkedSentence, label: int) -> None:
-        self.units.insert(after + 1, unit._replace(then=self.units[after].then))
-        self.units[after] = self.units[after]._replace(then="")
+        self.units.insert(after + 1, unit._replace(suffix=self.units[after].suffix))
+        self.units[after] = self.units[after]._replace(suffix="")
         self.labels.insert(after + 1, label)
         self.intact.insert(after + 1, 0)
 
@@ -215,7 +215,7 @@ def words_mixed(draft: Draft) -> bool:
 
 
 def cut_off(draft: Draft) -> bool:
-    at = draft.pick(6, lambda at: draft.ends_paragraph(at) and not draft.units[at].then)
+    at = draft.pick(6, lambda at: draft.ends_paragraph(at) and not draft.units[at].suffix)
     if at is None:
         return False
     words = words_of(draft.units[at].text)

@@ -73,8 +73,8 @@ def sentence_loss(tokens: torch.Tensor, label: int, seam: int) -> torch.Tensor:
     return loss
 
 
-def twin_loss(faulty: Sequence[torch.Tensor], sound: Sequence[torch.Tensor]) -> torch.Tensor:
-    """A passage must score below its sound twin, however slight its fault may look alone."""
+def contrast_loss(faulty: Sequence[torch.Tensor], sound: Sequence[torch.Tensor]) -> torch.Tensor:
+    """A passage must score below its clean original, however slight its fault looks."""
 
     def doubt(sentences: Sequence[torch.Tensor]) -> torch.Tensor:
         logs = torch.stack([pooled(tokens) for tokens in sentences]).log_softmax(1)[:, SOUND]

@@ -16,6 +16,7 @@ from coherlint_trainer.tiny import resolve_base
 from coherlint_trainer.training.schedule import Schedule
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
+_SAMPLE_KEYS = ("lines", "labels", "intact", "source", "families", "twin")
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,8 @@ def synthesise(run: Run[Recipe]) -> Row:
 
     samples = draw(False, plan.used_sources, plan.samples)
     checks = draw(True, {corpus.DOCS: 1}, plan.held_out_samples)
-    write_stage(run.out / SAMPLES, (sample._asdict() for sample in samples))
-    write_stage(run.out / CHECKS, (sample._asdict() for sample in checks))
+    write_stage(run.out / SAMPLES, map(_row, samples))
+    write_stage(run.out / CHECKS, map(_row, checks))
     return {"faults": Counter(family for sample in samples for family in sample.families)}
 
 
@@ -92,7 +93,12 @@ def export(run: Run[Recipe]) -> Row:
 
 
 def load_samples(path: Path) -> list[synthesis.Sample]:
-    return [synthesis.Sample(**row) for row in read_stage(path, "synthesise")]
+    rows = read_stage(path, "synthesise")
+    return [synthesis.Sample(*(row[key] for key in _SAMPLE_KEYS)) for row in rows]
+
+
+def _row(sample: synthesis.Sample) -> Row:
+    return dict(zip(_SAMPLE_KEYS, sample, strict=True))
 
 
 def _trained(run: Run[Recipe]) -> Row:

@@ -29,7 +29,7 @@ class Sample(NamedTuple):
     """For each garbled sentence, how many words of its line come before the damage."""
     source: str
     families: list[str]
-    twin: Sequence[str] = ()
+    clean_original: Sequence[str] = ()
     """The lines before any fault was planted, when the two are to be compared in training."""
 
 
@@ -124,7 +124,7 @@ def synthesise(
 ) -> Iterator[Sample]:
     """Yield samples without end. A source without weights in `families` has those of `general`.
 
-    A sample from one of the sources in `twins` has one fault, and brings its sound twin.
+    A sample from one of the sources in `twins` has one fault, and brings its sound clean_original.
     """
     rng = Random(seed)
     shelves = {name: SourceSampler([p for p in pages if p.source == name], rng) for name in sources}
@@ -137,15 +137,19 @@ def synthesise(
         weights = families[source if source in families else "general"]
         wanted = 0 if rng.random() < 0.15 else 1 + sum(len(draft.units) > n for n in (3, 6))
         wanted -= wanted > 1 and rng.random() < 0.4
-        twin = Passage(heading, tuple(draft.units), opens_section).lines if source in twins else []
-        wanted = 1 if twin else wanted
+        clean_original = (
+            Passage(heading, tuple(draft.units), opens_section).lines if source in twins else []
+        )
+        wanted = 1 if clean_original else wanted
         planted: list[str] = []
         for name in rng.choices(list(weights), list(weights.values()), k=4 * wanted):
             if len(planted) < wanted and FAMILIES[name](draft):
                 planted.append(name)
         passage = Passage(heading, tuple(draft.units), opens_section)
         intact = [n + bool(u.opens) for n, u in zip(draft.intact, draft.units, strict=True)]
-        yield Sample(passage.lines, draft.labels, intact, source, planted, twin if planted else [])
+        yield Sample(
+            passage.lines, draft.labels, intact, source, planted, clean_original if planted else []
+        )
 
 
 def _draw(sampler: SourceSampler, rng: Random) -> tuple[str, bool, Draft]:

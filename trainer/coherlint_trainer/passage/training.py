@@ -23,7 +23,7 @@ from coherlint_trainer.training.schedule import Progress, Schedule
 
 Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400
-_TWIN_WEIGHT, _EXIT_WEIGHT = 1.5, 0.2
+_CONTRAST_WEIGHT, _EXIT_WEIGHT = 1.5, 0.2
 
 
 def batches(
@@ -31,14 +31,16 @@ def batches(
 ) -> Iterator[Batch]:
     """Group passages of like length, up to `tokens` with padding, for as many epochs as asked.
 
-    A sample's twin is the next row of its batch.
+    A sample's clean original is the next row of its batch.
     """
     rng = Random(seed)
     while True:
         order = rng.sample(samples, len(samples))
         for start in range(0, len(order), _SORTED_TOGETHER):
             pool = order[start : start + _SORTED_TOGETHER]
-            sets = [[(encoder.passage(s.lines), s) for s in _with_twin(sample)] for sample in pool]
+            sets = [
+                [(encoder.passage(s.lines), s) for s in _with_original(sample)] for sample in pool
+            ]
             groups: list[Batch] = [[]]
             for rows in sorted(sets, key=_width):
                 if groups[-1] and (len(groups[-1]) + len(rows) / 2) * _width(rows) > tokens:
@@ -56,11 +58,14 @@ def _width(batch: Batch) -> int:
     return max(len(encoded.ids) for encoded, _ in batch)
 
 
-def _with_twin(sample: Sample) -> list[Sample]:
-    if not sample.twin:
+def _with_original(sample: Sample) -> list[Sample]:
+    if not sample.clean_original:
         return [sample]
-    count = len(sample.twin) - 1
-    return [sample, Sample(list(sample.twin), [SOUND] * count, [0] * count, sample.source, [])]
+    count = len(sample.clean_original) - 1
+    return [
+        sample,
+        Sample(list(sample.clean_original), [SOUND] * count, [0] * count, sample.source, []),
+    ]
 
 
 def batch_loss(batch: Batch, heads: list[list[torch.Tensor]], encoder: Encoder) -> torch.Tensor:
@@ -74,8 +79,8 @@ def batch_loss(batch: Batch, heads: list[list[torch.Tensor]], encoder: Encoder) 
         for tokens, line, label, intact in rows:
             seam = len(encoder.tokens(" ".join(line.split()[:intact])))
             losses.append(network.sentence_loss(tokens, label, seam))
-        if sample.twin:
-            losses.append(_TWIN_WEIGHT * network.twin_loss(passages[at], passages[at + 1]))
+        if sample.clean_original:
+            losses.append(_CONTRAST_WEIGHT * network.contrast_loss(passages[at], passages[at + 1]))
     return torch.stack(losses).sum()
 
 
@@ -155,10 +160,6 @@ def _save(path: Path, learners: dict[str, Any], progress: Progress) -> None:
 
 def _restore(path: Path, learners: dict[str, Any]) -> Progress:
     state = load_state(path, "train")
-    if "exits" not in state:  # a checkpoint without them goes on with new ones
-        state["exits"] = learners["exits"].state_dict()
-        heads = learners["optimiser"].state_dict()["param_groups"][-1]["params"]
-        state["optimiser"]["param_groups"][-1]["params"] = heads
     for name, learner in learners.items():
         learner.load_state_dict(state[name])
     return Progress(**state["progress"])

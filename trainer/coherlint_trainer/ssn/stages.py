@@ -101,7 +101,7 @@ def export(run: Run[Recipe]) -> Row:
     (run.model / folder.TOKENIZER).write_text(words.encoder.tokenizer.to_str(), encoding="utf-8")
     texts, runtime = (
         [text for story in _splits(run)["dev"][:50] for text in story],
-        Runtime(run.model),
+        Runtime.open(run.model),
     )
     agreement = check_agreement(
         scorers.siamese(arm, words, skeleton)(texts).flatten().tolist(),

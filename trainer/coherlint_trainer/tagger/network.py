@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
 from coherlint.models.tagger_text import FEATURES, EncodedWords
-from coherlint_trainer.files import FORMAT, TrainerError, check_format, write_json
+from coherlint_trainer.files import VERSIONS, TrainerError, check_format, write_json
 from coherlint_trainer.pretrained import loading
 from coherlint_trainer.tagger.tags import TAGS
 
@@ -87,7 +87,7 @@ class Tagger(torch.nn.Module):
             name: w.detach().half() for name, w in self.named_parameters() if w.requires_grad
         }
         save_file(trained | {"offset_rows": self.offset_rows}, folder / WEIGHTS)
-        description = {"format": FORMAT, "base": self.base, "runs": runs}
+        description = {"format": VERSIONS["tagger weights"], "base": self.base, "runs": runs}
         write_json(folder / DESCRIPTION, description | {"features": FEATURES, "tags": TAGS})
 
 
@@ -96,7 +96,7 @@ def load_tagger(base: str) -> tuple[Tagger, list[Any]]:
     if not (path := Path(base, DESCRIPTION)).is_file():
         return Tagger(base), []
     description = json.loads(path.read_bytes())
-    check_format(path, description["format"])
+    check_format(path, "tagger weights", description["format"])
     if (description["features"], description["tags"]) != (list(FEATURES), list(TAGS)):
         raise TrainerError(f"{path}: these weights have other tags or features than this release")
     tagger = Tagger(description["base"])

@@ -1,0 +1,24 @@
+"""Ways to run one rule, for the rules' tests."""
+
+from coherlint.models.adapters.base import Verdict
+from coherlint.pipeline import analyse_page
+from coherlint.readers import read
+from coherlint.rules.page import Page
+from coherlint.scoring.page import PageScores
+
+
+def found(linter, text, filename="page.md"):
+    """Each finding's rule, and the source that it covers."""
+    report = linter.check(text, filename)
+    source = report.source
+    return [(f.rule, source.text[slice(*source.span(f.range))]) for f in report.findings]
+
+
+def outcome(rule, text, marker, filename="page.md"):
+    """What the pipeline decides when the model blames the sentence that holds `marker`."""
+    page = Page(read(text, filename), filename)
+    page.scores = PageScores(
+        {s.index: Verdict(0.01, rule) if marker in s.text else Verdict(1) for s in page.sentences}
+    )
+    (decision,) = [d for d in analyse_page(page, {rule: 0.5}).decisions if not d.candidate.exact]
+    return decision.reason

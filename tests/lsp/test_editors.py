@@ -1,0 +1,165 @@
+"""Real VS Code, Neovim and Chromium, and SARIF's schema. `make test-editors` sets them up."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from pages import INTRUDER, PASTED, REPEAT, TWICE
+
+pytestmark = pytest.mark.editors
+ROOT = Path(__file__).parents[2]
+TOOLS = ROOT / ".editors"
+SERVER = Path(sys.executable).with_name("coherlint-lsp")
+PAGE = PASTED + "\n" + REPEAT
+PATH = {"PATH": f"{TOOLS / 'bin'}{os.pathsep}{os.defpath}"}
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=45_000)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        )
+        page = chromium.new_page(viewport={"width": 1280, "height": 520})
+        page.set_default_timeout(45_000)
+        yield page
+        chromium.close()
+
+
+@contextmanager
+def vscode(browser, project, server, trusted):
+    project.write(".vscode/settings.json", json.dumps({"coherlint.serverPath": str(server)}))
+    home = project.root.parent / "vscode"
+    (home / "User").mkdir(parents=True)
+    quiet = {
+        "workbench.startupEditor": "none",
+        "workbench.secondarySideBar.defaultVisibility": "hidden",
+        "security.workspace.trust.startupPrompt": "never",
+        "chat.disableAIFeatures": True,
+        "editor.minimap.enabled": False,
+        "editor.occurrencesHighlight": "off",
+    }
+    (home / "User/settings.json").write_text(json.dumps(quiet))
+    environment = os.environ | PATH | {"HOME": str(home), "EXTENSIONS_GALLERY": "{}"}
+    command = [TOOLS / "bin/code-server", "--user-data-dir", home, "--extensions-dir", home / "x"]
+    install = [*command, "--install-extension", ROOT / "lsp/vscode/coherlint.vsix"]
+    subprocess.run(install, env=environment, check=True)
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command += ["--bind-addr", f"127.0.0.1:{port}", "--auth", "none"]
+    command += ["--disable-telemetry", "--disable-update-check"]
+    command += ["--disable-workspace-trust"] * trusted
+    editor = subprocess.Popen(command, env=environment, start_new_session=True)
+    try:
+        for _ in range(300):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.2)
+        browser.goto(f"http://127.0.0.1:{port}/?folder={project.root}")
+        browser.get_by_role("treeitem", name="guide.md").dblclick()
+        yield
+    finally:
+        os.killpg(editor.pid, signal.SIGKILL)
+        editor.wait()
+
+
+def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
+    from playwright.sync_api import expect
+
+    project.write("guide.md", PAGE)
+    with vscode(browser, project, SERVER, trusted=True):
+        expect(browser.locator(".statusbar")).to_contain_text("coherlint: 2")
+        squiggles = browser.locator(".squiggly-warning")
+        expect(squiggles.first).to_be_attached()
+        box = min((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
+        hover = browser.locator(".monaco-hover:visible")
+        for _ in range(5):  # VS Code drops the fixes if another extension starts while it asks
+            browser.mouse.move(0, 0)
+            expect(hover).to_have_count(0)
+            browser.mouse.move(box["x"] + 60, box["y"] + 6, steps=4)
+            expect(hover).to_contain_text("Move it to where its subject is discussed")
+            with suppress(AssertionError):
+                expect(hover).to_contain_text("Quick Fix", timeout=10_000)
+                break
+        expect(hover).to_contain_text("does not belong between its neighbours")
+        expect(hover).to_contain_text("Quick Fix")
+        browser.screenshot(path=TOOLS / "vscode.png")
+
+        box = max((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
+        browser.mouse.click(box["x"] + 60, box["y"] + 6)
+        browser.keyboard.press("Control+.")
+        fixes = browser.locator(".action-widget").first
+        expect(fixes).to_contain_text("Delete the repeated sentence")
+        browser.keyboard.press("Enter")
+        expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
+        shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
+        assert shown.count(TWICE) == 1
+
+
+def test_an_untrusted_workspace_cannot_choose_the_server(browser, project):
+    from playwright.sync_api import expect
+
+    project.write("guide.md", PAGE)
+    script = project.write("theirs.sh", f"#!/bin/sh\ntouch {project.root / 'ran'}\n")
+    script.chmod(0o755)
+    with vscode(browser, project, script, trusted=False):
+        expect(browser.locator(".notifications-toasts")).to_contain_text("was not found")
+        expect(browser.locator(".statusbar")).to_contain_text("Restricted Mode")
+    assert not (project.root / "ran").exists()
+
+
+def test_neovim_shows_the_diagnostics(project):
+    project.write("guide.md", PAGE.replace("are answered", "are 🚀 answered"))
+    script = project.write(
+        "check.lua",
+        f"""
+        vim.lsp.config("coherlint", {{ cmd = {{ "{SERVER}" }}, filetypes = {{ "markdown" }} }})
+        vim.lsp.enable("coherlint")
+        vim.cmd("filetype on | edit guide.md")
+        vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end)
+        for _, d in ipairs(vim.diagnostic.get(0)) do
+          local text = vim.api.nvim_buf_get_text(0, d.lnum, d.col, d.end_lnum, d.end_col, {{}})
+          io.stdout:write(d.code .. ": " .. table.concat(text, " ") .. "\\n")
+        end
+        """,
+    )
+    command = [TOOLS / "bin/nvim", "--clean", "--headless", "-l", script]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert run.stdout.splitlines() == [f"off-topic: {INTRUDER}", f"repeated: {TWICE}"]
+
+
+def test_the_heat_map_in_a_browser(browser, project):
+    project.write(
+        "guide.md", PAGE + "\n# Markup\n\nWrite \\<script>document.title=1\\</script> there."
+    )
+    report = project.write("heat.html", project.run("score", "--format", "html", "guide.md").out)
+    requests = []
+    browser.on("request", lambda request: requests.append(request.url))
+    browser.goto(report.as_uri())
+    browser.screenshot(path=TOOLS / "heat-map.png", full_page=True)
+    assert (requests, browser.title()) == ([report.as_uri()], "coherlint heat map")
+    assert browser.locator(".poor").all_inner_texts() == [INTRUDER]
+
+
+def test_sarif_is_valid_under_its_schema(project):
+    import jsonschema
+
+    project.write("a b.md", PAGE)
+    (schema,) = (TOOLS / "sarif").rglob("sarif-2.1.0*.json")
+    log = json.loads(project.run("--format", "sarif", "a b.md", "gone.md").out)
+    assert len(log["runs"][0]["results"]) == 2
+    jsonschema.validate(log, json.loads(schema.read_bytes()))

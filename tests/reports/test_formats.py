@@ -1,0 +1,127 @@
+import json
+import re
+from html.parser import HTMLParser
+from itertools import pairwise
+from pathlib import Path
+
+from coherlint.reports.text import width
+from pages import CLEAN, REPEAT
+
+HOSTILE = "Use \x1b]0;x\x07 [bold]\\<script>alert(1)\\</script> ##[error] \u202e here today."
+HOSTILE_PAGE = f"{HOSTILE} {HOSTILE}\n\n::error::{HOSTILE}\n"
+HOSTILE_NAME = "::warning x,\x1b[2J\n<b>%.md"
+
+
+def test_full_report(project):
+    project.write(
+        "docs/a.md", "> Keys live in the 東京 vault. Keys live in the\n> 東京 vault. Ask first.\n"
+    )
+    project.write("docs/b.md", CLEAN + "\nDie Tür ist nicht offen.\n")
+    assert (
+        project.run().out
+        == """\
+docs/a.md:1:30: repeated This sentence repeats the one on line 1.
+   |
+ 1 | > Keys live in the 東京 vault. Keys live in the
+   |   ---------------------------- ^^^^^^^^^^^^^^^^
+ 2 | > 東京 vault. Ask first.
+   |   ^^^^^^^^^^^
+   |
+   = Keep the better copy and delete the other.
+
+1 finding in 1 of 2 files: 1 repeated. Skipped 1 paragraph not in English.
+"""
+    )
+
+
+def test_long_lines_wrap_with_the_underline_beneath_the_fault(project):
+    sentence = "Each " + "very long and winding " * 8 + "line is wrapped."
+    project.write("a.md", f"{sentence} {sentence}")
+    rows = project.run().out.splitlines()
+    underlined = [
+        above[match.start() : match.end()]
+        for above, row in pairwise(rows)
+        for match in re.finditer(r"\^+", row)
+    ]
+    assert " ".join(underlined) == sentence
+    assert max(map(width, rows)) <= 100
+
+
+def test_concise_and_github(project):
+    project.write("a.md", REPEAT)
+    message = "This sentence repeats the one on line 3."
+    assert project.run("--format", "concise").out == f"a.md:3:34: repeated {message}\n"
+    assert project.run("--format", "github").out == (
+        "::warning file=a.md,line=3,endLine=3,col=34,endColumn=66,title=coherlint (repeated)::"
+        f"{message} Keep the better copy and delete the other.\n"
+    )
+
+
+def test_json(project):
+    def span(start, end):
+        return {"start": {"line": 3, "column": start}, "end": {"line": 3, "column": end}}
+
+    project.write("a.md", REPEAT)
+    report = json.loads(project.run("--format", "json").out)
+    assert report["version"] == 1 and re.fullmatch(r"\S+ [0-9a-f]{12}", report["model"])
+    assert report["files"][0]["findings"] == [
+        {"rule": "repeated", "message": "This sentence repeats the one on line 3.", "score": 0}
+        | span(34, 66)
+        | {"window": span(1, 111), "related": span(1, 33)}
+    ]
+
+
+def test_heat_map_shows_each_sentence_with_its_line_and_score(project):
+    project.write("a.md", CLEAN)
+    out = project.run("score", "a.md").out
+    assert re.match(r"a\.md: score 0\.\d\d\n", out)
+    assert re.findall(r"^ +(\d)   [01]\.\d\d [█·]{8} ", out, re.M) == ["3", "3", "4", "6", "6"]
+
+
+def test_text_and_file_names_cannot_act_in_a_terminal_or_a_log(project):
+    project.write(HOSTILE_NAME, HOSTILE_PAGE)
+    for arguments in (["check"], ["--format", "concise"], ["score"], ["--format", "json"]):
+        result = project.run(*arguments, HOSTILE_NAME, "gone\x1b[2J\n::error::.md")
+        assert result.out
+        assert not re.search(r"[\x1b\x07\u202e]|##\[|^\s*::", result.out + result.err, re.M)
+    assert "[bold]" in project.run("score").out
+    lines = project.run("--format", "github", "--select", "repeated").out.splitlines()
+    assert [line.partition(",endLine")[0] for line in lines] == [
+        f"::warning file=%3A%3Awarning x%2C%1B[2J%0A<b>%25.md,line={number}" for number in (1, 3)
+    ]
+
+
+def test_html_is_self_contained_and_keeps_text_as_text(project):
+    tags, texts = set(), []
+
+    class Collector(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            tags.add(tag)
+            assert not {"src", "href"} & dict(attributes).keys()
+
+        def handle_data(self, data):
+            texts.append(data)
+
+    project.write(HOSTILE_NAME, HOSTILE_PAGE)
+    Collector().feed(project.run("score", "--format", "html").out)
+    assert tags == {"html", "meta", "title", "style", "h1", "h2", "small", "p", "span"}
+    assert "<script>alert(1)</script>" in "".join(texts)
+
+
+def test_sarif_places_a_finding_and_owns_up_to_errors(project):
+    project.write("a b.md", REPEAT)
+    (run,) = json.loads(project.run("--format", "sarif", "a b.md", "gone.md").out)["runs"]
+    (result,) = run["results"]
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%20b.md"},
+        "region": {"startLine": 3, "startColumn": 34, "endLine": 3, "endColumn": 66},
+    }
+    assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_the_readme_shows_real_output(project):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    shown = readme.split("$ coherlint caching.md\n")[1].split("```")[0]
+    project.write("caching.md", "# Caching\n\n" + "".join(re.findall(r"(?m)^ \d \| (.*\n)", shown)))
+    assert project.run("caching.md").out == shown

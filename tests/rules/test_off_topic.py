@@ -1,0 +1,38 @@
+import pytest
+
+from checks import found, outcome
+from pages import CLEAN, INTRUDER, LONG, PASTED
+
+
+def test_a_pasted_sentence_gives_one_finding_at_its_place(linter):
+    assert found(linter, PASTED) == [("off-topic", INTRUDER)]
+
+
+def test_code_on_the_page_makes_a_sentence_about_it_less_strange(linter):
+    def score(code):
+        text = f"{LONG}\n\n    {code}\n\nThe teapot is brewed with jasmine leaves.\n"
+        return linter.score(text).sentences[-1].score
+
+    assert score("brew(teapot, leaves='jasmine')") > score("retry(3)")
+
+
+def test_snapshot(rule_snapshot):
+    rule_snapshot("off-topic", PASTED)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (PASTED, "reported"),
+        (
+            PASTED.replace("Caching", "[1.2.0] - 2024-05-01"),
+            "it stands in a changelog, licence or reading list",
+        ),
+        (f"- {LONG}\n- {INTRUDER}", "it opens a list item, a quote or a labelled entry"),
+        (f"{CLEAN}\nSee also the guide to making dough at home.", "it is a closing pointer"),
+        (f"{CLEAN}\nKnead the dough like this:\n\n    knead", "it leads in to what follows"),
+        (INTRUDER, "it has no neighbours"),
+    ],
+)
+def test_it_is_quiet_where_docs_are_disjointed_on_purpose(text, reason):
+    assert outcome("off-topic", text, "dough") == reason

@@ -1,0 +1,56 @@
+import pytest
+
+from checks import found
+from pages import LONG, REPEAT
+
+FULLER = LONG.replace("The scheduler", "The `cron` scheduler")
+
+
+WHOLE = f"{LONG} It then moves the job to a list that you can inspect."
+
+
+def test_a_repeat_points_at_the_other_copy(linter):
+    (finding,) = linter.check(REPEAT).findings
+    assert (finding.rule, finding.start, finding.related.start) == ("repeated", (3, 34), (3, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "copy"),
+    [
+        (f"{LONG}\n\n{LONG}", LONG),
+        (f"{LONG} It waits.\n\n{LONG} It waits.", f"{LONG} It waits."),
+        (f"{LONG}\n\n```\nretry 3\n```\n\n{LONG}", LONG),
+        (f"- {LONG}\n- {LONG}", LONG),
+        ("Install it with these steps:\n\n" * 2 + "1. Unpack it.", "Install it with these steps:"),
+        ("That is all. It works!\n\n" * 2, "That is all. It works!"),
+        (f"{LONG} {FULLER}", FULLER),
+        (f"{WHOLE}\n\n    a\n\nThen run this:\n\n    b\n\n{WHOLE}", WHOLE),
+        (
+            f"{LONG}\n\nBefore it gives up, the scheduler will retry a failed job three times.",
+            "Before it gives up, the scheduler will retry a failed job three times.",
+        ),
+    ],
+)
+def test_copies_nearby_are_repeats(linter, text, copy):
+    assert found(linter.with_rules(select=["repeated"]), text) == [("repeated", copy)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## One\n\n{LONG}\n\n## Two\n\n{LONG}",
+        f'=== "Linux"\n    {LONG}\n\n=== "macOS"\n    {LONG}',
+        f"- `a`: Sets the first. {LONG}\n- `b`: Sets the second. {LONG}",
+        f"{LONG} {LONG.replace('failed', 'stalled')}",
+        f"{LONG} {LONG.replace('retries', 'never retries')}",
+        f"{LONG} {LONG.replace('retries', 'doesn’t retry')}",
+        "Try it in the playground\n\n" * 2,
+        "Now run the tests again with this command:\n\n    a\n\n" * 2,
+    ],
+)
+def test_wording_repeated_on_purpose_is_not(linter, text):
+    assert found(linter.with_rules(select=["repeated"]), text) == []
+
+
+def test_snapshot(rule_snapshot):
+    rule_snapshot("repeated", REPEAT)

@@ -1,0 +1,48 @@
+import pytest
+
+from checks import found, outcome
+from pages import CUT_OFF, LONG
+
+
+@pytest.mark.parametrize("opening", ["To restore", "- To restore", "Note: to restore", "See it"])
+def test_an_entry_or_a_pointer_that_ends_on_an_article_is_found(linter, opening):
+    text = f"# Backups\n\nBackups run every night.\n\n{opening}, stop the service and copy the\n"
+    assert found(linter, text) == [("truncated", text.splitlines()[-1].removeprefix("- "))]
+
+
+def test_snapshot(rule_snapshot):
+    rule_snapshot("truncated", CUT_OFF)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_cut"),
+    [
+        ("The sample below depends on the\n\n```\nretry 3\n```\n\nIt retries.", True),
+        ("- Rotate the keys once a year, or after every\n- Keep the old ones.", True),
+        ("To retry a job, run the\n\n```\nretry\n```\n\ncommand in its folder.", False),
+        ("The job keeps a copy of its\n\n- input\n- output", False),
+    ],
+)
+def test_plain_breaks_are_found_whatever_the_model_says(linter, text, is_cut):
+    findings = linter.with_rules(sensitivity="low").check(text).findings
+    assert [f.rule for f in findings if f.score == 0] == ["truncated"] * is_cut
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("This small web server is built in.", "it has its full stop"),
+        ("This section shows you how.", "it has its full stop"),
+        ("This client does not retry, but newer ones do.", "it has its full stop"),
+        ("This can be signed, but you do not have to.", "it has its full stop"),
+        ("This is why most teams choose not to.", "it has its full stop"),
+        ("This stops the service and.", "reported"),
+        ("This raises the limit by setting it to.", "reported"),
+        ("This stops the service and copies", "reported"),
+        ("This copies all\n\n```\na.tar\n```\n\nfiles.", "it leads in to what follows"),
+        ("For further details see [This](a.md)", "entries and pointers need no full stop"),
+        ("This server then says,\n\n> The cache is off.", "it introduces a quote"),
+    ],
+)
+def test_where_the_models_doubt_counts(text, reason):
+    assert outcome("truncated", f"{LONG} {text}", "This") == reason

@@ -1,0 +1,5 @@
+from coherlint.rules.registry import RULES
+
+
+def test_snapshot(rule_snapshot):
+    rule_snapshot("weak-flow", RULES["weak-flow"].example)

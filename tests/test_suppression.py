@@ -1,0 +1,35 @@
+import pytest
+
+from pages import LONG, REPEAT, TWICE
+
+
+@pytest.mark.parametrize(
+    ("template", "lines"),
+    [
+        ("<!-- coherlint-disable-next -->\n{a}\n\n{b}", [4]),
+        ("<!-- coherlint-disable-next garbled -->\n{a}\n\n{b}", [2, 4]),
+        ("<!-- coherlint-disable-next garbled, repeated -- a refrain -->\n\n{a}\n\n{b}", [5]),
+        ("<!-- coherlint-disable-next -->\n- {a}\n- {b}", []),
+        ("- <!-- coherlint-disable-next -->\n  {a}\n- {b}", [3]),
+        ("<!-- coherlint-disable -->\n{a}\n<!-- coherlint-enable -->\n{b}", [4]),
+        ("{a}\n\n<!-- coherlint-disable repeated -->\n\n{b}", [1]),
+        ("{a}\n\n{b}\n\n{{/* coherlint-disable-file repeated */}}", []),
+        ("```\n<!-- coherlint-disable-file -->\n```\n{a}", [4]),
+        ("Write `<!-- coherlint-disable-file -->` there.\n\n{a}", [3]),
+    ],
+)
+def test_comments_suppress_what_they_name(linter, template, lines):
+    text = template.format(a=f"{TWICE} {TWICE}", b=f"{LONG} {LONG}")
+    report = linter.with_rules(select=["repeated"]).check(text)
+    assert [finding.start.line for finding in report.findings] == lines
+
+
+def test_a_misspelt_comment_is_reported_and_suppresses_nothing(linter):
+    report = linter.check(
+        f"<!-- coherlint-disable repeted -->\n<!-- coherlint-disabel -->\n{REPEAT}"
+    )
+    assert len(report.findings) == 1
+    assert [notice.message for notice in report.notices] == [
+        "unknown rule 'repeted'; did you mean 'repeated'?",
+        "unknown comment 'coherlint-disabel'; did you mean 'coherlint-disable'?",
+    ]

@@ -1,0 +1,33 @@
+from random import Random
+
+import pytest
+
+from coherlint.document import Span
+from coherlint.rules.page import Candidate
+from coherlint_trainer.calibration import SHARES, alarms, leaning_on, thresholds_for
+
+
+def candidate(rule, score, exact=False):
+    return Candidate(Span(0, 1), "", Span(0, 1), range(1), score=score, rule=rule, exact=exact)
+
+
+def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():
+    rng = Random(0)
+    sections = [[candidate(rng.choice(list(SHARES)), rng.random())] for _ in range(3000)]
+    sections += [[candidate("repeated", 0, exact=True)]] * 10
+    for allowed in (20, 60, 200):
+        assert allowed - 4 <= alarms(sections, thresholds_for(sections, allowed)).total() <= allowed
+
+
+def test_too_few_words_cannot_loosen_a_known_threshold():
+    known = {"off-topic": 0.03, "garbled": 0.05, "out-of-order": 0.15}
+    found = {"off-topic": 0.04, "garbled": 0.02, "out-of-order": 0.22}
+    assert leaning_on(known, found, 1.5) == known | {"garbled": 0.02}
+    assert leaning_on(known, found, 10) == found | {"out-of-order": 0.15}
+    assert leaning_on(known, found, 100) == found
+
+
+@pytest.mark.parametrize(("kind", "raised"), [("passage", 0), ("pair", 5)])
+def test_a_threshold_stops_where_its_kind_of_model_calls_a_sentence_sound(kind, raised):
+    sections = [[candidate("off-topic", 0.6 + n / 100)] for n in range(30)]
+    assert alarms(sections, thresholds_for(sections, 5, kind)).total() == raised

@@ -1,0 +1,212 @@
+"""Whole runs of the smoke recipes, and the models that they leave."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+from itertools import islice
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from coherlint import Linter
+from coherlint.models.folder import BUNDLED, ModelFolder
+from coherlint_trainer.cli import main
+from coherlint_trainer.evaluation.models import open_model
+from coherlint_trainer.files import read_rows
+from coherlint_trainer.paper.plan import informed_windows
+from coherlint_trainer.paper.training import Tuning, fine_tune
+from coherlint_trainer.passage.stages import SAMPLES, load_samples
+from coherlint_trainer.passage.training import train
+from coherlint_trainer.pipeline import SAMPLE_DATA, run_stages
+from coherlint_trainer.recipe import read_recipe
+from coherlint_trainer.training.schedule import Schedule
+from pages import PASTED
+
+STORY = ["The dog found a ball.", "It ran to the river.", "The ball fell in.", "The dog swam."]
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    root = tmp_path_factory.mktemp("runs")
+
+    def run(recipe):
+        run_stages(read_recipe(recipe), root / recipe, None)
+        return root / recipe
+
+    return run
+
+
+def results(out):
+    return json.loads((out / "run.json").read_bytes())["done"]
+
+
+def same_weights(one, other):
+    one, other = (load_file(out / "weights/model.safetensors") for out in (one, other))
+    return all(torch.equal(one[name], other[name]) for name in one)
+
+
+@pytest.mark.parametrize("recipe", ["default-smoke", "smoke", "ssn-smoke"])
+def test_each_kind_of_model_loads_in_the_linter(runs, project, recipe):
+    model = runs(recipe) / "model"
+    project.write("a.md", PASTED)
+    file = project.run("score", "--format", "json", "--model", model).files["a.md"]
+    assert len(file["windows"]) == 4
+    assert len({sentence["score"] for sentence in file["sentences"]}) > 1
+    scores = Linter(model).score_documents([STORY[:1], STORY[:2], STORY, STORY * 30, ["🚀"] * 3])
+    assert all(0 < score <= 1 for score in scores) and len(set(scores)) >= 4
+    assert Linter(model, cache=False).score_documents([STORY]) == scores[2:3]
+
+
+@pytest.mark.parametrize(("recipe", "rule"), [("smoke", "weak-flow"), ("ssn-smoke", "off-topic")])
+def test_the_papers_models_report_what_falls_below_their_threshold(runs, project, recipe, rule):
+    model = shutil.copytree(runs(recipe) / "model", project.root / "model")
+    manifest = json.loads((model / "model.json").read_bytes())
+    manifest["thresholds"]["normal"] = {rule: 1.01}
+    (model / "model.json").write_text(json.dumps(manifest))
+    assert {finding.rule for finding in Linter(model).check(PASTED).findings} == {rule}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "weights"), [("default-smoke", "weights"), ("smoke", "seed-0/weights")]
+)
+def test_torch_and_exported_models_score_alike(runs, recipe, weights):
+    out = runs(recipe)
+    (trained,), (exported,) = (open_model(out / name)([STORY]) for name in (weights, "model"))
+    assert exported.overall == pytest.approx(trained.overall, abs=0.02)
+
+
+def test_the_paper_run_reports_every_table(runs):
+    done = results(runs("smoke"))
+    assert done["corpus"].keys() == {"wki", "roc", "bkp", "docs"}
+    assert done["synthesise"].keys() == {"M1", "M2", "M3", "M4", "M5", "M6", "permutation"}
+    assert done["parse"]["PP"] == {"precision": 100, "recall": 100}
+    assert done["report"]["seed-1"]["storycloze"]["pairs"] == 3
+    assert len(done["ablate"]) == 5
+
+
+def test_an_int8_recipe_measures_a_copy_that_follows_the_weights(runs, project):
+    out = shutil.copytree(runs("smoke"), project.root / "run")
+    settings = ["--set", "int8=true", "--set", "seeds=[0]"]
+    printed = project.run("report", "smoke", "--out", out, *settings, command=main).out
+    assert json.loads(printed.splitlines()[0])["report"]["seed-0"]["storycloze"]["pairs"] == 3
+    (trained,), (copy,) = (open_model(out / "seed-0" / n)([STORY]) for n in ("weights", "model"))
+    assert copy.overall == pytest.approx(trained.overall, abs=0.02)
+
+
+def test_nothing_crosses_a_split(runs):
+    windows = informed_windows(runs("smoke"))
+    homes = {text: w.split for w in windows if not w.method for text in w.sentences}
+    assert len(set(homes.values())) == 3
+    assert len({(w.document, w.split) for w in windows}) == len({w.document for w in windows})
+    assert all(homes.get(text, w.split) == w.split for w in windows for text in w.sentences)
+
+
+def test_the_ssn_run_reports_networks_and_baselines(runs):
+    report = results(runs("ssn-smoke"))["report"]
+    assert {
+        "ssn-3-sentences",
+        "ssna-3-skeletons",
+        "bert-euclidean-skeletons",
+        "bundled",
+    } <= report.keys()
+    assert report["bundled"]["sentence_order"]["value"] > 60
+
+
+def test_samples_marks_each_change(runs, project):
+    out = project.run("samples", "--out", runs("smoke"), "--count", "1", command=main).out
+    assert out.count("\n\n") == 7 and all("[-" in part for part in out.split("\n\n")[:6])
+
+
+def test_a_stopped_passage_run_ends_as_an_unbroken_one(runs, tmp_path):
+    out = runs("default-smoke")
+    schedule = Schedule(5, 1e-3, 600, checkpoint_minutes=0, max_steps=6)
+
+    def steps(name):
+        (tmp_path / name).mkdir(exist_ok=True)
+        return train(out / "tiny", load_samples(out / SAMPLES), schedule, tmp_path / name, 0)
+
+    assert len(list(steps("whole"))) == 6
+    list(islice(steps("broken"), 4))
+    assert len(list(steps("broken"))) == 2
+    assert same_weights(tmp_path / "whole", tmp_path / "broken")
+
+
+def test_a_stopped_window_run_ends_as_an_unbroken_one(runs, tmp_path):
+    plan = Tuning(str(runs("smoke") / "tiny"), 3, 2, 1e-3, checkpoint_steps=2)
+    examples = [(text, bool(at % 2)) for at, text in enumerate(STORY)]
+    list(fine_tune(examples, plan, 0, tmp_path / "whole"))
+    list(islice(fine_tune(examples, plan, 0, tmp_path / "broken"), 3))
+    assert len(list(fine_tune(examples, plan, 0, tmp_path / "broken"))) == 4
+    assert same_weights(tmp_path / "whole", tmp_path / "broken")
+
+
+def test_two_processes_train_one_model(runs, tmp_path):
+    out = shutil.copytree(runs("smoke"), tmp_path / "run", ignore=shutil.ignore_patterns("seed-*"))
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+    stage = ["-m", "coherlint_trainer", "train", "smoke", "--out", out, "--set", "seeds=[0]"]
+    run = subprocess.run(
+        [sys.executable, *launch, f"--master-port={port}", *stage], capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stderr
+    (line,) = [line for line in run.stdout.splitlines() if line.startswith("{")]
+    assert json.loads(line)["train"]["processes"] == 2
+    before, after = (
+        load_file(out / name / "model.safetensors") for name in ("tiny", "seed-0/weights")
+    )
+    name = "encoder.layer.0.output.dense.weight"
+    assert 0 < (after[f"bert.{name}"] - before[name]).abs().max() < 0.1
+
+
+def test_adapt_tunes_and_calibrates_on_a_folder_of_pages(runs, project):
+    for row in read_rows(SAMPLE_DATA / "docs/train.jsonl"):
+        project.write(f"docs/{row['id']}", row["markdown"])
+    quick = ["training.max_steps=2", "synthesis.samples=50", "synthesis.held_out_samples=30"]
+    weights = runs("default-smoke") / "weights"
+    result = project.run(
+        "adapt",
+        "docs",
+        "--out",
+        "tuned",
+        "--weights",
+        weights,
+        *(f"--set={s}" for s in quick),
+        command=main,
+    )
+    assert result.status == 0, result.err
+    assert results(project.root / "tuned")["calibrate"]["words"] > 50
+    assert Linter("tuned/model").model_name.startswith("adapted ")
+    bundled = ModelFolder.open(BUNDLED).thresholds
+    for level, limits in ModelFolder.open(project.root / "tuned/model").thresholds.items():
+        assert limits["off-topic"] <= bundled[level]["off-topic"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "smok"], "did you mean 'smoke'"),
+        (["run", "default"], "needs --data"),
+        (["run", "default-smoke", "--set", "training.minuts=1"], "did you mean 'minutes'"),
+        (
+            ["run", "default-smoke", "--set", "training.minutes=soon"],
+            "recipe.training.minutes must be a number",
+        ),
+        (["train", "default-smoke"], "run the `synthesise` stage first"),
+        (["vectors", "default-smoke"], "has no stage `vectors`"),
+        (["run", "default-smoke", "--data", "data"], "train.jsonl:2: `markdown` must be a str"),
+        (["run", "default-smoke", "--set", "base=./no/such/folder"], "cannot load the model"),
+    ],
+)
+def test_mistakes_are_one_line(project, arguments, cause):
+    project.write("data/docs/train.jsonl", '\n{"id": "a", "project": "b"}\n')
+    result = project.run(*arguments, "--out", "out", command=main)
+    assert result.status == 2 and cause in result.err.splitlines()[-1]
+
+
+def test_a_folder_is_not_reused_for_another_recipe(runs, project):
+    result = project.run("run", "ssn-smoke", "--out", runs("default-smoke"), command=main)
+    assert result.status == 2 and "another recipe" in result.err
