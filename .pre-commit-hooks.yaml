@@ -14,3 +14,10 @@
   require_serial: true
   stages: [pre-commit]
   minimum_pre_commit_version: 3.2.0
+- id: coherlint-fix
+  name: coherlint (fix)
+  description: Apply the safe fixes to each changed file, and report what is left.
+  entry: coherlint check --fix
+  language: python
+  files: *prose
+  require_serial: true

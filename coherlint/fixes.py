@@ -1,7 +1,7 @@
 """Fixes are edits on the source. None is offered or applied that disturbs the rest of the page."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from coherlint.document import Document, Edit, Source, Span
@@ -11,6 +11,7 @@ from coherlint.results import Finding, Fix, TextEdit
 from coherlint.rules.page import Repair
 
 _CHARS_TO_REREAD = 4_000_000
+_MOST_PASSES = 30
 _FEWEST_REREADS, _MOST_REREADS = 2, 64
 
 
@@ -88,7 +89,10 @@ def suppression_fixes(
     def comment(scope: str) -> str:
         return reader.comment.replace("{}", f"coherlint-disable-{scope} {finding.rule}")
 
-    top = document.body_start
+    # A page's title must stay first, for site generators and other linters.
+    top, text = document.body_start, document.source.text
+    if document.headings and not text[top : document.headings[0].start].strip():
+        top = len(text[: document.headings[0].end].rstrip("\n"))
     for place, edit in (
         ("here", reader.comment_above(document, start, comment("next"))),
         (
@@ -125,3 +129,30 @@ def _parts(document: Document, changed: Sequence[Span]) -> Iterator[tuple[int, o
         *((item.start, "item") for items in document.lists for item in items.items),
     ]
     yield from (part for part in others if not overlaps(part[0], part[0] + 1))
+
+
+def apply_fixes(source: Source, filename: str, fixes: Iterable[Fix]) -> tuple[Source, int]:
+    """Apply as many as go together, and count them."""
+    document = read(source.original, filename)
+    chosen, _ = without_overlaps(to_repair(fix, source) for fix in fixes)
+    while chosen and not leaves_the_rest(document, filename, [e for r in chosen for e in r.edits]):
+        chosen = chosen[: len(chosen) // 2]
+    return source.edited(edit for repair in chosen for edit in repair.edits), len(chosen)
+
+
+def fix_all(
+    source: Source,
+    filename: str,
+    findings: list[Finding],
+    recheck: Callable[[str], list[Finding]],
+    unsafe: bool,
+) -> tuple[Source, int]:
+    """Fix and check again until nothing changes, so that a second run finds nothing to do."""
+    total, seen = 0, {source.text}
+    while fixes := [f.fix for f in findings if f.fix and (f.fix.safe or unsafe)]:
+        fixed, count = apply_fixes(source, filename, fixes)
+        if fixed.text in seen or len(seen) > _MOST_PASSES:
+            break
+        seen.add(fixed.text)
+        source, total, findings = fixed, total + count, recheck(fixed.text)
+    return source, total

@@ -3,15 +3,16 @@
 import copy
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Self
 
 from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
-from coherlint.errors import SettingsError, unknown
+from coherlint.errors import InputError, SettingsError, unknown
 from coherlint.models.folder import BUNDLED, SENSITIVITIES, ModelFolder
-from coherlint.pipeline import analyse, score_report
+from coherlint.pipeline import Join, analyse, needs_scores, score_report
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
@@ -58,20 +59,34 @@ class Linter:
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> Report:
         """Find the faults in `text`. The file name's suffix tells Markdown from plain text."""
-        filename = str(filename)
-        if self._reports is None:
-            return self._check(text, filename, progress)
-        settings = self._scorer.model.digest, self._thresholds, sorted(self._rules)
-        key = self._reports.key(text, filename, *settings)
-        if (report := self._reports.get(key, text)) is None:
-            self._reports.put(key, report := self._check(text, filename, progress))
-        return report
+        return Join().settle(Path(filename), self.check_alone(text, filename, progress=progress))
 
-    def _check(self, text: str, filename: str, progress: Progress | None) -> Report:
-        document = read(text, filename)
-        return analyse(
-            document, filename, self._scorer, self._thresholds, self._rules, progress
-        ).report()
+    def check_alone(
+        self,
+        text: str,
+        filename: str,
+        *,
+        previous: str | None = None,
+        progress: Progress | None = None,
+    ) -> Report:
+        """Like `check`, but what depends on other pages is left pending.
+
+        With the page's `previous` text, findings say whether the edit brought them.
+        """
+
+        def check() -> Report:
+            name, old = str(filename), None
+            with suppress(InputError):
+                old = None if previous is None else read(previous, name)
+            settings = self._scorer, self._thresholds, self._rules
+            return analyse(read(text, name), name, *settings, progress, old).report()
+
+        if self._reports is None:
+            return check()
+        model = (self._scorer.identity, self._thresholds) if needs_scores(self._rules) else ()
+        return self._reports.remembered(
+            check, text, str(filename), previous, sorted(self._rules), model
+        )
 
     def score(
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None

@@ -1,15 +1,18 @@
-"""From a document to findings: score if a check needs it, check, select, suppress."""
+"""From a document to findings: score if a check needs it, check, select, suppress, join pages."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import starmap
+from pathlib import Path
 
 from coherlint.document import Document, Source
 from coherlint.fixes import sound_repairs, to_fix
 from coherlint.results import Finding, Report, ScoreReport, SentenceScore, WindowScore
-from coherlint.rules.exemptions import is_listing_file
-from coherlint.rules.page import Candidate, Page, Repair
+from coherlint.rules.page import Candidate, Page
 from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.rules.rule import Needs
+from coherlint.rules.rule import Needs, ReadPage
 from coherlint.scoring.page import score_page
 from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.selection import Decision, Outcome, decide
@@ -28,21 +31,62 @@ class Analysis:
         return [decision.candidate for decision in self.decisions]
 
     def report(self) -> Report:
-        document = self.page.document
+        page, document = self.page, self.page.document
         reported = [d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED]
-        repairs = [RULES[candidate.rule].fix(self.page, candidate) for candidate in reported]
-        sound = sound_repairs(document, self.page.filename, filter(None, repairs))
+        repairs = [RULES[candidate.rule].fix(page, candidate) for candidate in reported]
+        sound = sound_repairs(document, page.filename, filter(None, repairs))
+        before = (
+            _exact_faults(page.previous, {c.rule for c in reported if c.exact})
+            if page.previous
+            else None
+        )
+        findings = []
+        for candidate, repair in zip(reported, repairs, strict=True):
+            finding = _finding(candidate, document.source)
+            if repair:
+                fix = to_fix(repair, document.source) if repair in sound else None
+                finding = replace(
+                    finding, fix=fix, order=tuple(starmap(document.source.range, repair.order))
+                )
+            if before is not None and candidate.exact:
+                before[_fault(candidate, page)] -= 1
+                finding = replace(finding, is_new=before[_fault(candidate, page)] < 0)
+            findings.append(finding)
+        waiting = (d.candidate for d in self.decisions if d.outcome is Outcome.PENDING)
         return Report(
-            self.page.filename,
-            self.page.scores.score,
-            [
-                _finding(c, r, r in sound, document.source)
-                for c, r in zip(reported, repairs, strict=True)
-            ],
+            page.filename,
+            page.scores.score,
+            findings,
             document.source,
             self.suppressions.notices,
-            sum(not block.english for block in document.blocks),
+            [
+                document.source.position(block.start)
+                for block in document.blocks
+                if not block.english
+            ],
+            sum(bool(s.listing and not s.before and s.after) for s in page.sentences)
+            if page.scores.verdicts
+            else 0,
+            [(_finding(candidate, document.source), candidate.fact or "") for candidate in waiting],
         )
+
+
+class Join:
+    """Settles pending findings. One serves a whole run, and is given its pages in order."""
+
+    def __init__(self, read_page: ReadPage = lambda page, target: None) -> None:
+        self._confirm = cache(lambda name: RULES[name].join(read_page))
+
+    def confirmed(self, path: Path, report: Report) -> list[Finding]:
+        return [*filter(None, (self._confirm(f.rule)(path, f, fact) for f, fact in report.pending))]
+
+    def settle(self, path: Path, report: Report) -> Report:
+        return with_findings(report, self.confirmed(path, report))
+
+
+def with_findings(report: Report, confirmed: list[Finding]) -> Report:
+    findings = sorted([*report.findings, *confirmed], key=lambda finding: finding.range)
+    return replace(report, findings=findings, pending=[])
 
 
 def analyse(
@@ -52,9 +96,10 @@ def analyse(
     thresholds: Mapping[str, float],
     selected: Collection[str] = DEFAULT_RULES,
     progress: Progress | None = None,
+    previous: Document | None = None,
 ) -> Analysis:
     scores = score_page(document, scorer, progress) if needs_scores(selected) else None
-    return analyse_page(Page(document, filename, scores), thresholds, selected)
+    return analyse_page(Page(document, filename, scores, previous), thresholds, selected)
 
 
 def analyse_page(
@@ -66,15 +111,17 @@ def analyse_page(
 
     def final(decision: Decision) -> Decision:
         candidate = decision.candidate
-        if decision.outcome is Outcome.REPORTED and candidate.rule not in selected:
-            return Decision(candidate, Outcome.NOT_SELECTED)
-        if decision.outcome is Outcome.REPORTED and suppressions.covers(
-            candidate.rule, *candidate.span
-        ):
-            return Decision(candidate, Outcome.SUPPRESSED)
+        if decision.outcome in (Outcome.REPORTED, Outcome.PENDING):
+            if candidate.rule not in selected:
+                return Decision(candidate, Outcome.NOT_SELECTED)
+            if suppressions.covers(candidate.rule, *candidate.span):
+                return Decision(candidate, Outcome.SUPPRESSED)
         return decision
 
-    decisions = decide(_candidates(page, (name for name in RULES if name in running)), thresholds)
+    available = set(Needs) if page.scores.verdicts else set(Needs) - {Needs.SCORES}
+    decisions = decide(
+        _candidates(page, filter(running.__contains__, RULES), available), thresholds
+    )
     return Analysis(page, [*map(final, decisions)], suppressions)
 
 
@@ -98,33 +145,39 @@ def score_report(
 
 
 def needs_scores(rules: Iterable[str]) -> bool:
-    return any(check.needs is Needs.SCORES for name in rules for check in RULES[name].checks)
+    return any(RULES[name].needs(Needs.SCORES) for name in rules)
 
 
-def _candidates(page: Page, rules: Iterable[str]) -> Iterator[Candidate]:
-    in_listing = "it stands in a changelog or a licence" * is_listing_file(page.filename)
+def _candidates(page: Page, rules: Iterable[str], needs: Collection[Needs]) -> Iterator[Candidate]:
     for name in rules:
         for check in RULES[name].checks:
-            for candidate in check.find(page):
+            for candidate in check.find(page) if check.needs in needs else ():
                 candidate.rule, candidate.exact = name, check.needs is not Needs.SCORES
                 sentences = page.sentences[candidate.sentences.start : candidate.sentences.stop]
                 reasons = (e.reason for e in check.exemptions if any(map(e.applies, sentences)))
-                candidate.exemption = in_listing or candidate.exemption or next(reasons, "")
+                candidate.exemption = candidate.exemption or next(reasons, "")
                 yield candidate
 
 
-def _finding(
-    candidate: Candidate, repair: Repair | None, is_sound: bool, source: Source
-) -> Finding:
-    place, rule = source.range, RULES[candidate.rule]
+def _exact_faults(page: Page, rules: Iterable[str]) -> Counter[tuple[str, ...]]:
+    found = _candidates(page, rules, {Needs.DOCUMENT})
+    return Counter(_fault(candidate, page) for candidate in found if not candidate.exemption)
+
+
+def _fault(candidate: Candidate, page: Page) -> tuple[str, ...]:
+    """What stays the same about a fault while the page is edited elsewhere."""
+    words = page.document.source.text[slice(*candidate.focus)].split() if candidate.focus else ()
+    return candidate.rule, candidate.text, *words
+
+
+def _finding(candidate: Candidate, source: Source) -> Finding:
     return Finding(
         candidate.rule,
-        candidate.message or rule.message,
+        candidate.message or RULES[candidate.rule].message,
         candidate.score,
-        *place(*candidate.span),
-        window=place(*candidate.window),
+        *source.range(*candidate.span),
+        window=source.range(*candidate.window),
         text=candidate.text,
-        related=candidate.related and place(*candidate.related),
-        order=tuple(place(*span) for span in repair.order) if repair else (),
-        fix=to_fix(repair, source) if repair and is_sound else None,
+        related=candidate.related and source.range(*candidate.related),
+        focus=candidate.focus and source.range(*candidate.focus),
     )

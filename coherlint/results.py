@@ -38,6 +38,12 @@ class Finding:
     order: tuple[Range, ...] = ()
     """A paragraph's sentences in an order that the model finds sound."""
     fix: Fix | None = None
+    focus: Range | None = None
+    """The few words at fault. For a lost word, the word after the gap."""
+    related_path: str | None = None
+    """The file of `related`, if that is another one."""
+    is_new: bool = False
+    """Whether an exact check shows that the fault came with the edit from a previous text."""
 
     @property
     def range(self) -> Range:
@@ -46,7 +52,7 @@ class Finding:
     @property
     def fingerprint(self) -> str:
         """An identity that survives moved lines and rewrapping."""
-        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+        return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -65,8 +71,12 @@ class Report:
     findings: list[Finding]
     source: Source = field(repr=False, compare=False)
     notices: list[Notice] = field(default_factory=list)
-    foreign_paragraphs: int = 0
-    """How many paragraphs were skipped because they are not in English."""
+    foreign_paragraphs: list[Position] = field(default_factory=list)
+    """Where each paragraph starts that was skipped because it is not in English."""
+    listings: int = 0
+    """How many sections the model did not judge, as changelogs, licences or reading lists."""
+    pending: list[tuple[Finding, str]] = field(default_factory=list, repr=False)
+    """Findings that hold only if other pages bear them out, each with the fact to look up."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ _TYPE_NAMES = {
     "str": "a string", "array": "a list", "bool": "true or false", "int": "a whole number",
     "float": "a number", "object": "a table",
 }  # fmt: skip
-_BOUNDS = {">=": "at least", "<=": "at most"}
 
 
 def checked(value: object, shape: type[T], name: str) -> T:
@@ -26,8 +25,6 @@ def checked(value: object, shape: type[T], name: str) -> T:
         name += place.removesuffix("`")
         if missing := re.match(r"Object missing required field `(.*)`", problem):
             raise SettingsError(f"{name}.{missing[1]} is missing") from error
-        if bound := re.match(r"Expected `\w+` ([<>]=) (.*)", problem):
-            raise SettingsError(f"{name} must be {_BOUNDS[bound[1]]} {bound[2]}") from error
         if wanted := re.match(r"Expected `(\w+)[^`]*`, got", problem):
             raise SettingsError(f"{name} must be {_TYPE_NAMES[wanted[1]]}") from error
         raise SettingsError(f"{name}: {problem}") from error

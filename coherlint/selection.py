@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from coherlint.document import Span
 from coherlint.rules.page import Candidate
 from coherlint.rules.registry import RULES
 
 
 class Outcome(Enum):
     REPORTED = "reported"
+    PENDING = "it waits for other pages"
     EXEMPT = "exempt"
     ABOVE_THRESHOLD = "its score is not below the threshold"
     MERGED = "another finding covers the same fault"
@@ -27,23 +29,40 @@ class Decision(NamedTuple):
 
 
 def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> list[Decision]:
-    """Apply the thresholds, and keep the lowest-scoring candidate of each overlapping group."""
+    """Apply the thresholds, and keep the lowest-scoring candidate of each overlapping group.
+
+    An exact candidate is always kept.
+    """
     decisions = []
-    explained: set[int] = set()
-    for candidate in sorted(
-        candidates, key=lambda c: (-RULES[c.rule].priority, c.score, c.sentences.start)
-    ):
+    covered: set[int] = set()
+    disturbed: set[int] = set()
+    for candidate in sorted(candidates, key=_precedence):
+        rule = RULES[candidate.rule]
+        is_echo = not (disturbed if rule.judges_context else covered).isdisjoint(
+            candidate.sentences
+        )
         if candidate.exemption:
             outcome = Outcome.EXEMPT
         elif not candidate.exact and candidate.score >= thresholds.get(candidate.rule, 0):
             outcome = Outcome.ABOVE_THRESHOLD
-        elif RULES[candidate.rule].priority < 2 and not explained.isdisjoint(candidate.sentences):
+        elif is_echo and not candidate.exact:
             outcome = Outcome.MERGED
+        elif candidate.fact is not None:
+            outcome = Outcome.PENDING
         else:
             outcome = Outcome.REPORTED
-            explained |= candidate.disturbs
+            covered.update(candidate.sentences if candidate.disturbs else ())
+            # Words that are wrong within a sentence say little about its neighbours.
+            spreads = rule.judges_context or candidate.related
+            disturbed.update(
+                candidate.disturbs if spreads else candidate.disturbs & {*candidate.sentences}
+            )
         decisions.append(Decision(candidate, outcome))
     return sorted(decisions, key=lambda decision: decision.candidate.span)
+
+
+def _precedence(candidate: Candidate) -> tuple[bool, int, float, Span]:
+    return not candidate.exact, -RULES[candidate.rule].priority, candidate.score, candidate.span
 
 
 def select_findings(

@@ -1,15 +1,21 @@
 """Comments that switch rules off for a block, a stretch or a file."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from functools import cached_property
+from itertools import accumulate
 
-from coherlint.document import Comment, Document, Span
+from coherlint.document import Block, Comment, Document, ItemList, Span
 from coherlint.errors import unknown
 from coherlint.results import Notice
 from coherlint.rules.registry import RULES
 
-_DIRECTIVE = re.compile(r"\s*(coherlint-[\w-]+)(.*?)(?:\s--\s.*)?", re.S)
+_DIRECTIVE = re.compile(r"\s*+(coherlint-[\w-]++)(.*?)(?:\s--\s.*)?", re.S)
+_LOOKS_LIKE_ONE = re.compile(
+    r"^[^\w`\n]*+(coherlint-(?:dis|en)able[\w-]*+)|(?:<!--|/\*) ?(coherlint-(?:dis|en)able[\w-]*+)",
+    re.M,
+)
 _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (
     "coherlint-disable", "coherlint-disable-next", "coherlint-disable-file", "coherlint-enable"
 )  # fmt: skip
@@ -18,51 +24,93 @@ _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (
 class Suppressions:
     def __init__(self, document: Document) -> None:
         self.notices: list[Notice] = []
-        self._source, self._blocks = document.source, document.blocks
-        self._containers = sorted(
-            [*document.quotes, *(Span(x.start, x.end) for x in document.lists)]
-        )
-        self._spans: dict[str, list[range]] = defaultdict(list)
-        end = len(document.source.text) + 1
+        self._document, end = document, len(document.source.text) + 1
+        spans: dict[str, list[Span]] = defaultdict(list)
         off_since: dict[str, int] = {}
         for comment in document.comments:
             command, rules = self._parse(comment)
+            span = (
+                Span(0, end)
+                if command == _FILE
+                else self._next(comment)
+                if command == _NEXT
+                else None
+            )
+            if command == _NEXT and not span:
+                self._notice(comment, f"{_NEXT} has no effect: no prose comes right after it")
+            if command == _ENABLE and rules and off_since.keys().isdisjoint(rules):
+                self._notice(comment, f"{_ENABLE} has no effect: no {_DISABLE} comes before it")
             for rule in rules:
-                if command == _FILE:
-                    self._spans[rule].append(range(end))
-                elif command == _NEXT:
-                    self._spans[rule].append(self._next_block(comment))
+                if span:
+                    spans[rule].append(span)
                 elif command == _DISABLE:
                     off_since.setdefault(rule, comment.start)
-                elif rule in off_since:
-                    self._spans[rule].append(range(off_since.pop(rule), comment.end))
+                elif command == _ENABLE and rule in off_since:
+                    spans[rule].append(Span(off_since.pop(rule), comment.end))
         for rule, start in off_since.items():
-            self._spans[rule].append(range(start, end))
+            spans[rule].append(Span(start, end))
+        self._starts = {rule: sorted(span.start for span in some) for rule, some in spans.items()}
+        self._reaches = {
+            rule: [*accumulate((s.end for s in sorted(some)), max)] for rule, some in spans.items()
+        }
+        if "coherlint-" in document.source.text:
+            self._notice_unread()
 
     def covers(self, rule: str, start: int, end: int) -> bool:
-        return any(span.start < end and start < span.stop for span in self._spans[rule])
+        before = bisect_left(self._starts.get(rule, ()), end)
+        return before > 0 and start < self._reaches[rule][before - 1]
 
     def _parse(self, comment: Comment) -> tuple[str, list[str]]:
-        directive = _DIRECTIVE.fullmatch(comment.text[:2000])
-        if not directive:
+        if not (directive := _DIRECTIVE.fullmatch(comment.text[:2000])):
             return "", []
         command, names = directive[1], directive[2].replace(",", " ").split()
-        mistakes = [unknown("rule", name, RULES) for name in names if name not in RULES]
         if command not in _COMMANDS:
-            mistakes = [unknown("comment", command, _COMMANDS)]
-        place = self._source.range(comment.start, comment.end)
-        self.notices += [Notice(mistake, *place) for mistake in mistakes]
-        rules = [name for name in names or RULES if name in RULES]
-        return command, rules if command in _COMMANDS else []
+            self._notice(comment, unknown("comment", command, _COMMANDS))
+            return "", []
+        for name in [name for name in names if name not in RULES][:3]:
+            self._notice(comment, unknown("rule", name, RULES))
+        return command, [name for name in names or RULES if name in RULES]
 
-    def _next_block(self, comment: Comment) -> range:
-        """The next paragraph; or, from outside a list or a quote, the whole of it."""
-        first = bisect_left(self._blocks, comment.end, key=lambda block: block.start)
-        if first == len(self._blocks):
-            return range(0)
-        block = self._blocks[first]
-        at = bisect_left(self._containers, (comment.end, 0))
-        around = self._containers[at : at + 1]
-        return range(
-            block.start, max([block.end, *(c.end for c in around if c.start <= block.start)])
+    def _next(self, comment: Comment) -> Span | None:
+        """The next paragraph, table, list or quote, with a heading that stands before it."""
+        at = bisect_left(self._parts, (comment.end,))
+        following = self._parts[at : at + 2]
+        if not following or following[0][2] == "code":
+            return None
+        with_heading = following[0][2] == "heading" and following[-1][2] == "text"
+        return Span(following[0][0], -following[-1 if with_heading else 0][1])
+
+    @cached_property
+    def _parts(self) -> list[tuple[int, int, str]]:
+        """Each part's start, its end negated so that the outer ones sort first, and its kind."""
+        document = self._document
+        texts: list[Block | ItemList | Span] = [
+            *document.blocks,
+            *document.lists,
+            *document.quotes,
+            *document.tables,
+        ]
+        return sorted(
+            [(part.start, -part.end, "text") for part in texts]
+            + [(part.start, -part.end, "heading") for part in document.headings]
+            + [(part.start, -part.end, "code") for part in document.code if part.is_block]
         )
+
+    def _notice_unread(self) -> None:
+        document = self._document
+        for found in _LOOKS_LIKE_ONE.finditer(document.source.text):
+            start, end = found.span(found.lastindex or 0)
+            before = bisect_right(document.comments, start, key=lambda comment: comment.start)
+            comment = document.comments[before - 1] if before else None
+            is_read = (
+                comment and start < comment.end and comment.text.lstrip().startswith("coherlint-")
+            )
+            if not is_read and not document.is_code(start):
+                self._notice(
+                    Span(start, end),
+                    "this has no effect: a directive needs a comment of its own, outside "
+                    "HTML blocks and front matter",
+                )
+
+    def _notice(self, place: Comment | Span, message: str) -> None:
+        self.notices.append(Notice(message, *self._document.source.range(place.start, place.end)))

@@ -1,5 +1,7 @@
 """Ways to run one rule, for the rules' tests."""
 
+from coherlint.document import Source
+from coherlint.fixes import fix_all
 from coherlint.models.adapters.base import Verdict
 from coherlint.pipeline import analyse_page
 from coherlint.readers import read
@@ -22,3 +24,21 @@ def outcome(rule, text, marker, filename="page.md"):
     )
     (decision,) = [d for d in analyse_page(page, {rule: 0.5}).decisions if not d.candidate.exact]
     return decision.reason
+
+
+def marked(rule, text, filename="page.md", previous=None):
+    """The page with « and » around what each of a rule's exact findings points at."""
+    text = text.replace("«", "").replace("»", "")
+    page = Page(read(text, filename), filename, previous=previous and read(previous, filename))
+    report = analyse_page(page, {}, [rule]).report()
+    for finding in reversed(report.findings):
+        start, end = report.source.span(finding.focus or finding.range)
+        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+    return text
+
+
+def fixed(rule, text, unsafe=False):
+    def findings(text):
+        return analyse_page(Page(read(text), "page.md"), {}, [rule]).report().findings
+
+    return fix_all(Source(text), "page.md", findings(text), findings, unsafe)[0].text

@@ -101,11 +101,15 @@ def project(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def rule_snapshot(project, snapshot):
-    """Compares the full report of one rule on a page with its record. `make snapshots` writes it."""
+    """Compares one rule's report and fixes with their record, which `make snapshots` writes."""
 
     def compare(rule, text):
         project.write("page.md", text)
-        output = project.run("--select", rule, "--sensitivity", "high").out
+        options = "--select", rule, "--sensitivity", "high"
+        output = (
+            project.run(*options).out
+            + project.run(*options, "--fix", "--unsafe-fixes", "--dry-run").out
+        )
         assert output == snapshot(Path(__file__).parent / f"rules/snapshots/{rule}.snap", output)
 
     return compare

@@ -1,8 +1,15 @@
+import re
+
 import pyromark
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from coherlint.document import Source
-from coherlint.fixes import suppression_fixes, to_repair
+from coherlint.fixes import fix_all, suppression_fixes, to_repair
+from coherlint.pipeline import analyse_page
+from coherlint.readers import read
+from coherlint.rules.page import Page
 from coherlint.rules.registry import RULES
 
 A = "The scheduler retries each failed job three times before it gives up."
@@ -82,3 +89,74 @@ def test_applying_an_order_moves_sentences_with_their_markup(linter):
     text = marked(RULES["out-of-order"].example)
     (finding,) = linter.with_rules(sensitivity="high").check(text).findings
     assert applied(text, finding.fix) == marked(RULES["out-of-order"].fixed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{a} <span class="warn">{a} {b}</span>',
+        "{a} {a}[^1]\n\n[^1]: A note.",
+        "{a} " + A.replace("scheduler", "[scheduler](jobs.md)"),
+        "{a}\n\n!!! note\n    {a}\n",
+        "{a}\n\n:::note\n{a}\n:::\n",
+        "{a}\n\n<div>\n\n{a}\n\n</div>\n",
+    ],
+)
+def test_a_repeat_is_not_deleted_with_markup_that_the_first_copy_lacks(fixed, text):
+    assert fixed(text, "Delete") is None
+
+
+def test_suppressing_in_a_file_keeps_its_title_first(fixed):
+    assert (
+        fixed("# T\n\n{a} {a}", "file")
+        == "# T\n\n<!-- coherlint-disable-file repeated -->\n\n{a} {a}"
+    )
+
+
+PIECES = [
+    "the",
+    "the",
+    "the",
+    "a",
+    "apple",
+    "job",
+    "to",
+    "`the the`",
+    "[the](u)",
+    "[the job](v)",
+    "**the**",
+    "*a*",
+    "<b>the</b>",
+    "\n",
+    "It ends.",
+]
+BLOCKS = [
+    "{}",
+    "- {}",
+    "1. {}",
+    "> {}",
+    "# {}",
+    "```\n{}\n```",
+    "| {} |\n|---|",
+    "!!! note\n    {}",
+]
+PAGES = st.lists(
+    st.tuples(st.sampled_from(BLOCKS), st.lists(st.sampled_from(PIECES), min_size=2, max_size=9)),
+    max_size=5,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(PAGES)
+def test_code_links_and_structure_survive_and_fixing_ends(blocks):
+    def findings(text):
+        return analyse_page(Page(read(text), "a.md"), {}, ["garbled", "grammar"]).report().findings
+
+    def skeleton(text):
+        html = pyromark.html(text, options=pyromark.Options.ENABLE_TABLES)
+        return re.findall(r"(?s)<code>.*?</code>|<h1>.*?</h1>|<[^<>]+>", html)
+
+    text = "\n\n".join(form.format(" ".join(words)) for form, words in blocks)
+    fixed, _ = fix_all(Source(text), "a.md", findings(text), findings, True)
+    assert skeleton(fixed.text) == skeleton(text)
+    assert fix_all(fixed, "a.md", findings(fixed.text), findings, True)[1] == 0

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from pages import CLEAN, MENDED, PASTED, REPEAT, SECOND_REPEAT
+from recipes import recipes
 
 ROOT = Path(__file__).parent.parent
 NO_NETWORK = """\
@@ -77,18 +78,21 @@ def test_installed_from_a_wheel_and_from_git_it_lints_offline(clone, project, tm
 
 def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, project, monkeypatch):
     def use(hook):
-        hooks = [{"repo": str(clone), "rev": "snapshot", "hooks": [{"id": hook}]}]
-        project.write(".pre-commit-config.yaml", json.dumps({"repos": hooks}))
+        recipe = config.replace("REPOSITORY", str(clone)).replace("REVISION", "snapshot")
+        project.write(
+            ".pre-commit-config.yaml", recipe.replace("      - id: coherlint-staged\n", hook)
+        )
 
     def commit(text):
-        project.write("a.md", text)
+        project.write("-a.md", text)
         project.git("add", "-A")
         return subprocess.run(["git", "commit", "-m", "edit"], capture_output=True, text=True)
 
+    config, advisory, *_ = recipes("ci.md", "yaml")
     monkeypatch.setenv("PRE_COMMIT_HOME", str(project.root.parent / "hooks"))
     project.git("init")
-    use("coherlint-staged")
-    project.write("a.md", REPEAT + CLEAN)
+    use("      - id: coherlint-staged\n")
+    project.write("-a.md", REPEAT + CLEAN)
     project.commit()
     call(sys.executable, "-m", "pre_commit", "install")
 
@@ -96,8 +100,19 @@ def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, proje
     assert refused.returncode == 1
     assert "a.md:14:" in refused.stderr and "a.md:3:" not in refused.stderr
     assert commit(REPEAT + CLEAN + "\n# Keys\n").returncode == 0
+    in_ci = subprocess.run(
+        [sys.executable, "-m", "pre_commit", "run", "--all-files"], capture_output=True
+    )
+    assert in_ci.returncode == 1 and b"a.md:3:" in in_ci.stdout
 
-    use("coherlint")
+    use(advisory)
+    passed = commit(REPEAT + CLEAN + SECOND_REPEAT)
+    assert passed.returncode == 0 and "a.md:14:" in passed.stderr
+
+    use("      - id: coherlint-fix\n")
+    assert commit(REPEAT).returncode == 1 and Path("-a.md").read_text() == MENDED
+
+    use("      - id: coherlint\n")
     refused = commit(REPEAT + CLEAN)
     assert refused.returncode == 1 and "a.md:3:" in refused.stderr
     assert commit(MENDED + CLEAN).returncode == 0

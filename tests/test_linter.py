@@ -13,7 +13,7 @@ def test_a_clean_page_passes(linter):
 def test_other_languages_are_skipped_and_counted(linter):
     text = CLEAN + "\nDie Tür ist nicht offen. Die Tür ist nicht offen.\n"
     report = linter.check(text)
-    assert (report.findings, report.foreign_paragraphs) == ([], 1)
+    assert (report.findings, report.foreign_paragraphs) == ([], [(9, 1)])
     assert [s.score for s in linter.score(text).sentences[-2:]] == [None, None]
 
 

@@ -129,6 +129,6 @@ def test_overlapping_runs_keep_each_others_baseline_entries(project, linter):
     command = [sys.executable, "-m", "coherlint", "--write-baseline", "base.json"]
     runs = [subprocess.Popen([*command, name]) for name in names[1:]]
     assert [run.wait() for run in runs] == [0] * 4
-    opened_early.write({project.root / names[0]: linter.check(REPEAT).findings})
+    opened_early.write({project.root / names[0]: (["repeated"], linter.check(REPEAT).findings)})
     assert list(json.loads((project.root / "base.json").read_bytes())["files"]) == names
     assert sorted(path.name for path in project.root.iterdir()) == [*names, "base.json"]

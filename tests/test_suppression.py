@@ -15,6 +15,14 @@ from pages import LONG, REPEAT, TWICE
         ("{a}\n\n<!-- coherlint-disable repeated -->\n\n{b}", [1]),
         ("{a}\n\n{b}\n\n{{/* coherlint-disable-file repeated */}}", []),
         ("```\n<!-- coherlint-disable-file -->\n```\n{a}", [4]),
+        ("Write this:\n\n    <!-- coherlint-disable-file -->\n\n{a}", [5]),
+        ("- Write this:\n\n      <!-- coherlint-disable-file -->\n\n{a}", [5]),
+        ("1.  Step.\n\n    <!-- coherlint-disable-next -->\n    {a}\n\n{b}", [6]),
+        ("<!-- coherlint-disable-next -->\n| A |\n|---|\n\n{a}", [5]),
+        ("<!-- coherlint-disable-next -->\n# Title\n\n{a}\n\n{b}", [6]),
+        ("[//]: # (coherlint-disable-file)\n\n{a}", []),
+        ('[comment]: <> "coherlint-disable-next repeated"\n\n{a}\n\n{b}', [5]),
+        ("% coherlint-disable-next\n{a}\n\n{b}", [4]),
         ("Write `<!-- coherlint-disable-file -->` there.\n\n{a}", [3]),
     ],
 )
@@ -33,3 +41,33 @@ def test_a_misspelt_comment_is_reported_and_suppresses_nothing(linter):
         "unknown rule 'repeted'; did you mean 'repeated'?",
         "unknown comment 'coherlint-disabel'; did you mean 'coherlint-disable'?",
     ]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<Note>\n  {{/* coherlint-disable-next */}}\n  {a}\n</Note>",
+        "<Note>{{ /* coherlint-disable-next */ }}{a}</Note>",
+        "<Tabs>\n  <Tab>\n    <Note>\n      {{/* coherlint-disable-next */}}\n\n      {a}\n    </Note>\n  </Tab>\n</Tabs>",
+    ],
+)
+def test_comments_hold_inside_a_component(linter, page):
+    text = page.format(a=f"{TWICE} {TWICE}")
+    assert linter.check(text.replace("coherlint-", ""), "a.mdx").findings
+    report = linter.check(text, "a.mdx")
+    assert (report.findings, report.notices) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- coherlint-disable-next -->\n```\ncode\n```",
+        "<!-- coherlint-enable -->",
+        "// coherlint-disable-file",
+        "<table>\n<!-- coherlint-disable-file -->\n</table>",
+    ],
+)
+def test_a_directive_that_cannot_take_effect_says_so(linter, text):
+    report = linter.check(f"{text}\n\n{REPEAT}")
+    (notice,) = report.notices
+    assert "has no effect" in notice.message and len(report.findings) == 1

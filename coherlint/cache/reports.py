@@ -2,10 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-
-import msgspec
 
 from coherlint.cache.store import Store
 from coherlint.document import Source
@@ -19,24 +18,24 @@ class ReportCache:
     def __init__(self, folder: Path) -> None:
         self._store = Store(folder / _FILE, MAX_REPORTS)
 
-    @staticmethod
-    def key(text: str, *settings: object) -> bytes:
-        """`settings` must name all else that the report depends on."""
-        return hashlib.sha256(json.dumps([_code_digest(), text, *settings]).encode()).digest()[:16]
+    def remembered(self, check: Callable[[], Report], text: str, *settings: object) -> Report:
+        """`settings` must name all that the report depends on, but for the text and the code."""
+        key = hashlib.sha256(json.dumps([_code_digest(), text, *settings]).encode()).digest()[:16]
+        if stored := self._store.get([key]).get(key):
+            from msgspec import convert
 
-    def get(self, key: bytes, text: str) -> Report | None:
-        if (stored := self._store.get([key]).get(key)) is None:
-            return None
-        return msgspec.convert(json.loads(stored), Report, dec_hook=lambda *_: Source(text))
-
-    def put(self, key: bytes, report: Report) -> None:
-        """The source is left out."""
-        self._store.put(
-            {key: json.dumps(msgspec.to_builtins(report, enc_hook=lambda _: "")).encode()}
-        )
+            return convert(json.loads(stored), Report, dec_hook=lambda *_: Source(text))
+        report = check()
+        self._store.put({key: json.dumps(report, default=_fields).encode()})
+        return report
 
     def close(self) -> None:
         self._store.close()
+
+
+def _fields(value: object) -> object:
+    """The source is left out."""
+    return "" if isinstance(value, Source) else vars(value)
 
 
 @cache

@@ -5,11 +5,13 @@ import re
 import sqlite3
 import stat
 import threading
+import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+_REST_SECONDS = 30
 _CACHE_FILE = re.compile(r"(?:reports|scores-\d+)\.sqlite(?:-journal)?")
 
 
@@ -20,7 +22,7 @@ class Store:
         self._path, self._max_entries = path, max_entries
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
-        self._failures = 0
+        self._failures, self._failed_at = 0, 0.0
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found = {}
@@ -52,12 +54,14 @@ class Store:
 
     def _attempt(self, action: Callable[[sqlite3.Connection], None]) -> None:
         with self._lock:
-            if self._failures >= 3:
+            # After three failures in a row it rests, since each may have cost a second of waiting.
+            if self._failures >= 3 and time.monotonic() < self._failed_at + _REST_SECONDS:
                 return
             try:
                 action(self._db or self._connect())
+                self._failures = 0
             except (sqlite3.Error, OSError, ValueError) as error:
-                self._failures += 1
+                self._failures, self._failed_at = self._failures + 1, time.monotonic()
                 self._disconnect()
                 # Locked, full and read-only are OperationalErrors; damage is not.
                 if type(error) is sqlite3.DatabaseError:

@@ -1,18 +1,20 @@
 """From the command's paths to pages, and through them with one bad file stopping no other."""
 
+import glob
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from coherlint.cli.console import Console
+from coherlint.cli.console import Console, describe
 from coherlint.document.decoding import read_file, read_stream
-from coherlint.errors import CoherlintError, InputError
-from coherlint.project.discovery import walk
+from coherlint.errors import CoherlintError, InputError, SettingsError
+from coherlint.project.discovery import Walk
 from coherlint.project.settings import Settings
 from coherlint.project.workspace import Workspace
 from coherlint.scoring.scorer import Progress, default_threads
@@ -25,6 +27,7 @@ STDIN = "-"
 class Page:
     path: Path
     piped: str | None = None
+    is_named: bool = False
     done: float = 0.0
 
     @property
@@ -40,13 +43,21 @@ class Batch:
         self, paths: Sequence[str], stdin_name: str | None, workspace: Workspace, console: Console
     ) -> None:
         self.workspace, self.console = workspace, console
-        self._paths = paths or [STDIN if stdin_name else "."]
+        self.not_prose: list[Path] = []
+        self.folders: list[Path] = []
+        self._paths = [*_expand_patterns(paths)] or [STDIN if stdin_name else "."]
         self._stdin_name = Path(stdin_name or "stdin.md")
-        first = self._stdin_name if self._paths[0] == STDIN else Path(self._paths[0])
-        self.anchor = first / "page.md" if os.path.isdir(first) else first  # noqa: PTH112
-        """Stands for the whole run: its settings choose the format and name the model."""
-        self.settings: Settings = workspace.settings(self.anchor)
-        self.model_name = workspace.linter(self.anchor).model_name
+        places = [self._stdin_name if given == STDIN else Path(given) for given in self._paths]
+        self._anchors = [path / "page.md" if os.path.isdir(path) else path for path in places]
+        """A page for each path that was given, which has that path's settings."""
+        self.format = self._agreed(lambda settings: settings.format)
+        self.dry_run = any(self._values(lambda settings: settings.dry_run))
+        self._threads = self._agreed(lambda settings: settings.threads)
+        model = self._agreed(lambda settings: settings.model)
+        no_cache = self._agreed(lambda settings: settings.no_cache)
+        self.model_name = workspace.linters.get(
+            Settings(model=model, no_cache=no_cache, threads=self._threads)
+        ).model_name
 
     def pages(self) -> list[Page]:
         found: dict[str, Page] = {}
@@ -56,15 +67,29 @@ class Batch:
                     found.setdefault(os.path.realpath(page.path), page)
             except CoherlintError as error:
                 self.console.error(str(error))
-        if not found and not self.console.errors:
-            self.console.notice("found no Markdown or text file to read")
+        self.not_prose = [path for path in self.not_prose if os.path.realpath(path) not in found]
+        if not found and not self.console.errors and not self.folders:
+            self.console.notice("every file that was named is excluded")
         return list(found.values())
+
+    def _agreed(self, value_of: Callable[[Settings], T]) -> T:
+        """A setting for the whole run: its paths' if they agree, else the current folder's."""
+        if len(values := self._values(value_of)) == 1:
+            return values.pop()
+        return value_of(self.workspace.settings(Path("page.md") if values else self._anchors[0]))
+
+    def _values(self, value_of: Callable[[Settings], T]) -> set[T]:
+        values = set()
+        for anchor in self._anchors:
+            with suppress(SettingsError):  # it is reported with the pages that it governs
+                values.add(value_of(self.workspace.settings(anchor)))
+        return values
 
     def each(
         self, pages: Sequence[Page], work: Callable[[Page, Progress], T]
     ) -> Iterator[tuple[Page, T]]:
         """Work a few pages ahead, so that short pages still fill every core. Order is kept."""
-        ahead = 1 + (self.settings.threads or default_threads())
+        ahead = 1 + (self._threads or default_threads())
         pool = ThreadPoolExecutor(ahead)
         queue: deque[Future[T]] = deque()
 
@@ -82,27 +107,50 @@ class Batch:
                 while not wait([future], timeout=0.1).done:
                     self.console.progress(page.name, (number + page.done) / len(pages))
                 try:
-                    yield page, future.result()
+                    result = future.result()
                 except InputError as error:
                     self.console.error(f"{page.name}: {error}")
                 except CoherlintError as error:
                     self.console.error(str(error))
+                except Exception as error:
+                    self.console.error(f"{page.name}: {describe(error)}")
+                else:
+                    yield page, result
         finally:
             self.console.clear_progress()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _expand(self, given: str) -> Iterator[Page]:
         path = self._stdin_name if given == STDIN else Path(given)
-        if given != STDIN and not os.path.exists(given):  # noqa: PTH110 never raises
+        if given != STDIN and os.path.isdir(path):
+            yield from self._walk(path)
+        elif (
+            given != STDIN and not os.path.exists(path) and not self.workspace.settings(path).staged
+        ):
             raise InputError(f"{given}: no such file or folder")
-        if given != STDIN and path.is_dir():
-            for found in walk(path, self.workspace.excludes):
-                if isinstance(found, CoherlintError):
-                    self.console.error(str(found))
-                else:
-                    yield Page(found)
         elif not self.workspace.excludes(path):
-            yield Page(path, _read_stdin() if given == STDIN else None)
+            yield Page(path, _read_stdin() if given == STDIN else None, is_named=True)
+
+    def _walk(self, folder: Path) -> Iterator[Page]:
+        walk, settings = Walk(folder, self.workspace.excludes), self.workspace.settings
+        self.folders.append(folder)
+        self.not_prose += walk.not_prose
+        for error in walk.errors:
+            self.console.error(str(error))
+        if not (walk.pages or walk.errors or settings(folder / "page.md").compares):
+            raise InputError(
+                f"{folder}: holds no page to check, or only pages that are ignored or excluded"
+            )
+        yield from map(
+            Page, [*walk.pages, *(path for path in walk.missing if settings(path).staged)]
+        )
+
+
+def _expand_patterns(paths: Sequence[str]) -> Iterator[str]:
+    """Windows' shells leave this to the program."""
+    for given in paths:
+        is_pattern = os.name == "nt" and not os.path.exists(given)
+        yield from (is_pattern and sorted(glob.glob(given, recursive=True))) or [given]  # noqa: PTH207
 
 
 def _read_stdin() -> str:

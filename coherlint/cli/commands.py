@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,8 +14,9 @@ from coherlint.cli.batch import Batch
 from coherlint.cli.console import Console
 from coherlint.errors import SettingsError, unknown
 from coherlint.models.folder import SENSITIVITIES
-from coherlint.project.settings import MAX_THREADS, check_values
+from coherlint.project.settings import MAX_THREADS
 from coherlint.project.workspace import Workspace
+from coherlint.readers import is_page
 from coherlint.reports import FORMATS, SCORE_FORMATS
 from coherlint.reports.explain import explanation, rule_list
 from coherlint.rules.registry import RULES
@@ -28,6 +30,11 @@ class CheckByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = bool(args) and args[0] in (*self.commands, "-h", "--help")
         completing_first_word = ctx.resilient_parsing and not args
+        # pre-commit puts file names last, with no "--" before them.
+        args = [
+            f"./{a}" if a[:1] == "-" and is_page(Path(a)) and os.path.lexists(a) else a
+            for a in args
+        ]
         return super().parse_args(ctx, args if named or completing_first_word else ["check", *args])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
@@ -72,6 +79,7 @@ def _shared_options(command: F) -> F:
         click.option("--stdin-filename", metavar="NAME", help="The name of the text read from -."),
         click.option("--model", type=_PATH, metavar="DIR", help="Use this model folder."),
         click.option("--config", type=_PATH, metavar="FILE", help="Use this settings file only."),
+        click.option("--include", multiple=True, metavar="PATTERN", help="Take only these paths."),
         click.option(
             "--exclude", multiple=True, metavar="PATTERN", help="Skip these paths as well."
         ),
@@ -83,11 +91,13 @@ def _shared_options(command: F) -> F:
 
 def _batch(options: dict[str, Any]) -> Batch:
     paths, stdin_name = options.pop("paths"), options.pop("stdin_filename")
-    config, exclude = options.pop("config"), options.pop("exclude")
+    config, exclude, include = (options.pop(name) for name in ("config", "exclude", "include"))
     given = {name: value for name, value in options.items() if value not in (None, False, ())}
-    for name in given.keys() & {"select", "ignore"}:
-        given |= check_values({name: ",".join(given[name]).replace(",", " ").split()})
-    workspace = Workspace(given, config, exclude)
+    for name in given.keys() & {"select", "extend_select", "ignore"}:
+        given[name] = tuple(",".join(given[name]).replace(",", " ").split())
+        for rule in sorted(set(given[name]) - RULES.keys()):
+            raise SettingsError(unknown("rule", rule, RULES))
+    workspace = Workspace(given, config, exclude, include)
     click.get_current_context().call_on_close(workspace.linters.close)
     return Batch(paths, stdin_name, workspace, Console())
 
@@ -96,18 +106,27 @@ def _batch(options: dict[str, Any]) -> Batch:
 @click.option("--format", type=click.Choice(FORMATS), help="How to report. [default: full]")
 @click.option("--sensitivity", type=click.Choice(SENSITIVITIES), help="[default: normal]")
 @_rules_option("--select", "Report only these rules, separated by commas.")
+@_rules_option("--extend-select", "Report these rules as well.")
 @_rules_option("--ignore", "Do not report these rules.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix: apply the other fixes too.")
+@click.option("--dry-run", is_flag=True, help="With --fix: print a diff, and write nothing.")
 @click.option("--baseline", type=_PATH, metavar="FILE", help="Hide the findings that it accepts.")
+@click.option("--no-baseline", is_flag=True, help="Show accepted findings too.")
 @click.option("--write-baseline", type=_PATH, metavar="FILE", help="Accept all present findings.")
 @click.option("--diff", metavar="REF", help="Report only on lines changed since a git ref.")
 @click.option("--staged", is_flag=True, help="Report only on what is staged for a commit.")
 @click.option("--exit-zero", is_flag=True, help="Exit 0 even when there are findings.")
 @_shared_options
 @_VERSION
-def check(write_baseline: Path | None, **options: Any) -> int:
+def check(write_baseline: Path | None, fix: bool, **options: Any) -> int:
     """Lint files and folders (default: .), or standard input (-)."""
+    if options["dry_run"] and not fix:
+        raise SettingsError("--dry-run shows what --fix would change: give both")
     if write_baseline is None:
-        return runs.run_check(_batch(options))
+        return runs.run_check(_batch(options), fix)
+    if fix:
+        raise SettingsError("--write-baseline accepts the pages as they are: run --fix before it")
     if options["diff"] or options["staged"]:
         raise SettingsError("--write-baseline takes whole files: leave out --diff and --staged")
     return runs.run_write_baseline(_batch(options), write_baseline)

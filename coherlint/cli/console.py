@@ -5,10 +5,13 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import suppress
+from traceback import walk_tb
 from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from coherlint.errors import CoherlintError
 from coherlint.reports.text import inert
 
 if TYPE_CHECKING:
@@ -21,7 +24,9 @@ _PIPE_CLOSED = 141
 class Console:
     def __init__(self) -> None:
         self.errors: list[str] = []
-        self.columns = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 100
+        self.columns = (
+            min(shutil.get_terminal_size().columns, 120) if _is_terminal(sys.stdout) else 100
+        )
         self._began = time.monotonic()
         self._bar: Progress | None = None
 
@@ -33,7 +38,12 @@ class Console:
     def notice(self, message: str, label: str = "warning", colour: str = "yellow") -> None:
         self.clear_progress()
         line = f"{click.style(f'{label}:', fg=colour, bold=True)} {inert(message)}"
-        _write(line + "\n", sys.stderr)
+        with suppress(OSError):
+            if sys.stderr:
+                _write(line + "\n", sys.stderr)
+
+    def note(self, message: str) -> None:
+        self.notice(message, "note", "blue")
 
     def error(self, message: str) -> None:
         """Many files may share one cause, such as a bad settings file. It is told once."""
@@ -42,7 +52,7 @@ class Console:
             self.notice(message, "error", "red")
 
     def progress(self, name: str, share: float) -> None:
-        if time.monotonic() - self._began < _QUIET_SECONDS or not sys.stderr.isatty():
+        if time.monotonic() - self._began < _QUIET_SECONDS or not _is_terminal(sys.stderr):
             return
         if self._bar is None:
             self._bar = _start_bar()
@@ -52,6 +62,20 @@ class Console:
         if self._bar:
             self._bar.stop()
         self._bar = None
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, CoherlintError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename or 'output'}: {error.strerror or error}"
+    *_, (frame, line) = walk_tb(error.__traceback__)
+    place = f"{frame.f_globals.get('__name__')}:{line}"
+    return f"internal error in {place}, please report it: {error!r:.300}"
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
 
 
 def _write(text: str, stream: TextIO) -> None:

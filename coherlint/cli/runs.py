@@ -1,71 +1,80 @@
 """What `check` and `score` do once their options are read. Each returns the exit status."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coherlint.cli.batch import Batch, Page
-from coherlint.project.baseline import Baseline
+from coherlint.cli.checking import Checked, Checker
+from coherlint.cli.console import Console
+from coherlint.cli.exits import CLEAN, FINDINGS, UNTRUSTED
+from coherlint.errors import CoherlintError
 from coherlint.reports import SCORE_FORMATS, reporter_class
 from coherlint.reports.reporter import Tally
+from coherlint.reports.summary import left_out
 from coherlint.reports.text import counted
-from coherlint.results import Report, ScoreReport
+from coherlint.results import ScoreReport
 from coherlint.scoring.scorer import Progress
 
-if TYPE_CHECKING:
-    from coherlint.project.changes import Changes
 
-CLEAN, FINDINGS, UNTRUSTED = 0, 1, 2
-
-
-def run_check(batch: Batch) -> int:
-    console, settings = batch.console, batch.settings
-    if settings.baseline:
-        Baseline.load(settings.baseline)
-    pages, changes = batch.pages(), _changes(batch)
-    if changes:
-        pages = [page for page in pages if page.piped is not None or changes.has(page.path)]
-
-    def check(page: Page, progress: Progress) -> tuple[Report, int]:
-        from_index = changes and changes.staged and page.piped is None
-        text = changes.staged_text(page.path) if changes and from_index else page.text()
-        whole = batch.workspace.linter(page.path).check(text, page.name, progress=progress)
-        report = batch.workspace.without_baseline(page.path, whole)
-        accepted = len(whole.findings) - len(report.findings)
-        if changes:
-            touched = changes.touched(page.path, report.source, report.findings)
-            report = replace(report, findings=touched)
-        return report, accepted
-
-    tally = Tally(console.errors)
-    reporter = reporter_class(settings.format)(batch.model_name, console.columns)
-    for _, (report, accepted) in batch.each(pages, check):
-        tally.add(report)
-        tally.in_baseline += accepted
-        for notice in report.notices:
-            console.notice(
-                f"{report.path}:{notice.start.line}:{notice.start.column}: {notice.message}"
-            )
-        console.show(reporter.page(report))
-    console.show(reporter.end(tally))
-    if tally.foreign_paragraphs and reporter.needs_notes:
-        console.notice(
-            f"skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English", "note"
+def run_check(batch: Batch, fix: bool = False) -> int:
+    console, checker, workspace = batch.console, Checker(batch, fix), batch.workspace
+    tally, fails = Tally(console.errors), False
+    is_dry = fix and batch.dry_run
+    reporter = reporter_class("diff" if is_dry else batch.format)(batch.model_name, console.columns)
+    pages = checker.pages()
+    for page, checked in batch.each(pages, checker.check):
+        try:
+            checker.finish(page, checked)
+        except CoherlintError as error:
+            console.error(str(error))
+            continue
+        report, settings = checked.report, workspace.settings(page.path)
+        if page.path in checker.bystanders and not report.findings:
+            continue
+        _tell(page, checked, console, settings.staged and not is_dry)
+        tally.add(report, settings.unsafe_fixes)
+        tally.accepted, tally.stale = tally.accepted + checked.accepted, tally.stale + checked.stale
+        tally.fixed += checked.fixed
+        fails |= bool(report.findings or (is_dry and checked.fixed)) and not settings.exit_zero
+        console.show(
+            reporter.fixed_page(checked.unfixed, report)
+            if checked.unfixed
+            else reporter.page(report)
         )
-    return (
-        UNTRUSTED if tally.errors else FINDINGS if tally.rules and not settings.exit_zero else CLEAN
-    )
+    tally.not_prose = [path.as_posix() for path in batch.not_prose]
+    if not any(workspace.settings(page.path).compares for page in pages):
+        tally.stale += workspace.orphans(batch.folders)
+    console.show(reporter.end(tally))
+    for note in () if reporter.has_summary else left_out(tally, is_dry):
+        console.note(note)
+    return UNTRUSTED if console.errors else FINDINGS if fails else CLEAN
+
+
+def _tell(page: Page, checked: Checked, console: Console, is_staged: bool) -> None:
+    if checked.warning:
+        console.notice(checked.warning)
+    if checked.error:
+        console.error(checked.error)
+    if checked.fixed and is_staged:
+        console.note(f"{page.name}: fixed in the work tree; stage it again")
+    for notice in checked.report.notices:
+        console.notice(f"{page.name}:{notice.start.line}:{notice.start.column}: {notice.message}")
+    if foreign := checked.report.foreign_paragraphs:
+        others = f", and {len(foreign) - 1} more on the page" * (len(foreign) > 1)
+        console.note(
+            f"{page.name}:{foreign[0].line}:{foreign[0].column}: skipped a paragraph not "
+            f"in English{others}"
+        )
 
 
 def run_write_baseline(batch: Batch, path: Path) -> int:
-    baseline = Baseline.to_update(path)
+    from coherlint.project.baseline import Baseline
 
-    def check(page: Page, progress: Progress) -> Report:
-        return batch.workspace.linter(page.path).check(page.text(), page.name, progress=progress)
-
-    found = {page.path: report.findings for page, report in batch.each(batch.pages(), check)}
+    baseline, checker, found = Baseline.to_update(path), Checker(batch, whole_files=True), {}
+    for page, checked in batch.each(checker.pages(), checker.check):
+        checker.finish(page, checked)
+        found[page.path] = batch.workspace.settings(page.path).rules, checked.report.findings
     baseline.write(found)
-    total = counted(sum(map(len, found.values())), "finding")
+    total = counted(sum(len(findings) for _, findings in found.values()), "finding")
     batch.console.notice(
         f"accepted {total} from {counted(len(found), 'file')} in {path}", "baseline", "green"
     )
@@ -83,12 +92,3 @@ def run_score(batch: Batch, output_format: str) -> int:
         console.show(reporter.page(report))
     console.show(reporter.end(Tally(console.errors)))
     return UNTRUSTED if console.errors else CLEAN
-
-
-def _changes(batch: Batch) -> "Changes | None":
-    if batch.settings.diff is None and not batch.settings.staged:
-        return None
-    from coherlint.project.changes import Changes
-
-    folder = next(above for above in batch.anchor.absolute().parents if above.is_dir())
-    return Changes(folder, batch.settings.diff, batch.settings.staged)

@@ -1,34 +1,58 @@
 """Bytes to text."""
 
+import stat
 from pathlib import Path
 from typing import BinaryIO
 
+from coherlint.document.source import BYTE_ORDER_MARK, Source
 from coherlint.errors import InputError
 
 MAX_BYTES = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_BYTES // 1_000_000} MB; split it or exclude it"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The first that fits wins. Any bytes fit the last, so how natural the text looks is no guide."""
 
 
-def decode(data: bytes) -> str:
+def decode_source(data: bytes) -> Source:
     import charset_normalizer
 
     if len(data) > MAX_BYTES:
         raise InputError(TOO_LARGE)
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in (text := str(match)):
+    matches = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=8,
+        threshold=100,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    encoding = next((name for name in _ENCODINGS if name in fitting), None)
+    if encoding == "utf_16":  # a codec that names the byte order keeps the mark, and writes it back
+        encoding += "_be" if data.startswith(b"\xfe") else "_le"
+    if encoding is None or "\0" in (text := data.decode(encoding)):
         raise InputError("not text: it is binary, or not in UTF-8, UTF-16 or Windows-1252")
-    return text
+    return Source(text, encoding)
+
+
+def decode(data: bytes) -> str:
+    return decode_source(data).original.removeprefix(BYTE_ORDER_MARK)
 
 
 def read_stream(stream: BinaryIO) -> str:
     return decode(stream.read(MAX_BYTES + 1))
 
 
-def read_file(path: Path) -> str:
+def read_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:
+    """A pipe or a device is refused, since reading one may never end."""
     try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError("is not a regular file")
         with path.open("rb") as stream:
-            return read_stream(stream)
+            return stream.read(most)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from error
+
+
+def read_file(path: Path) -> str:
+    return decode(read_bytes(path))

@@ -4,7 +4,8 @@ import re
 
 from coherlint.document.memo import memoised
 
-_CODE = re.compile(r"`[^`]*`")
+_SAMPLE_CHARS = 4000
+_NOT_WORDS = re.compile(r"`[^`]*`|(?<![^\s(])[^\s(]*?(?:\w[./_@]\w|--)\S*+")
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = frozenset(
     "the of and to is that it for you with are be this or not can by from have if when which "
@@ -19,16 +20,35 @@ _FOREIGN = frozenset(
     "zijn voor wordt op je och att är för på som av til og er ikke det jest się nie z że oraz "
     "jsou pro bir ve bu için ile yang dan untuk dengan ini và của là các ja ei".split()
 )
+_ALSO_ENGLISH = frozenset(
+    "die den mit la les est et par el las con del se su un al lo di per em van op pro "
+    "dan ini com du da na um".split()
+)
+"""As words, names, units or commands."""
 
 
 @memoised
 def is_english(text: str) -> bool:
-    words = _WORD.findall(_CODE.sub(" ", text).lower())
+    """A short text is English unless it clearly is not: names and commands look foreign."""
+    if text.isascii() and _FOREIGN.isdisjoint(text.lower().split()):
+        return True
+    written = _WORD.findall(_NOT_WORDS.sub(" ", text[:_SAMPLE_CHARS]))
+    words = [word.lower() for word in written]
     english = sum(word in _ENGLISH for word in words)
-    other_script = sum(len(word) for word in words if max(word) > "\u024f")
+    other_script = sum(len(word) for word in words if not word.isascii() and max(word) > "\u024f")
     if other_script * 3 > sum(map(len, words)) and english < 3:
         return False
-    foreign = sum(word in _FOREIGN or not word.isascii() for word in words)
-    if english == 0 and len(words) > 3 and foreign * 5 >= len(words):
+    # Inside a sentence, a capital marks a name or an abbreviation, such as São Paulo or DE.
+    plain = [
+        word.lower() for at, word in enumerate(written) if word[min(at == 0, len(word)) :].islower()
+    ]
+    known = {word for word in plain if word in _FOREIGN}
+    foreign = sum(word in _FOREIGN or not word.isascii() for word in plain)
+    if english == 0 and len(words) > 3 and known - _ALSO_ENGLISH and foreign * 5 >= len(words):
         return False
-    return foreign < 2 or foreign <= english or foreign * 8 < len(words)
+    return (
+        foreign < 2
+        or foreign <= english
+        or foreign * 8 < len(words)
+        or (known <= _ALSO_ENGLISH and foreign * 2 <= len(words))
+    )

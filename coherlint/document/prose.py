@@ -51,12 +51,12 @@ class Prose:
         return bool(self._length)
 
     @property
+    def is_untouched(self) -> bool:
+        return not self._length and self._opened_at is None
+
+    @property
     def text(self) -> str:
         return _tidy("".join(piece.text for piece in self._pieces))
-
-    def is_only(self, pattern: re.Pattern[str]) -> bool:
-        """Whether all that was added is one short marker."""
-        return self._length < 30 and bool(pattern.fullmatch(self.text))
 
     def add_text(self, text: str, start: int, end: int, style: Style = "") -> None:
         """Add text that stands letter for letter in the source, or one decoded entity."""

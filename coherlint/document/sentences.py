@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_STOP = re.compile(r"""(?<![.!?])([.!?]++)["'”’»)\]]*+\s+(?=\S)|[。！？]++[」』）]*+\s*+(?=\S)""")
+_STOP = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’»)\]]*+\s+(?=\S)|[。！？]++[」』）]*+\s*+(?=\S)""")
 _LAST_WORD = re.compile(r"[\w.'’/-]*\Z")
 _NEXT_WORD = re.compile(r"""["'“‘(\[]*([\w-]*)""")
 _DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]|ph\.d")
@@ -22,6 +22,11 @@ _OPENERS = frozenset(
     "on once one see she since so some that the their then there these they this those to use "
     "we when while with you your".split()
 )
+_FUNCTION_WORDS = frozenset(
+    "a an the and or but nor of to in on at by for from with as than "
+    "is are was were has have per".split()
+)
+"""In lower case, none of these opens a sentence, so a stop before one ends an abbreviation."""
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -56,10 +61,17 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return after[:1].isupper() and (word == "etc" or after.lower() in _OPENERS)
     if _DOTTED.fullmatch(word) or (len(before) == 1 and before.isupper() and _is_name(text, last)):
         return not lower_case and after.lower() in _OPENERS
+    if after in _FUNCTION_WORDS or (after.isdigit() and _in_brackets(text, stop.start())):
+        return False
     if lower_case:
         # Names such as npm open sentences, but after a short word the stop may be an abbreviation.
         return stop[0][1].isspace() and (len(word) > 3 or word in ("it", "use", "one"))
     return True
+
+
+def _in_brackets(text: str, at: int) -> bool:
+    start = max(0, at - 80)
+    return text.rfind("(", start, at) > text.rfind(")", start, at) and text[at + 1] != ")"
 
 
 def _is_name(text: str, letter: re.Match[str]) -> bool:

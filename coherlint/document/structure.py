@@ -1,5 +1,6 @@
 """The parts of a document. Every `start` and `end` is an offset into `Source.text`."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ BlockKind = Literal["paragraph", "item", "quote", "footnote"]
 Follower = Literal["", "code", "list"]
 WordKind = Literal["word", "punctuation", "code", "url"]
 Style = Literal["", "link", "emphasis"]
+_LONGEST_TITLE = 300
 
 
 class Word(NamedTuple):
@@ -87,7 +89,7 @@ class Section:
 
     @property
     def title(self) -> str:
-        return self.headings[-1].text if self.headings else ""
+        return self.headings[-1].text[:_LONGEST_TITLE] if self.headings else ""
 
     @property
     def english_blocks(self) -> list[Block]:
@@ -124,6 +126,13 @@ class Comment:
     end: int
 
 
+class Anchors(NamedTuple):
+    names: list[str]
+    """What a link can point at, besides the headings."""
+    may_have_more: bool
+    """Whether a site generator adds text to the page."""
+
+
 @dataclass
 class Document:
     """Each list is in the order of the source."""
@@ -139,6 +148,9 @@ class Document:
     tables: list[Span] = field(default_factory=list)
     body_start: int = 0
     """Where the front matter ends."""
+    find_anchors: Callable[["Document"], Anchors] = field(
+        default=lambda _: Anchors([], True), repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         self.sections[-1].end = len(self.source.text)
@@ -150,6 +162,14 @@ class Document:
     @property
     def sentences(self) -> list[Sentence]:
         return [sentence for block in self.blocks for sentence in block.sentences]
+
+    @cached_property
+    def anchors(self) -> Anchors:
+        return self.find_anchors(self)
+
+    def is_code(self, offset: int) -> bool:
+        before = bisect_right(self.code, offset, key=lambda code: code.start)
+        return before > 0 and offset < self.code[before - 1].end
 
     def open_section(self, start: int, heading: Heading | None = None) -> None:
         """End the last section. Without a heading, the next stands under the same ones."""

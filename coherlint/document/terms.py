@@ -1,6 +1,7 @@
 """Words reduced to what matters when sentences are compared."""
 
 import re
+from functools import lru_cache
 
 from coherlint.document.memo import memoised
 
@@ -18,6 +19,7 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s|ly)$")
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])")
 
 
+@lru_cache(20_000)
 def stem(word: str) -> str:
     return _ENDING.sub("", word)
 

@@ -32,7 +32,7 @@ class ModelFolder:
     @classmethod
     def open(cls, path: Path) -> "ModelFolder":
         """A user's folder is checked at once. The bundled one is checked when it is needed."""
-        if not os.path.isdir(path):  # noqa: PTH112 never raises
+        if not os.path.isdir(path):
             raise ModelError(f"{path}: no such model folder")
         manifest = _manifest(path / MANIFEST)
         described = "".join([manifest["kind"], *manifest["sha256"].values()])

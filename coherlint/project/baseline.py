@@ -2,9 +2,11 @@
 
 import json
 import os
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from coherlint.document.decoding import read_file
 from coherlint.errors import InputError, SettingsError
@@ -13,13 +15,30 @@ from coherlint.project.settings import absolute
 from coherlint.results import Finding
 
 VERSION = 1
-_EXCERPT = 60
+_EXCERPT, _SHORTEST_CUT = 300, 60
+"""An excerpt is cut at the first length. Some baselines have theirs cut at the second."""
+_FEWEST_WORDS = 4
 _LOCK_SECONDS = 20
 
 
+class Entry(NamedTuple):
+    fingerprint: str
+    rule: str
+    excerpt: str
+
+
+class Match(NamedTuple):
+    new: list[Finding]
+    unused: list[Entry]
+    """The entries that excused nothing."""
+
+
 class Baseline:
-    def __init__(self, path: Path, files: dict[str, list[dict[str, str]]]) -> None:
-        self.path, self._files = absolute(path), files
+    def __init__(self, path: Path, files: Mapping[str, list[Entry]]) -> None:
+        self.path, self._folder = absolute(path), Path(os.path.realpath(absolute(path).parent))
+        self._files: dict[str, list[Entry]] = defaultdict(list)
+        for name, entries in files.items():
+            self._files[self._key(self._folder / name)] += entries
 
     @classmethod
     def load(cls, path: Path) -> "Baseline":
@@ -27,39 +46,49 @@ class Baseline:
             content = json.loads(read_file(path))
             if (version := content.get("version", 1)) != VERSION:
                 raise SettingsError(
-                    f"{path}: the baseline has version {version!r}, "
-                    f"and this release reads version {VERSION}"
+                    f"{path}: the baseline has version {version!r}, and this release "
+                    f"reads version {VERSION}"
                 )
-            files = content["files"]
-            if not all(isinstance(e["fingerprint"], str) for es in files.values() for e in es):
-                raise TypeError
+            files = {name: [*map(_entry, entries)] for name, entries in content["files"].items()}
+            return cls(path, files)
         except InputError as error:
             raise SettingsError(f"{path}: the baseline {error}") from error
-        except (ValueError, RecursionError) as error:
+        except (json.JSONDecodeError, RecursionError) as error:
             raise SettingsError(f"{path}: the baseline is not valid JSON: {error}") from error
-        except (KeyError, TypeError, AttributeError) as error:
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise SettingsError(f"{path}: not a coherlint baseline") from error
-        return cls(path, files)
 
     @classmethod
     def to_update(cls, path: Path) -> "Baseline":
         """Open a baseline for writing. Any other file in its place is refused, not overwritten."""
-        if os.path.lexists(path) and not path.is_file():
+        if os.path.lexists(path) and not os.path.isfile(path):
             raise SettingsError(f"{path}: not a coherlint baseline")
-        return cls.load(path) if path.is_file() and path.stat().st_size else cls(path, {})
+        return cls.load(path) if os.path.isfile(path) and path.stat().st_size else cls(path, {})
 
-    def new_findings(self, page: Path, findings: Iterable[Finding]) -> list[Finding]:
-        """Each entry excuses one finding, so one more copy of a known fault is still reported."""
-        accepted = Counter(entry["fingerprint"] for entry in self._files.get(self._key(page), ()))
-        new = []
-        for finding in findings:
-            accepted[finding.fingerprint] -= 1
-            if accepted[finding.fingerprint] < 0:
-                new.append(finding)
-        return new
+    def orphans(self, folders: Sequence[Path]) -> int:
+        """Count the entries of pages that are gone from there, and that no page has taken over."""
+        within = tuple(os.path.realpath(folder) + os.sep for folder in folders)
+        gone = (
+            key for key in self._gone if os.path.normpath(self._folder / key).startswith(within)
+        )
+        return sum(len(self._files[key]) for key in gone)
 
-    def write(self, pages: Mapping[Path, list[Finding]]) -> None:
-        """Replace these pages' entries, and keep those of the other pages that still exist."""
+    def match(self, page: Path, findings: Sequence[Finding], adopt: bool = False) -> Match:
+        """Each entry excuses one finding, so one more copy of a known fault is still reported.
+
+        A page with no entries may be a renamed one. With `adopt`, no other page can then be it.
+        """
+        key = self._key(page)
+        if key not in self._files and findings:
+            old = self._former_name(findings)
+            if old and adopt:
+                self._files[key] = self._files[old]
+                self._gone.discard(old)
+            key = old or key
+        return _match(self._files.get(key, []), findings)
+
+    def write(self, pages: Mapping[Path, tuple[Collection[str], list[Finding]]]) -> None:
+        """For each page, replace the entries of the rules that ran with their findings."""
         import filelock
 
         target = Path(os.path.realpath(self.path))
@@ -78,17 +107,113 @@ class Baseline:
                 f"{self.path}: cannot write the baseline: {error.strerror}"
             ) from error
 
-    def _with(self, pages: Mapping[Path, list[Finding]]) -> str:
-        files = {k: v for k, v in self._files.items() if os.path.lexists(self.path.parent / k)}
-        for page, findings in pages.items():
-            files[self._key(page)] = [
-                {"fingerprint": f.fingerprint, "rule": f.rule, "excerpt": f.text[:_EXCERPT]}
-                for f in sorted(findings, key=lambda finding: finding.fingerprint)
+    def _with(self, pages: Mapping[Path, tuple[Collection[str], list[Finding]]]) -> str:
+        self._follow_renames()
+        for page, (rules, findings) in pages.items():
+            kept = [entry for entry in self._files[self._key(page)] if entry.rule not in rules]
+            self._files[self._key(page)] = kept + [
+                Entry(f.fingerprint, f.rule, f.text[:_EXCERPT]) for f in findings
             ]
-        content = {"version": VERSION, "files": {k: v for k, v in sorted(files.items()) if v}}
-        return json.dumps(content, indent=2) + "\n"
+        files = {
+            key: [entry._asdict() for entry in sorted(entries)]
+            for key, entries in sorted(self._files.items())
+            if entries and os.path.lexists(self._folder / key)
+        }
+        return json.dumps({"version": VERSION, "files": files}, indent=2) + "\n"
+
+    def _follow_renames(self) -> None:
+        """Give a missing page's entries to a page that has none, but has their sentences."""
+        from coherlint.project.discovery import Walk
+        from coherlint.readers import read
+
+        for page in Walk(self._folder, lambda *_: False).pages if self._gone else ():
+            try:
+                sentences = (
+                    []
+                    if self._key(page) in self._files
+                    else read(read_file(page), page.name).sentences
+                )
+            except InputError:
+                continue
+            starts = {sentence.text[:_SHORTEST_CUT] for sentence in sentences}
+            for key in sorted(self._gone) if starts else ():
+                entries = self._files[key]
+                if 2 * sum(entry.excerpt[:_SHORTEST_CUT] in starts for entry in entries) >= len(
+                    entries
+                ):
+                    self._files[self._key(page)] = entries
+                    self._gone.discard(key)
+                    break
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        return {key for key in self._files if not os.path.lexists(self._folder / key)}
+
+    @cached_property
+    def _gone_by_fingerprint(self) -> dict[str, set[str]]:
+        keys = defaultdict(set)
+        for key in self._gone:
+            for entry in self._files[key]:
+                keys[entry.fingerprint].add(key)
+        return keys
+
+    def _former_name(self, findings: Sequence[Finding]) -> str | None:
+        sharing = (
+            self._gone_by_fingerprint.get(finding.fingerprint, set()) for finding in findings
+        )
+        votes = Counter(key for keys in sharing for key in sorted(keys & self._gone))
+        return next((key for key, _ in votes.most_common(1)), None)
 
     def _key(self, page: Path) -> str:
-        return Path(
-            os.path.relpath(page.parent.resolve() / page.name, self.path.parent.resolve())
-        ).as_posix()
+        real = os.path.realpath(page)
+        same_drive = os.path.splitdrive(real)[0].lower() == self._folder.drive.lower()
+        return Path(os.path.relpath(real, self._folder) if same_drive else real).as_posix()
+
+
+def _entry(fields: dict[str, object]) -> Entry:
+    if not isinstance(fields["fingerprint"], str):
+        raise TypeError
+    return Entry(fields["fingerprint"], str(fields.get("rule", "")), str(fields.get("excerpt", "")))
+
+
+def _match(entries: Iterable[Entry], findings: Sequence[Finding]) -> Match:
+    """Exact matches go first, so that a like sentence cannot take an entry from its own finding."""
+    by_identity = defaultdict(list)
+    for entry in entries:
+        by_identity[entry.rule, entry.fingerprint].append(entry)
+    changed = []
+    for finding in findings:
+        if (
+            known := by_identity[finding.rule, finding.fingerprint]
+            or by_identity["", finding.fingerprint]
+        ):
+            known.pop()
+        else:
+            changed.append(finding)
+    unused = dict(enumerate(entry for known in by_identity.values() for entry in known))
+    by_likeness = defaultdict(list)
+    for number, entry in unused.items() if changed else ():
+        for key in _near(entry.excerpt, len(entry.excerpt)):
+            by_likeness[entry.rule, key].append(number)
+    new = []
+    for finding in changed:
+        keys = (
+            [*_near(finding.text, _EXCERPT), *_near(finding.text, _SHORTEST_CUT)] if unused else []
+        )
+        alike = (n for key in keys for n in by_likeness.get((finding.rule, key), ()) if n in unused)
+        if (found := next(alike, None)) is None:
+            new.append(finding)
+        else:
+            del unused[found]
+    return Match(new, list(unused.values()))
+
+
+def _near(text: str, cut_at: int) -> list[object]:
+    """Two texts share one of these when they differ by one word, as far as both are known."""
+    words, is_cut = tuple(text.split()), len(text) >= cut_at and cut_at in (_EXCERPT, _SHORTEST_CUT)
+    if is_cut:
+        words = words[: cut_at // 8]
+    if len(words) < _FEWEST_WORDS:
+        return []
+    shortened = (words[:at] + words[at + 1 :] for at in range(len(words)))
+    return [(is_cut, some) for some in (words, *shortened)]

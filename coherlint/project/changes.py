@@ -1,95 +1,171 @@
 """What changed in git, for `--diff` and `--staged`."""
 
 import os
-from collections.abc import Iterable
-from difflib import SequenceMatcher
+import re
+import tempfile
+import threading
+from bisect import bisect_left
 from pathlib import Path
 
-from coherlint.document import Source
+from coherlint.document import Range, Source
 from coherlint.document.decoding import decode
 from coherlint.errors import InputError, SettingsError
 from coherlint.project.git import Repository, repository_root
-from coherlint.results import Finding
+
+_DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=all")
+"""For a submodule, git would run itself under that repository's settings."""
+_HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.M)
 
 
-class Changes:
-    """The index, or the working tree, compared with a commit."""
+class NotFetchedError(InputError):
+    """A partial clone lacks the old text, and linting fetches nothing."""
 
-    def __init__(self, folder: Path, ref: str | None, staged: bool) -> None:
-        if (root := repository_root(folder)) is None:
-            raise SettingsError(f"{folder}: not a git repository, which --diff and --staged need")
-        self._root, self._git, self.staged = root, Repository(root).run, staged
-        self._base = self._base_commit(ref)
-        self._old_names = self._changed_names()
+
+class ChangedLines:
+    def __init__(self, hunks: list[tuple[int, int]]) -> None:
+        """Each hunk is its first and last line. A deletion has the lines on either side of it."""
+        self._hunks = hunks
+
+    def touch(self, place: Range) -> bool:
+        at = bisect_left(self._hunks, place.start.line, key=lambda hunk: hunk[1])
+        return at < len(self._hunks) and self._hunks[at][0] <= place.end.line
+
+
+class Comparison:
+    """One repository's index or work tree, compared with a commit."""
+
+    def __init__(self, git: Repository, base: str, staged: bool) -> None:
+        self.git, self.base, self.staged = git, base, staged
+        self.old_names = self._changed_names()
+        """For each changed file, its name in the base commit, which is empty for a new file."""
+
+    def name(self, path: Path) -> str:
+        return Path(os.path.realpath(path)).relative_to(self.git.root).as_posix()
 
     def has(self, path: Path) -> bool:
-        return self._name(path) in self._old_names
+        return self.name(path) in self.old_names
 
     def staged_text(self, path: Path) -> str:
-        return self._blob(f":0:{self._name(path)}")
+        return decode(self.git.run("cat-file", "blob", f":0:{self.name(path)}"))
 
-    def touched(self, path: Path, source: Source, findings: Iterable[Finding]) -> list[Finding]:
-        """Keep the findings whose window has a changed line, or lost a line."""
-        if not (findings := list(findings)) or not (name := self._old_names.get(self._name(path))):
-            return findings
+    def old_text(self, path: Path) -> str | None:
+        """None for a file that is new, or was not text."""
+        if not (name := self.old_names.get(self.name(path), self.name(path))):
+            return None
         try:
-            old = Source(self._blob(f"{self._base}:{name}")).lines
+            return decode(self.git.run("cat-file", "blob", f"{self.base}:{name}"))
         except InputError:
-            return findings
-        changes = _changed_lines(old, source.lines)
-        return [
-            finding
-            for finding in findings
-            if any(
-                a <= finding.window.end.line and finding.window.start.line <= b for a, b in changes
-            )
-        ]
+            return None
+        except SettingsError as error:
+            raise NotFetchedError(
+                "this clone lacks its old text, so all of it is checked; "
+                f"`git diff {self.base[:12]}` fetches that text"
+            ) from error
 
-    def _name(self, path: Path) -> str:
-        return Path(os.path.relpath(path.resolve(), self._root.resolve())).as_posix()
-
-    def _base_commit(self, ref: str | None) -> str:
-        """Where HEAD left `ref`, so that later commits on `ref` do not count as changes here."""
-        if ref is None:
-            head = self._git("rev-parse", "-q", "--verify", "HEAD", check=False)
-            return (head or self._git("hash-object", "-t", "tree", "--stdin")).decode().strip()
-        query = ("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        if not (commit := self._git(*query, check=False).decode().strip()):
-            raise SettingsError(f"git knows no commit {ref!r}; in a shallow clone, fetch it first")
-        return self._git("merge-base", commit, "HEAD", check=False).decode().strip() or commit
+    def changed_lines(self, old: Source, new: Source) -> ChangedLines:
+        """Git compares the decoded texts, so a new encoding or line end is no change."""
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, name) for name in ("old", "new")]
+            for file, source in zip(files, (old, new), strict=True):
+                file.write_bytes(source.text.rstrip("\n").encode(errors="replace") + b"\n")
+            options = ("--no-index", "--text", "--unified=0", "--inter-hunk-context=0", "--")
+            patch = self.git.run(*_DIFF, *options, *map(str, files), check=False)
+        if not patch and old.text.rstrip("\n") != new.text.rstrip("\n"):
+            raise SettingsError("git: cannot compare a page with its old text")
+        hunks = [(int(first), int(count or 1)) for first, count in _HUNK.findall(patch)]
+        return ChangedLines([(first, first + (count or 2) - 1) for first, count in hunks])
 
     def _changed_names(self) -> dict[str, str]:
-        """Map each changed file to its name in the base commit, which is empty for a new file."""
         options = [
+            *_DIFF,
             "--name-status",
             "-z",
-            "-M",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--ignore-submodules=all",  # git would run itself there, under other settings
-            "--diff-filter=AMRT",
+            "--diff-filter=AMRTU",
+            *["--cached"] * self.staged,
         ]
-        listing = self._git("diff", *options, *["--cached"] * self.staged, self._base, "--")
-        fields = iter(os.fsdecode(listing).split("\0")[:-1])
+        try:
+            fields = iter(self.git.names(*options, "-M", self.base, "--"))
+        except SettingsError:  # a partial clone has too little to compare files by likeness
+            fields = iter(self.git.names(*options, "-M100%", self.base, "--"))
         names = {}
         for status in fields:
             old = next(fields)
             names[next(fields) if status[0] == "R" else old] = "" if status == "A" else old
         if not self.staged:
-            untracked = self._git("ls-files", "-z", "--others", "--exclude-standard")
-            names |= dict.fromkeys(os.fsdecode(untracked).split("\0")[:-1], "")
+            names |= dict.fromkeys(
+                self.git.names("ls-files", "-z", "--others", "--exclude-standard"), ""
+            )
         return names
 
-    def _blob(self, name: str) -> str:
-        return decode(self._git("cat-file", "blob", name))
+
+class Changes:
+    """Gives each page the comparison of its own repository."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Path, str | None, bool], Comparison | SettingsError] = {}
+        self._lock = threading.RLock()
+
+    def comparison(self, path: Path, ref: str | None, staged: bool) -> Comparison:
+        if (root := repository_root(Path(os.path.realpath(path)).parent)) is None:
+            raise SettingsError("not a git repository, which --diff and --staged need")
+        with self._lock:
+            if (key := (root, ref, staged)) not in self._known:
+                try:
+                    git = Repository(root)
+                    base = self._recorded_commit(git, ref, staged) or _base_commit(git, ref)
+                    self._known[key] = Comparison(git, base, staged)
+                except SettingsError as error:
+                    self._known[key] = error
+        if isinstance(known := self._known[key], SettingsError):
+            raise known
+        return known
+
+    def _recorded_commit(self, git: Repository, ref: str | None, staged: bool) -> str | None:
+        """Seen from outside, a submodule starts at the commit that the outer base records."""
+        root = repository_root(git.root.parent)
+        if root is None or Path.cwd().is_relative_to(git.root):
+            return None
+        name = git.root.relative_to(root).as_posix()
+        if (
+            not Repository(root)
+            .answer("ls-files", "--stage", "--", f":(literal){name}")
+            .startswith("160000")
+        ):
+            return None
+        outer = self.comparison(git.root, ref, staged)
+        if not (commit := outer.git.answer("rev-parse", "-q", "--verify", f"{outer.base}:{name}")):
+            return _empty_tree(git)
+        if not _commit(git, commit):
+            raise SettingsError(
+                f"the submodule {name} lacks its old commit; run `git fetch origin {commit}` in it"
+            )
+        return commit
 
 
-def _changed_lines(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """First and last line of each change. A new encoding or line end is no change."""
-    changes = []
-    for tag, _, _, start, stop in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "delete":
-            changes.append((start, start + 1))
-        elif tag != "equal":
-            changes.append((start + 1, stop))
-    return changes
+def _base_commit(git: Repository, ref: str | None) -> str:
+    """Where HEAD left `ref`, so that later commits on `ref` do not count as changes here."""
+    git.run("rev-parse", "--git-dir")  # if git refuses the repository, that is the cause
+    if ref is None:
+        return _commit(git, "HEAD") or _empty_tree(git)
+    if ".." in ref:
+        first = ref.partition("..")[0] or "HEAD"
+        raise SettingsError(
+            f"--diff takes one commit, not a range: `--diff {first}` compares the work tree with it"
+        )
+    if not (commit := _commit(git, ref)):
+        raise SettingsError(f"git knows no commit {ref!r}; in a shallow clone, fetch it first")
+    if not (base := git.answer("merge-base", commit, "HEAD")):
+        raise SettingsError(
+            f"HEAD and {ref!r} have no merge base; in a shallow clone, run `git fetch "
+            f"--unshallow`, "
+            "or check out with `fetch-depth: 0`"
+        )
+    return base
+
+
+def _commit(git: Repository, ref: str) -> str:
+    return git.answer("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def _empty_tree(git: Repository) -> str:
+    return git.answer("hash-object", "-t", "tree", "--stdin")

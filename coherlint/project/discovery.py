@@ -1,100 +1,146 @@
-"""Find the prose files under a folder."""
+"""Find the pages under a folder."""
 
 import os
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
-from coherlint.errors import CoherlintError, InputError
-from coherlint.project.git import repository_root
+from coherlint.document.decoding import read_bytes
+from coherlint.errors import CoherlintError, InputError, SettingsError
+from coherlint.project.git import Repository, repository_root
 from coherlint.project.patterns import Patterns
 from coherlint.project.settings import absolute
-from coherlint.readers import is_page
+from coherlint.readers import holds_prose, is_page
 
 _NOT_DOCS = frozenset({"node_modules", "site-packages", "__pycache__"})
 _HIDDEN_DOCS = frozenset({".github", ".gitlab"})
 
-Excluded = Callable[[Path, bool], bool]
+
+class Walk:
+    """The pages under `top`, each folder's files before its subfolders."""
+
+    def __init__(self, top: Path, excluded: Callable[[Path, bool], bool]) -> None:
+        self.errors: list[CoherlintError] = []
+        self.pages: list[Path] = []
+        self.not_prose: list[Path] = []
+        self.missing: list[Path] = []
+        """Pages that git tracks, and that are gone from the work tree."""
+        self._top, self._excluded, self._project = top, excluded, project_root(top)
+        self._enters = cache(self._may_hold_docs)
+        if not _real(top).is_relative_to(self._project):
+            self.errors.append(
+                InputError(
+                    f"{top}: a link that leads out of the repository; name its target instead"
+                )
+            )
+            return
+        files = set(self._files())
+        for path in sorted(files, key=lambda path: (path.parent.parts, path.name)):
+            try:
+                self._take(path)
+            except InputError:
+                self.pages.append(path)  # reading it will name the cause
+            except CoherlintError as error:
+                self.errors.append(error)
+
+    def _take(self, path: Path) -> None:
+        if not self._enters(path.parent) or self._excluded(path, False):
+            return
+        if not os.path.lexists(path):
+            self.missing.append(path)
+        elif os.path.isfile(path) and (not path.is_symlink() or is_own_page(path, self._project)):
+            is_prose = holds_prose(path.name, partial(read_bytes, path))
+            (self.pages if is_prose else self.not_prose).append(path)
+
+    def _may_hold_docs(self, folder: Path) -> bool:
+        if folder == self._top:
+            return True
+        hidden = folder.name.startswith(".") and folder.name not in _HIDDEN_DOCS
+        return self._enters(folder.parent) and not (
+            hidden
+            or folder.name in _NOT_DOCS
+            or os.path.islink(folder)
+            or os.path.lexists(folder / "pyvenv.cfg")
+            or self._excluded(folder, True)
+        )
+
+    def _files(self) -> Iterator[Path]:
+        """Git says what is ignored. Where it cannot, the .gitignore files on the way down do."""
+        pending: list[tuple[Path, list[Patterns], Path | None]] = [
+            (self._top, [], repository_root(self._top))
+        ]
+        while pending:
+            folder, ignores, root = pending.pop()
+            try:
+                if not self._enters(folder):
+                    continue
+                if (paths := _listed_by_git(folder, root) if root else None) is None:
+                    ignores = [*ignores, *_ignore_file(folder)]
+                    paths = [path for path in folder.iterdir() if not _is_ignored(path, ignores)]
+            except OSError as error:
+                self.errors.append(InputError(f"{folder}: cannot be read: {error.strerror}"))
+                continue
+            except CoherlintError as error:
+                self.errors.append(error)
+                continue
+            for path in paths:
+                if path != folder and os.path.isdir(path):
+                    nested = _real(path) if os.path.lexists(path / ".git") else None
+                    pending.append((path, [] if nested else ignores, nested))
+                elif is_page(path) and not path.name.startswith("."):
+                    yield path
 
 
-def walk(top: Path, excluded: Excluded) -> Iterator[Path | CoherlintError]:
-    """Yield prose files in a stable order. Follow links only to pages of the same project."""
-    project = _project_root(top)
-    if not Path(os.path.realpath(top)).is_relative_to(project):
-        yield InputError(f"{top}: a link that leads out of the repository; name its target instead")
-        return
-    pending = [(top, _inherited_ignores(absolute(top)))]
-    while pending:
-        folder, ignores = pending.pop()
-        here = absolute(folder)
-        ignores = ignores + _ignore_file(here, here / ".gitignore")
-        try:
-            with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
-            below = []
-            for entry in entries:
-                path, is_folder = here / entry.name, entry.is_dir(follow_symlinks=False)
-                wanted = _may_hold_docs(path) if is_folder else _may_read(path, project)
-                if (
-                    wanted
-                    and not _ignored(ignores, path, is_folder)
-                    and not excluded(path, is_folder)
-                ):
-                    if is_folder:
-                        below.append((folder / entry.name, ignores))
-                    else:
-                        yield folder / entry.name
-            pending += reversed(below)
-        except OSError as error:
-            yield InputError(f"{folder}: cannot be read: {error.strerror}")
-        except CoherlintError as error:
-            yield error
-
-
-def _project_root(top: Path) -> Path:
-    """The repository that shows `top`; or else the current folder, if it holds `top`."""
-    seen, real = absolute(top), Path(os.path.realpath(top))
+def project_root(folder: Path) -> Path:
+    """The repository that shows `folder`; or else the current folder, if that holds it."""
+    seen, real = absolute(folder), _real(folder)
     # A link that is part of a repository came with it, and need not be the user's own.
-    links = (above for above in reversed((seen, *seen.parents)) if above.is_symlink())
+    links = filter(os.path.islink, reversed((seen, *seen.parents)))
     roots = (repository_root(link.parent) for link in links)
     outside_git = Path.cwd() if real.is_relative_to(Path.cwd()) else real
     return next(filter(None, roots), None) or repository_root(real) or outside_git
 
 
-def _may_read(path: Path, project: Path) -> bool:
-    if not is_page(path) or path.name.startswith(".") or not path.is_file():
-        return False
-    if not path.is_symlink():
-        return True
-    target = path.resolve()
-    if not target.is_relative_to(project) or not is_page(target):
-        return False
-    return ".git" not in target.relative_to(project).parts
+def is_own_page(path: Path, project: Path) -> bool:
+    """Whether a path, with its links followed, is that of a page in the project."""
+    target = _real(path)
+    return (
+        target.is_relative_to(project)
+        and is_page(target)
+        and ".git" not in target.relative_to(project).parts
+    )
 
 
-def _may_hold_docs(folder: Path) -> bool:
-    hidden = folder.name.startswith(".") and folder.name not in _HIDDEN_DOCS
-    return not (hidden or folder.name in _NOT_DOCS or os.path.lexists(folder / "pyvenv.cfg"))
+def _listed_by_git(folder: Path, root: Path) -> list[Path] | None:
+    """None where git is missing or refuses, and for an ignored folder, which a user may name."""
+    repository, real = Repository(root), _real(folder)
+    try:
+        names = repository.files(real)
+        if (
+            not names
+            and real != root
+            and repository.answer("check-ignore", "--", f"./{real.relative_to(root).as_posix()}")
+        ):
+            return None
+    except SettingsError:
+        return None
+    depth = len(real.relative_to(root).parts)
+    return [folder.joinpath(*name.split("/")[depth:]) for name in names]
 
 
-def _ignored(ignores: list[Patterns], path: Path, is_folder: bool) -> bool:
-    verdicts = (patterns.match(path, is_folder) for patterns in reversed(ignores))
+def _ignore_file(folder: Path) -> list[Patterns]:
+    if not (path := folder / ".gitignore").is_file():
+        return []
+    lines = path.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
+    return [Patterns(absolute(folder), lines, lenient=True)]
+
+
+def _is_ignored(path: Path, ignores: list[Patterns]) -> bool:
+    verdicts = (
+        patterns.match(absolute(path), os.path.isdir(path)) for patterns in reversed(ignores)
+    )
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _inherited_ignores(folder: Path) -> list[Patterns]:
-    """The ignore files of the repository above `folder`, unless they ignore the folder itself."""
-    root = next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), None)
-    if root is None:
-        return []
-    ignores = _ignore_file(root, root / ".git/info/exclude")
-    for above in reversed(folder.parents):
-        if above.is_relative_to(root):
-            ignores += _ignore_file(above, above / ".gitignore")
-    return [] if folder != root and _ignored(ignores, folder, True) else ignores
-
-
-def _ignore_file(root: Path, path: Path) -> list[Patterns]:
-    if not path.is_file():
-        return []
-    lines = path.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
-    return [Patterns(root, lines, lenient=True)]
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

@@ -2,19 +2,60 @@
 
 import os
 import shutil
+import stat
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from coherlint.document import Source
+from coherlint.errors import InputError
 
-def replace_file(target: Path, content: bytes) -> None:
+
+def replace_file(
+    target: Path, content: bytes, last_check: Callable[[], None] = lambda: None
+) -> None:
     """Write a new file that no link can stand in for, then move it into the target's place."""
     partial = target.with_name(f".coherlint-{os.urandom(12).hex()}")
     try:
         with partial.open("xb") as file:
             if target.exists():
-                shutil.copymode(target, partial)
+                _copy_access(target, partial)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        last_check()
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def replace_page(path: Path, saved: bytes, fixed: Source) -> None:
+    """Write a fixed page, unless the file is no longer `saved`. A link to it stays a link."""
+    target = Path(os.path.realpath(path))
+
+    def is_unchanged() -> None:
+        if target.read_bytes() != saved:
+            raise InputError("it changed during the check")
+
+    try:
+        status = target.stat()
+        if not (status.st_mode & stat.S_IWUSR and os.access(target, os.W_OK)):
+            raise InputError("it is read-only")
+        if status.st_nlink > 1:
+            raise InputError("it has other hard links, which would keep the old text")
+        replace_file(target, fixed.to_bytes(), is_unchanged)
+    except UnicodeEncodeError as error:
+        raise InputError("its encoding lacks a character of the fix") from error
+    except OSError as error:
+        raise InputError(f"it cannot be written: {error.strerror}") from error
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """The owner, the mode, and attributes such as access lists."""
+    status = old.stat()
+    if hasattr(os, "chown"):
+        for owner in (status.st_uid, -1):  # only root may give a file away
+            with suppress(PermissionError):
+                os.chown(new, owner, status.st_gid)
+                break
+    shutil.copystat(old, new)

@@ -12,7 +12,13 @@ _SAFE_SETTINGS = (
     "core.fsmonitor=false",
     f"core.hooksPath={os.devnull}",
 )
-_SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+_SAFE_VARIABLES = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "LC_ALL": "C",
+    "GIT_DIFF_OPTS": "",
+}
 _NO_FILTER = ("clean=", "smudge=", "process=", "required=false")
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 """Git sets these for a hook. They hold for the hook's own repository, from its own folder."""
@@ -35,6 +41,20 @@ class Repository:
     def run(self, *arguments: str, stdin: bytes = b"", check: bool = True) -> bytes:
         """Git's output. Without `check`, a failure gives what it wrote until then."""
         return self._run([*_SAFE_SETTINGS, *self._without_filters], arguments, stdin, check)
+
+    def files(self, folder: Path) -> list[str]:
+        """What git tracks or would track there, from the root. A nested repository is one name."""
+        within = f":(literal){folder.relative_to(self.root).as_posix()}"
+        return self.names(
+            "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", within
+        )
+
+    def names(self, *arguments: str) -> list[str]:
+        return os.fsdecode(self.run(*arguments)).split("\0")[:-1]
+
+    def answer(self, *arguments: str) -> str:
+        """One line of output, or nothing if git fails."""
+        return os.fsdecode(self.run(*arguments, check=False)).strip()
 
     @cached_property
     def _without_filters(self) -> list[str]:
@@ -71,7 +91,8 @@ class Repository:
             )
         except OSError as error:
             raise SettingsError(f"git cannot be run: {error.strerror}") from error
-        if check and run.returncode:
+        # Git passes over a folder that it cannot read, which would leave its pages unchecked.
+        if check and (run.returncode or b"could not open directory" in run.stderr):
             lines = run.stderr.decode(errors="replace").strip().splitlines() or ["it failed"]
             cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
             raise SettingsError(f"git: {cause.removeprefix('fatal: ')}")

@@ -22,7 +22,12 @@ class Patterns:
             except (ValueError, re.error) as error:
                 if not lenient:
                     raise SettingsError(f"{line!r} is not a valid path pattern") from error
+        self._takes_back = any(line.startswith("!") for line in valid)
         self._spec = GitIgnoreSpec.from_lines(valid)
+
+    def covers(self, path: Path, is_folder: bool) -> bool:
+        """A folder is covered only if no `!` pattern could take back something in it."""
+        return not (is_folder and self._takes_back) and bool(self.match(path, is_folder))
 
     def match(self, path: Path, is_folder: bool = False) -> bool | None:
         """True if a pattern matches, False if a `!` pattern takes the path back, else None."""

@@ -5,9 +5,7 @@ import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
-
-from msgspec import Meta
+from typing import Any
 
 from coherlint.document.decoding import read_file
 from coherlint.errors import InputError, SettingsError, unknown
@@ -15,7 +13,6 @@ from coherlint.models.folder import SENSITIVITIES
 from coherlint.project.patterns import Patterns
 from coherlint.reports import FORMATS
 from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.schema import checked
 
 FILE_NAMES = ("coherlint.toml", ".coherlint.toml", "pyproject.toml")
 VERSION = 1
@@ -23,20 +20,29 @@ MAX_THREADS = 256
 
 _NAMES = tuple[str, ...]
 _TYPES: dict[str, Any] = {
-    "sensitivity": str, "select": _NAMES, "ignore": _NAMES, "exclude": _NAMES, "model": str,
+    "sensitivity": str, "select": _NAMES, "ignore": _NAMES, "exclude": _NAMES,
+    "include": _NAMES, "extend-select": _NAMES, "no-baseline": bool, "unsafe-fixes": bool,
+    "dry-run": bool, "model": str,
     "baseline": str, "format": str, "diff": str, "staged": bool, "exit-zero": bool,
-    "no-cache": bool, "threads": Annotated[int, Meta(ge=1, le=MAX_THREADS)], "version": int,
+    "no-cache": bool, "threads": int, "version": int,
     "overrides": list[dict[str, Any]], "paths": _NAMES, "config": str,
 }  # fmt: skip
 _FILE_KEYS = [key for key in _TYPES if key not in ("paths", "config")]
-_OVERRIDE_KEYS = ("paths", "sensitivity", "select", "ignore")
-_CHOICES = {"sensitivity": SENSITIVITIES, "format": FORMATS, "select": RULES, "ignore": RULES}
+_OVERRIDE_KEYS = ("paths", "sensitivity", "select", "extend-select", "ignore")
+_CHOICES = {
+    "sensitivity": SENSITIVITIES,
+    "format": FORMATS,
+    "select": RULES,
+    "ignore": RULES,
+    "extend-select": RULES,
+}
 
 
 @dataclass(frozen=True)
 class Settings:
     sensitivity: str = "normal"
     select: tuple[str, ...] = DEFAULT_RULES
+    extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     model: Path | None = None
     baseline: Path | None = None
@@ -46,6 +52,25 @@ class Settings:
     exit_zero: bool = False
     no_cache: bool = False
     threads: int | None = None
+    no_baseline: bool = False
+    unsafe_fixes: bool = False
+    dry_run: bool = False
+
+    @property
+    def rules(self) -> frozenset[str]:
+        return frozenset(self.select + self.extend_select) - frozenset(self.ignore)
+
+    @property
+    def compares(self) -> bool:
+        """Whether only what changed in git is reported."""
+        return self.staged or self.diff is not None
+
+    def under(self, values: Mapping[str, Any]) -> "Settings":
+        """With values that win. A `select` means just its rules, while `extend_select` adds up."""
+        kept = () if "select" in values else self.extend_select
+        return replace(
+            self, **{**values, "extend_select": (*kept, *values.get("extend_select", ()))}
+        )
 
 
 @dataclass(frozen=True)
@@ -53,13 +78,14 @@ class SettingsFile:
     path: Path | None = None
     settings: Settings = Settings()
     exclude: Patterns | None = None
+    include: Patterns | None = None
     overrides: list[tuple[Patterns, dict[str, Any]]] = field(default_factory=list)
 
     def for_file(self, path: Path) -> Settings:
         settings = self.settings
         for patterns, values in self.overrides:
             if patterns.match(path):
-                settings = replace(settings, **values)
+                settings = settings.under(values)
         return settings
 
 
@@ -72,11 +98,7 @@ class SettingsFinder:
         self._by_folder: dict[Path, SettingsFile | SettingsError] = {}
 
     def for_file(self, path: Path) -> Settings:
-        return replace(self.nearest(path.parent).for_file(path), **self._options)
-
-    def excludes(self, path: Path, is_folder: bool = False) -> bool:
-        exclude = self.nearest(path.parent).exclude
-        return exclude is not None and bool(exclude.match(path, is_folder))
+        return self.nearest(path.parent).for_file(path).under(self._options)
 
     def nearest(self, folder: Path) -> SettingsFile:
         if self._chosen:
@@ -95,7 +117,7 @@ class SettingsFinder:
             if above != folder and above in self._by_folder:
                 return self.nearest(above)
             for path in (above / name for name in FILE_NAMES):
-                if os.path.isfile(path) and (found := _load(path)):  # noqa: PTH113 never raises
+                if os.path.isfile(path) and (found := _load(path)):
                     return found
         return SettingsFile()
 
@@ -107,10 +129,12 @@ def absolute(path: Path) -> Path:
 
 def check_values(table: Mapping[str, Any], keys: Collection[str] = _FILE_KEYS) -> dict[str, Any]:
     """Check a table of settings, and return it with the names and types of `Settings`."""
+    from coherlint.schema import checked
+
     values = {}
     for key, given in table.items():
-        if key == "write-baseline":
-            raise SettingsError("write-baseline writes a file, so it is for the command line only")
+        if key in ("write-baseline", "fix"):
+            raise SettingsError(f"{key} writes files, so it is for the command line only")
         if key not in keys:
             raise SettingsError(unknown("setting", key, keys))
         value = values[key.replace("-", "_")] = checked(given, _TYPES[key], key)
@@ -121,6 +145,8 @@ def check_values(table: Mapping[str, Any], keys: Collection[str] = _FILE_KEYS) -
                 raise SettingsError(
                     unknown("rule" if _CHOICES[key] is RULES else key, item, _CHOICES[key])
                 )
+    if not 1 <= values.get("threads", 1) <= MAX_THREADS:
+        raise SettingsError(f"threads must be between 1 and {MAX_THREADS}")
     return values
 
 
@@ -154,7 +180,8 @@ def _settings_file(path: Path, values: dict[str, Any]) -> SettingsFile:
         if "paths" not in override:
             raise SettingsError("each of overrides needs paths")
         overrides.append((Patterns(path.parent, override.pop("paths")), override))
-    exclude = Patterns(path.parent, values.pop("exclude")) if "exclude" in values else None
+    lines = values.pop("exclude", ()), values.pop("include", ())
+    exclude, include = (Patterns(path.parent, some) if some else None for some in lines)
     for key in values.keys() & {"model", "baseline"}:
         values[key] = absolute(path.parent / values[key])
-    return SettingsFile(path, Settings(**values), exclude, overrides)
+    return SettingsFile(path, Settings(**values), exclude, include, overrides)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from coherlint.models.folder import BUNDLED, MANIFEST
 from coherlint.project.baseline import Baseline
 from coherlint.project.patterns import Patterns
 from coherlint.project.settings import Settings, SettingsFinder, absolute
-from coherlint.results import Report
 
 
 class Linters:
@@ -33,7 +31,7 @@ class Linters:
                 )
                 self._loaded[key] = written, linter
             return self._loaded[key][1].with_rules(
-                sensitivity=settings.sensitivity, select=settings.select, ignore=settings.ignore
+                sensitivity=settings.sensitivity, select=settings.rules
             )
 
     def close(self) -> None:
@@ -50,29 +48,41 @@ class Workspace:
         options: Mapping[str, Any],
         config: Path | None = None,
         exclude: Sequence[str] = (),
+        include: Sequence[str] = (),
         linters: Linters | None = None,
     ) -> None:
         """`options` are fields of `Settings`, and win over every settings file."""
         self.linters = linters or Linters()
         self._finder = SettingsFinder(options, config)
         self._exclude = Patterns(Path.cwd(), exclude) if exclude else None
+        self._include = Patterns(Path.cwd(), include) if include else None
         self._baselines: dict[Path, Baseline] = {}
+        self._lock = threading.Lock()
 
     def settings(self, path: Path) -> Settings:
         return self._finder.for_file(absolute(path))
 
     def excludes(self, path: Path, is_folder: bool = False) -> bool:
         path = absolute(path)
-        by_option = self._exclude is not None and bool(self._exclude.match(path, is_folder))
-        return by_option or self._finder.excludes(path, is_folder)
+        nearest = self._finder.nearest(path.parent)
+        include = None if is_folder else self._include or nearest.include
+        if include and not include.match(path):
+            return True
+        return any(e.covers(path, is_folder) for e in (self._exclude, nearest.exclude) if e)
 
     def linter(self, path: Path) -> Linter:
         return self.linters.get(self.settings(path))
 
-    def without_baseline(self, path: Path, report: Report) -> Report:
-        """Drop the findings that the file's baseline accepts."""
-        if (file := self.settings(path).baseline) is None:
-            return report
-        if file not in self._baselines:
-            self._baselines[file] = Baseline.load(file)
-        return replace(report, findings=self._baselines[file].new_findings(path, report.findings))
+    def baseline(self, path: Path) -> Baseline | None:
+        settings = self.settings(path)
+        if settings.baseline is None or settings.no_baseline:
+            return None
+        file = absolute(settings.baseline)
+        with self._lock:
+            if file not in self._baselines:
+                self._baselines[file] = Baseline.load(settings.baseline)
+            return self._baselines[file]
+
+    def orphans(self, folders: Sequence[Path]) -> int:
+        """Count the baselines' entries for pages that are gone from these folders."""
+        return sum(baseline.orphans(folders) for baseline in self._baselines.values())

@@ -2,8 +2,9 @@
 
 import pkgutil
 import re
+from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from coherlint.document import Document, Source
 from coherlint.document.decoding import MAX_BYTES, TOO_LARGE
@@ -16,6 +17,7 @@ READERS: list[Reader] = [
     for found in pkgutil.iter_modules(__path__, f"{__name__}.")
     for reader in getattr(import_module(found.name), "READERS", ())
 ]
+_SAMPLE_BYTES = 30_000
 _BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
 _BY_LANGUAGE = {language: reader for reader in READERS for language in reader.language_ids}
 
@@ -27,10 +29,18 @@ def reader_for(filename: str, language_id: str = "") -> Reader:
     return known if named is PLAIN_TEXT or known.dialect_of == named.name else named
 
 
-def is_page(path: Path) -> bool:
-    """Whether a folder run takes this file."""
-    reader = _BY_SUFFIX.get(path.suffix.lower())
-    return reader is not None and reader.holds_prose(path)
+def is_page(path: PurePath) -> bool:
+    """Whether a reader knows its suffix."""
+    return path.suffix.lower() in _BY_SUFFIX
+
+
+def holds_prose(filename: str, start: Callable[[int], bytes]) -> bool:
+    """False for a list or data with a page's suffix. `start` gives the file's first bytes."""
+    judge = reader_for(filename).holds_prose
+    # Only ASCII decides, which every encoding that is read keeps but for NULs.
+    return judge is None or judge(
+        start(_SAMPLE_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+    )
 
 
 def read(text: str, filename: str = "text.md") -> Document:

@@ -1,81 +1,169 @@
-"""Read plain text: blank lines part paragraphs, and bullets and underlined titles are known."""
+"""Plain text as people save it: wrapped or a paragraph a line, with titles and bullets."""
 
 import re
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from coherlint.document import Block, Comment, Document, Heading, ItemList, Source, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
+from coherlint.document.terms import SMALL
 from coherlint.readers.reader import Reader
 
-_NOT_PROSE = re.compile(
-    r"(?i)(?:(?:.*[-_.])?(?:requirements|constraints|reqs)(?:[-_.].*)?|cmake(?:lists|cache)"
-    r"|robots|humans|security|(?:app-)?ads|runtime|apt|packages|conanfile|meson_options|version"
-    r"|entry_points|top_level|sources|requires|dependency_links|vocab|merges|.*word-?list"
-    r"|.*sums?|compile_flags|llms(?:-full)?|(?:.*[-_.])?(?:licen[cs]es?|notices?|copying)(?:[-_.].*)?"
-    r")\.txt"
+_BULLET = re.compile(
+    r"\s*+(?:[-*+•◦▪▫‣⁃●○■□►➢✓·–]|\(?(?P<number>\d{1,2})[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\))\s++(?=\S)"
 )
-_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(?=\S)")
-_UNDERLINE = re.compile(r"\s*([-=~*#^_])\1{2,}\s*")
-_DIRECTIVE = re.compile(r"\s*<!--(\s*coherlint-.*)-->\s*")
+_RULE = re.compile(r"\s*+([-=~*#^_])(?: ?\1){2,}+\s*+")
+_DIRECTIVE = re.compile(r"\s*+<!--(\s*+coherlint-.*)-->\s*+")
+_ENDED = re.compile(r"""[.!?:…]["'”’)]*\s*$""")
+_WIDEST_WRAP = 100
+"""Lines longer than this, of which none goes on in lower case, are each a paragraph."""
+_WORD = re.compile(r"""["'“‘(]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?"'”’)]*""")
 
 
-def read_plain(source: Source, text: str) -> Document:
+class _Line(NamedTuple):
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def indent(self) -> int:
+        return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs())
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(_ENDED.search(self.text.rstrip()[-10:]))
+
+    @property
+    def goes_on(self) -> bool:
+        return self.text.lstrip()[0].islower() and not _BULLET.match(self.text)
+
+
+def _read(source: Source, text: str) -> Document:
     document = Document(source)
-    prose, item, lines, offset = Prose(), None, 0, 0
-
-    def end_block() -> None:
-        nonlocal prose, item, lines
-        if sentences := prose.sentences():
-            blocks = document.sections[-1].blocks
-            block = Block(sentences, english=is_english(prose.text))
-            if item is not None:
-                block.kind, block.opens_item, block.item = "item", True, item
-                if blocks and blocks[-1].item is None:
-                    blocks[-1].followed_by = "list"
-                if not blocks or blocks[-1].item is None:
-                    number = re.match(r"\s*(\d+)", text[item : block.start])
-                    document.lists.append(ItemList(item, item, int(number[1]) if number else None))
-                document.lists[-1].items.append(Span(item, block.end))
-                document.lists[-1].end = block.end
-            blocks.append(block)
-        prose, item, lines = Prose(), None, 0
-
-    for line in text.split("\n"):
-        start, end = offset, offset + len(line)
-        offset = end + 1
-        if directive := _DIRECTIVE.fullmatch(line):
-            end_block()
-            document.comments.append(Comment(directive[1], start, end))
-        elif _UNDERLINE.fullmatch(line):
-            title, top = "", start
-            if lines == 1:
-                title, top, prose = prose.text, text.rfind("\n", 0, start - 1) + 1, Prose()
-            end_block()
-            document.open_section(top, Heading(title, 1, top, end))
-        elif not line.strip():
-            end_block()
-        else:
-            # A wrapped line may begin with a dash or a number; a list begins after a break.
-            bullet = _BULLET.match(line)
-            if bullet and (item is not None or not lines or text[start - 2] in ":."):
-                end_block()
-                item, start = start, start + bullet.end()
-            prose.add_text(text[start:end] + " ", start, end + 1)
-            lines += 1
-    end_block()
+    levels: dict[str, int] = {}
+    lines = (_Line(found[0], found.start()) for found in re.finditer(r"(?m)^.*$", text))
+    for has_text, run in groupby(lines, lambda line: bool(line.text.strip())):
+        waiting: list[_Line] = []
+        for line in run if has_text else ():
+            directive, rule = _DIRECTIVE.fullmatch(line.text), _RULE.fullmatch(line.text)
+            if not (directive or rule):
+                waiting.append(line)
+                continue
+            heading = None
+            if (
+                rule
+                and len(waiting) == 1
+                and not waiting[0].text.rstrip().endswith((".", ".”", '."'))
+            ):
+                title, level = waiting.pop(), min(6, levels.setdefault(rule[1], len(levels) + 1))
+                heading = Heading(" ".join(title.text.split()), level, title.start, line.end)
+            _add_paragraphs(document, waiting)
+            waiting = []
+            if directive:
+                document.comments.append(Comment(directive[1], line.start, line.end))
+            else:
+                document.open_section(heading.start if heading else line.start, heading)
+        _add_paragraphs(document, waiting)
     return document
 
 
-def _holds_prose(path: Path) -> bool:
-    return path.parent.name != "requirements" and not _NOT_PROSE.fullmatch(path.name)
+def _add_paragraphs(document: Document, lines: list[_Line]) -> None:
+    """Add a run of lines that has no empty one."""
+    if len(lines) > 1 and _is_title(*lines[:2]):
+        document.open_section(lines[0].start)
+        lines = lines[1:]
+    for bullet, paragraph in _paragraphs(lines):
+        prose, first = Prose(), paragraph[0]
+        for line in paragraph:
+            skipped = bullet.end() if bullet and line is first else 0
+            prose.add_text(f"{line.text[skipped:]} ", line.start + skipped, line.end + 1)
+        if sentences := prose.sentences():
+            block = Block(sentences, english=is_english(prose.text))
+            if bullet:
+                block.kind, block.opens_item, block.item = "item", True, first.start
+                _add_item(document, Span(first.start, block.end), bullet, first.indent)
+            document.sections[-1].blocks.append(block)
+
+
+def _is_title(line: _Line, following: _Line) -> bool:
+    """It is short and has no stop, and the next line's first word would have fitted on it."""
+    words = line.text.split()
+    return (
+        len(words) <= 8
+        and 2 * len(line.text) < len(following.text)
+        and not words[0][0].islower()
+        and words[-1][-1].isalnum()
+        and words[-1] not in SMALL
+        and following.text.lstrip()[0].isupper()
+        and not _BULLET.match(line.text)
+    )
+
+
+def _paragraphs(lines: list[_Line]) -> Iterator[tuple[re.Match[str] | None, list[_Line]]]:
+    """Each paragraph's lines, with its bullet if it has one."""
+    if not lines:
+        return
+    is_wrapped = any(b.goes_on and not a.has_ended for a, b in pairwise(lines))
+    one_a_line = not is_wrapped and max(len(line.text) for line in lines) > _WIDEST_WRAP
+    margin = min(line.indent for line in lines)
+    bullet, start = _BULLET.match(lines[0].text), 0
+    for at, (above, line) in enumerate(pairwise(lines), 1):
+        # A wrapped line may begin with a dash or a number; a list begins after a break.
+        new_bullet = _BULLET.match(line.text) if bullet or above.has_ended or one_a_line else None
+        is_indented = (
+            not bullet
+            and line.indent > margin
+            and (above.has_ended or line.indent == lines[0].indent)
+        )
+        leaves_list = (
+            bullet
+            and above.has_ended
+            and line.indent <= lines[start].indent
+            and len(above.text) < 50
+        )
+        if new_bullet or ((one_a_line or is_indented or leaves_list) and not line.goes_on):
+            yield bullet, lines[start:at]
+            bullet, start = new_bullet, at
+    yield bullet, lines[start:]
+
+
+def _add_item(document: Document, item: Span, bullet: re.Match[str], indent: int) -> None:
+    """An item that is indented further than its list's first belongs to the item above."""
+    blocks = document.sections[-1].blocks
+    if blocks and blocks[-1].item is None:
+        blocks[-1].followed_by = "list"
+    if not blocks or blocks[-1].item is None:
+        document.lists.append(ItemList(*item, int(bullet["number"]) if bullet["number"] else None))
+    items = document.lists[-1]
+    if items.items and document.source.text[items.start : items.start + indent].strip():
+        item = Span(items.items.pop().start, item.end)
+    items.items.append(item)
+    items.end = item.end
+
+
+def _holds_prose(text: str) -> bool:
+    """Lists of packages, build scripts and data have few lines of words outside their comments."""
+    lines = [line.split() for line in text.splitlines()]
+    in_prose = sum(
+        len(words)
+        for words in lines
+        if len(words) > 2
+        and not words[0].startswith(("#", "//"))
+        and 4 * sum(bool(_WORD.fullmatch(word)) for word in words) >= 3 * len(words)
+    )
+    return 6 * in_prose >= sum(map(len, lines))
 
 
 PLAIN_TEXT = Reader(
     name="plain text",
     suffixes=(".txt",),
     language_ids=("plaintext",),
-    read=read_plain,
+    read=_read,
     holds_prose=_holds_prose,
     in_hooks=False,
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from coherlint.document import Document, Edit, Source
 
@@ -24,8 +23,8 @@ class Reader:
     """A comment, with `{}` for its text."""
     comment_above: Callable[[Document, int, str], Edit] = comment_on_own_line
     """The edit that puts a comment above the paragraph or heading that starts at an offset."""
-    holds_prose: Callable[[Path], bool] = lambda path: True
-    """For a suffix that lists and data use too."""
+    holds_prose: Callable[[str], bool] | None = None
+    """For a suffix that lists and data use too. It is given the start of a file."""
     dialect_of: str = ""
     """A format whose suffixes this one's files may have."""
     in_hooks: bool = True

@@ -8,8 +8,6 @@ from coherlint.results import Report
 
 
 class Concise(Reporter[Report]):
-    needs_notes = True
-
     def page(self, report: Report) -> Iterable[str]:
         return (headline(report.path, finding) for finding in report.findings)
 

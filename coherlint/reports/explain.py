@@ -11,7 +11,10 @@ from coherlint.rules.rule import Rule
 
 def rule_list() -> Iterator[str]:
     for rule in RULES.values():
-        yield f"{style(f'{rule.name:<13}', bold=True)} {rule.what}"
+        yield (
+            f"{style(f'{rule.name:<15}', bold=True)} "
+            f"{rule.what}{' Off by default.' * (not rule.default)}"
+        )
     yield "\nRun `coherlint explain RULE` for an example and how to mend it."
 
 
@@ -26,4 +29,5 @@ def explanation(rule: Rule, columns: int) -> Iterator[str]:
         ("If it is meant", f"Put <!-- coherlint-disable-next {rule.name} --> above the paragraph."),
     ):
         yield f"\n{style(title, bold=True)}"
-        yield textwrap.indent(textwrap.fill(text, columns - 2, break_on_hyphens=False), "  ")
+        for line in text.split("\n"):
+            yield textwrap.indent(textwrap.fill(line, columns - 2, break_on_hyphens=False), "  ")

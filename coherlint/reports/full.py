@@ -7,6 +7,7 @@ from click import style
 
 from coherlint.document import Position, Range, Source
 from coherlint.reports.reporter import Reporter, Tally
+from coherlint.reports.summary import left_out, next_steps, outcome
 from coherlint.reports.text import counted, inert, width, wrap
 from coherlint.reports.wording import advice, headline
 from coherlint.results import Finding, Report
@@ -16,37 +17,32 @@ _CONTEXT_CHARS = 80
 
 
 class Full(Reporter[Report]):
+    has_summary = True
+
     def page(self, report: Report) -> Iterator[str]:
         return _findings(report, self.columns)
 
     def end(self, tally: Tally) -> Iterator[str]:
         if tally.files or not tally.errors:
-            yield _summary(tally)
+            yield from _summary(tally)
 
 
 REPORTER = Full
 
 
-def _summary(tally: Tally) -> str:
-    files = counted(tally.files, "file")
-    if tally.rules:
-        kinds = ", ".join(f"{count} {rule}" for rule, count in tally.rules.most_common())
-        where = files if tally.faulty_files == tally.files else f"{tally.faulty_files} of {files}"
-        parts = [
-            style(f"{counted(tally.rules.total(), 'finding')} in {where}", bold=True)
-            + f": {kinds}."
-        ]
-    else:
-        parts = [style(f"No findings in {files}.", fg=None if tally.errors else "green")]
-    if tally.in_baseline:
-        parts.append(f"The baseline hides {counted(tally.in_baseline, 'finding')}.")
+def _summary(tally: Tally) -> Iterator[str]:
+    parts = [outcome(tally)]
+    if tally.accepted:
+        parts.append(f"The baseline hides {counted(tally.accepted, 'finding')}.")
     if tally.foreign_paragraphs:
         parts.append(f"Skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English.")
     if tally.errors:
         parts.append(
             style(f"The run is incomplete: {counted(len(tally.errors), 'error')}.", fg="red")
         )
-    return " ".join(parts)
+    yield " ".join(parts)
+    yield from left_out(tally)
+    yield from (style(line, dim=True) for line in next_steps(tally))
 
 
 def _findings(report: Report, columns: int) -> Iterator[str]:
@@ -64,6 +60,9 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
         yield gutter()
         for number, row in enumerate(textwrap.wrap(advice(finding), room)):
             yield f"{gutter(mark=' ' if number else '=')} {row}"
+        if finding.fix and not finding.order:
+            options = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
+            yield f"{gutter(mark='=')} {options}: {inert(finding.fix.title)}"
         for place in finding.order:
             text = report.source.text[slice(*map(report.source.offset, place))]
             opening = textwrap.shorten(inert(" ".join(text.split())), room - 3, placeholder=" ...")
@@ -73,8 +72,9 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
 
 def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int | str, str]]:
     """The window's lines, wrapped to fit, each row followed by its underline."""
-    fault = finding.range
-    marked = [(fault, "^", "red")] + ([(finding.related, "-", "blue")] if finding.related else [])
+    marked = [(finding.focus or finding.range, "^", "red")]
+    if finding.related and not finding.related_path:
+        marked.append((finding.related, "-", "blue"))
     last_shown = finding.window.start.line - 1
     for number in _lines_to_show(finding):
         if number != last_shown + 1:
@@ -106,9 +106,12 @@ def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int 
 def _lines_to_show(finding: Finding) -> list[int]:
     """Code between the window's sentences can be long, so far lines are left out."""
     first, last = finding.window.start.line, finding.window.end.line
-    anchors = [finding.start, finding.end, *finding.window, *(finding.related or ())]
+    related = () if finding.related_path else finding.related or ()
+    anchors = [*finding.range, *(finding.focus or ()), *finding.window, *related]
     near = {line for anchor in anchors for line in range(anchor.line - 3, anchor.line + 4)}
-    return [n for n in range(first, last + 1) if n in near or last - first < _MOST_ROWS // 2]
+    if last - first < _MOST_ROWS // 2:
+        return list(range(first, last + 1))
+    return sorted(line for line in near if first <= line <= last)
 
 
 def _on_line(place: Range, number: int, line: str) -> tuple[int, int]:

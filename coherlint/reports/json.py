@@ -6,7 +6,7 @@ from typing import Any
 
 from coherlint.document import Position
 from coherlint.reports.reporter import Reporter, Tally
-from coherlint.results import Report
+from coherlint.results import Fix, Report
 
 JSON_VERSION = 1
 Json = dict[str, Any]
@@ -33,11 +33,19 @@ def _file(report: Report) -> Json:
             **json_range(f.start, f.end),
             "window": json_range(*f.window),
             **({"related": json_range(*f.related)} if f.related else {}),
+            **({"related_path": f.related_path} if f.related_path else {}),
+            **({"focus": json_range(*f.focus)} if f.focus else {}),
+            **({"fix": _fix(f.fix)} if f.fix else {}),
             **({"order": [json_range(*place) for place in f.order]} if f.order else {}),
         }
         for f in report.findings
     ]
     return {"path": report.path, "score": rounded(report.score), "findings": findings}
+
+
+def _fix(fix: Fix) -> Json:
+    edits = [json_range(start, end) | {"text": text} for start, end, text in fix.edits]
+    return {"title": fix.title, "safe": fix.safe, "edits": edits}
 
 
 def dump(content: Json) -> str:

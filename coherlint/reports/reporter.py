@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from coherlint.document import Source
 from coherlint.results import Report
 
 R = TypeVar("R")
@@ -19,20 +20,32 @@ class Tally:
     faulty_files: int = 0
     rules: Counter[str] = field(default_factory=Counter)
     foreign_paragraphs: int = 0
-    in_baseline: int = 0
+    listings: int = 0
+    not_prose: list[str] = field(default_factory=list)
+    accepted: int = 0
+    stale: int = 0
+    fixed: int = 0
+    fixable: int = 0
+    fixable_unsafely: int = 0
+    first_faulty: str = ""
 
-    def add(self, report: Report) -> None:
+    def add(self, report: Report, unsafe_fixes: bool) -> None:
         self.files += 1
         self.faulty_files += bool(report.findings)
+        self.first_faulty = self.first_faulty or (report.path if report.findings else "")
         self.rules.update(finding.rule for finding in report.findings)
-        self.foreign_paragraphs += report.foreign_paragraphs
+        self.foreign_paragraphs += len(report.foreign_paragraphs)
+        self.listings += report.listings
+        safe = [finding.fix.safe or unsafe_fixes for finding in report.findings if finding.fix]
+        self.fixable += sum(safe)
+        self.fixable_unsafely += safe.count(False)
 
 
 class Reporter(Generic[R]):
     """Gives lines to print for each page, and at the end. Colour is stripped later, for pipes."""
 
-    needs_notes = False
-    """Whether notes on standard error say what was left out, for want of a summary."""
+    has_summary = False
+    """Whether its end says what was left out. If not, notes on standard error do."""
 
     def __init__(self, model_name: str, columns: int) -> None:
         self.model_name, self.columns = model_name, columns
@@ -42,6 +55,10 @@ class Reporter(Generic[R]):
         """A format that is one document keeps each report until the end."""
         self.kept.append(report)
         return ()
+
+    def fixed_page(self, unfixed: Source, report: R) -> Iterable[str]:
+        """`report` is about the text with its fixes."""
+        return self.page(report)
 
     def end(self, tally: Tally) -> Iterable[str]:
         return ()

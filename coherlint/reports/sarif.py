@@ -1,16 +1,17 @@
 """The `sarif` format, for code scanning."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from coherlint import __version__
-from coherlint.document import Range
+from coherlint.document import Position, Range
 from coherlint.reports.json import Json, dump
 from coherlint.reports.reporter import Reporter, Tally
-from coherlint.reports.wording import advice, related_place
-from coherlint.results import Report
+from coherlint.reports.wording import advice, related_place, repository_path
+from coherlint.results import Fix, Report
 from coherlint.rules.registry import RULES
 
 
@@ -49,22 +50,48 @@ def _document(results: list[Json], errors: Sequence[str]) -> str:
 
 
 def _results(report: Report) -> Iterator[Json]:
-    path = Path(report.path)
-    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(report.path))
-
-    def location(place: Range) -> Json:
-        names = ("startLine", "startColumn", "endLine", "endColumn")
-        region = dict(zip(names, (*place.start, *place.end), strict=True))
-        return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
-
+    page = _artifact(report.path) if report.findings else {}
     for finding in report.findings:
         label, related = related_place(finding)
+        other = _artifact(finding.related_path) if finding.related_path else page
+        # Square brackets would be read as a link.
+        text = re.sub(r"[][\\]", r"\\\g<0>", f"{finding.message} {advice(finding)}")
         yield {
             "ruleId": finding.rule,
             "ruleIndex": list(RULES).index(finding.rule),
             "level": "warning",
-            "message": {"text": f"{finding.message} {advice(finding)}"},
-            "locations": [location(finding.range)],
-            "relatedLocations": [location(related) | {"message": {"text": label}}],
+            "message": {"text": f"{text} See [{label.lower()}](1)."},
+            "locations": [_location(page, finding.range)],
+            "relatedLocations": [_location(other, related) | {"id": 1, "message": {"text": label}}],
             "partialFingerprints": {"coherlint/v1": finding.fingerprint},
+            **({"fixes": [_fix(page, finding.fix, report.source.line_end)]} if finding.fix else {}),
         }
+
+
+def _artifact(name: str) -> Json:
+    path = Path(name := repository_path(name))
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(name))}
+
+
+def _location(artifact: Json, place: Range) -> Json:
+    return {"physicalLocation": {"artifactLocation": artifact, "region": _region(*place)}}
+
+
+def _region(start: Position, end: Position) -> Json:
+    names = ("startLine", "startColumn", "endLine", "endColumn")
+    return dict(zip(names, (*start, *end), strict=True))
+
+
+def _fix(artifact: Json, fix: Fix, line_end: str) -> Json:
+    replacements = [
+        {
+            "deletedRegion": _region(start, end),
+            "insertedContent": {"text": text.replace("\n", line_end)},
+        }
+        for start, end, text in fix.edits
+    ]
+    return {
+        "description": {"text": fix.title},
+        "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
+        "properties": {"safe": fix.safe},
+    }

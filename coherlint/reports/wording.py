@@ -1,9 +1,13 @@
 """What several formats, and editors, say about a finding."""
 
+import os
+from pathlib import Path
+
 from click import style
 
 from coherlint.document import Range
-from coherlint.reports.text import inert_path
+from coherlint.project.git import repository_root
+from coherlint.reports.text import inert, inert_path
 from coherlint.results import Finding
 from coherlint.rules.registry import RULES
 
@@ -17,10 +21,17 @@ def advice(finding: Finding) -> str:
 
 def headline(path: str, finding: Finding) -> str:
     place = style(inert_path(path), bold=True) + f":{finding.start.line}:{finding.start.column}"
-    return f"{place}: {style(finding.rule, fg='red', bold=True)} {finding.message}"
+    return f"{place}: {style(finding.rule, fg='red', bold=True)} {inert(finding.message)}"
+
+
+def repository_path(path: str) -> str:
+    """GitHub knows a file by its path from the repository's root, wherever the command ran."""
+    real = Path(os.path.realpath(path))
+    roots = filter(None, map(repository_root, (Path(), real.parent)))
+    return next((real.relative_to(r).as_posix() for r in roots if real.is_relative_to(r)), path)
 
 
 def related_place(finding: Finding) -> tuple[str, Range]:
     if finding.related:
-        return "The other copy", finding.related
+        return RULES[finding.rule].related, finding.related
     return "The sentences around it", finding.window

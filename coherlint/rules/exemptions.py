@@ -1,22 +1,10 @@
 """Places where docs are disjointed on purpose, for the rules that must stay quiet there."""
 
 import re
-from pathlib import PurePath
 
-from coherlint.document import Section
 from coherlint.rules.page import PageSentence
 from coherlint.rules.rule import Exemption
 
-_LISTING_FILE = re.compile(
-    r"(?i)(?:change[-_ ]?log|changes|history|news|release[-_ ]?notes|releases|(?:un)?licen[cs]e"
-    r"|copying|notice|authors|contributors|credits)(?:[-_.](?:v?\d.*|mit|apache|bsd|gpl.*))?"
-)
-_LISTING_HEADING = re.compile(
-    r"(?i)\W*(?:change ?log|release notes|(?:release|version|revision) history|unreleased"
-    r"|(?:\w+ ){0,2}licen[cs]e|copyright(?: and licen[cs]e)?|see also|references|further reading"
-    r"|(?:table of )?contents|credits|acknowledge?ments?|citation|authors?|contributors"
-    r"|(?:version |release |v)?\d+\.\d+\.\d+\S*(?:\W+[\d\W]*)?)\W*"
-)
 POINTER = re.compile(
     r"(?i)[(\s]*(?:(?:please|also),? )*(?:see|refer to|check out|(?:read|learn) more"
     r"|for (?:more|further|additional|details))\b"
@@ -24,15 +12,6 @@ POINTER = re.compile(
 LABELLED = re.compile(r"(?:\S+ ){0,2}\S+:\s")
 _FINAL = re.compile(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
 _CODE = re.compile(r"`[^`]*`")
-
-
-def is_listing_file(filename: str) -> bool:
-    return bool(_LISTING_FILE.fullmatch(PurePath(filename).stem))
-
-
-def is_listing(section: Section) -> bool:
-    """Changelogs, licences and reading lists are made of entries that do not follow each other."""
-    return any(_LISTING_HEADING.fullmatch(heading.text) for heading in section.headings)
 
 
 def has_stop(text: str) -> bool:
@@ -54,9 +33,7 @@ def _opens_entry(s: PageSentence) -> bool:
     return s.opens_block and bool(is_entry)
 
 
-LISTING = Exemption(
-    "it stands in a changelog, licence or reading list", lambda s: is_listing(s.section)
-)
+LISTING = Exemption("it stands in a changelog, licence or reading list", lambda s: s.listing)
 LEAD_IN = Exemption("it leads in to what follows", _leads_in)
 CONTINUATION = Exemption(
     "it goes on from code or a lead-in", lambda s: s.opens_block and s.text[0].islower()

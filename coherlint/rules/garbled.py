@@ -3,54 +3,161 @@
 import re
 from collections.abc import Iterator
 
-from coherlint.document.memo import memoised
+from coherlint.document import Word
 from coherlint.document.terms import SMALL
 from coherlint.rules.exemptions import LISTING, NOT_A_WHOLE_SENTENCE, word_count
-from coherlint.rules.page import Candidate, Page, PageSentence
+from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.word_edits import deleted, quoted
 
-_JOINS_ON = re.compile(r"(?:and|but|by|of|which|is|are) [a-z]")
-_STUTTER = re.compile(r"(?<![\w'’-])((?:[a-z]{2,20} ){1,5}[a-z]{2,20})\.? \1(?![\w'’-])")
+_START, _END = r"(?<![^\s(])", r"(?![\w'’/(-]|[.:]\w)"
+_DOUBLED_WORD = re.compile(rf"{_START}([A-Za-z][a-z'’]*+) (?=[a-z])((?i:\1)){_END}")
+_DOUBLED_PHRASE = re.compile(rf"{_START}([A-Za-z][a-z]*+(?: [a-z]++){{1,5}}?)(\.?) ((?i:\1)){_END}")
+_NEVER_TWICE = frozenset(
+    "a an the this these those of to for with from by and or but be are was were been will would "
+    "can could should must may has have not your our their its we they if when than then also "
+    "which into".split()
+)
+_MAY_BE_TWICE = frozenset(
+    "that had do very really many much more long far so too no yes now well quite way "
+    "bye ha blah bla foo bar "
+    "etc yada knock night hush over again off out up down her there s x y z n i b c".split()
+)
+_PARTICLE = re.compile(
+    r"(?i)\b(?:log|sign|check|opt|plug|buil[dt]|fill|turn|switch|pass|zoom|dial|bake|pull"
+    r"|rel(?:y|ie)|depend|work|go|later|it|them)\w* $"
+)
+_NAMES_A_THING = re.compile(r"(?i)\b(?:the|an?|your|this|each|its|called|named) $|[\ufffc:\"] $")
+_TAKES_TO = re.compile(
+    r"\b(?:connect|refer|point|link|listen|subscribe|belong|talk|writ|sen[dt]|access"
+    r"|attach|appl)\w* $"
+)
+_CLEFT = re.compile(r"(?i)\b(?:what|where|who|how|whatever|all|problem|thing)\b")
 _LINKS = frozenset("of to by on upon after and or".split())
-_CODE = re.compile(r"`[^`]*`")
+_IMPOSSIBLE = re.compile(
+    rf"{_START}(?:(?:[Tt]he|[Aa]n|[Yy]our|[Oo]ur|[Tt]heir) (?:the|an|a(?! (?:tag"
+    rf"|element|record|attribute|and|or|in|is|to|of|variable|key|flag|option)\b)|y?our|their)"
+    r"|(?:[Tt]he|(?<=[a-z]{2} )an?) (?:its|of(?! (?:keyword|operator|method|function))"
+    r"|are|was|were)|(?<=[a-z]{2} )a (?:the|an|y?our|their)"
+    r"|(?:will|should|must|would|could) (?:is|are|was|were|has|should|must|would"
+    r"|could)(?<!will is)(?<!will was)(?<!will has)"
+    r"|can (?:will|should|must|could|are))(?= [\w\ufffc])"
+)
+_JOINS_ON = re.compile(r"(?m)^(?:and|but|by|of|which|is|are)(?= [a-z]\S*(?: \S+){3})")
 _SHORT_ITEM = Exemption(
     "it is a short list item",
     lambda s: s.opens_block and s.block.opens_item and word_count(s.text) < 10,
 )
 
 
-def _plain_breaks(page: Page) -> Iterator[Candidate]:
-    for s in page.sentences:
-        if s.text.count(" ") >= 4 and (_stutters(s.text) or _lost_its_start(s)):
-            yield page.candidate(s.index)
+def _doubled_words(page: Page) -> Iterator[Candidate]:
+    for hit in page.search(_DOUBLED_WORD):
+        word, words = hit.match[2], hit.words()
+        if not word.islower() or len(words) != 2 or (hit.match[1] != word and hit.before):
+            continue
+        candidate = _at(page, hit, f"{quoted(word)} stands twice in a row.")
+        candidate.exemption = _why_twice(hit, *words)
+        is_stranded = word == "to" and _TAKES_TO.search(hit.before)
+        is_safe = (
+            word in _NEVER_TWICE or word in ("in", "on", "is", "you", "as", "at")
+        ) and not is_stranded
+        candidate.repair = _deletion(page, words[1:], words[:1], bool(is_safe))
+        yield candidate
 
 
-def _lost_its_start(s: PageSentence) -> bool:
-    """A paragraph opens on a joining word, right after one that has ended."""
-    return (
-        s.opens_block
-        and s.before is not None
-        and s.block.kind == s.before.block.kind == "paragraph"
-        and not s.before.block.followed_by
-        and s.before.text.endswith(".")
-        and not s.before.text.endswith("..")
-        and bool(_JOINS_ON.match(s.text))
-    )
+def _why_twice(hit: Hit, first: Word, second: Word) -> str:
+    word = second.text
+    if word in _MAY_BE_TWICE or (word == "is" and _CLEFT.search(hit.before)):
+        return "English may have this word twice"
+    if word in ("in", "on") and _PARTICLE.search(hit.before):
+        return "the first belongs to the verb"
+    if word == "a" and hit.after[:4].strip() in ("and", "or b"):
+        return "it is a letter"
+    if word in _NEVER_TWICE and "emphasis" not in (first.style, second.style):
+        return ""
+    if first.style != second.style and word not in _NEVER_TWICE - {"this", "for", "if", "with"}:
+        return "one of them is a name or a title"
+    if word not in SMALL and (len(word) < 4 or _NAMES_A_THING.search(hit.before) or not hit.before):
+        return "the first may be the name of the second"
+    return ""
 
 
-@memoised
-def _stutters(text: str) -> bool:
-    """A phrase stands twice in a row.
-
-    That is sound where one clause ends and the next begins with "the file", and in chains such as
-    "a list of lists of lists" or "more and more and more".
+def _doubled_phrases(page: Page) -> Iterator[Candidate]:
+    """That is sound where one clause ends and the next begins with "the file", and in chains such
+    as "a list of lists of lists" or "more and more and more".
     """
-    for match in _STUTTER.finditer(_CODE.sub("`", text)):
-        words = match[1].split()
-        chain = _LINKS.intersection(words) and not (SMALL.issuperset(words) or "." in match[0])
-        if len(set(words)) > 1 and words[0] not in ("the", "an", "this", "your") and not chain:
-            return True
-    return False
+    for hit in page.search(_DOUBLED_PHRASE):
+        words = hit.match[3].split()
+        if (
+            len(set(words)) == 1
+            or not hit.match[3].islower()
+            or (hit.before and not hit.match[1].islower())
+        ):
+            continue
+        candidate = _at(page, hit, f"{quoted(hit.match[3])} stands twice in a row.")
+        is_chain = _LINKS.intersection(words) and not (SMALL.issuperset(words) or hit.match[2])
+        if (
+            is_chain
+            or words[0] in ("the", "an", "a", "this", "your")
+            or hit.sentence.text.count(" ") < 4
+        ):
+            candidate.exemption = "a chain or a new clause may repeat a phrase"
+        if (
+            hit.words(1)[0].style != hit.words(3)[-1].style
+            and hit.words(1)[-1].style != hit.words(3)[0].style
+        ):
+            candidate.exemption = "one of them is a name or a title"
+        if not hit.match[2]:
+            candidate.repair = _deletion(page, hit.words(3), hit.words(1), SMALL.issuperset(words))
+        yield candidate
+
+
+def _impossible_neighbours(page: Page) -> Iterator[Candidate]:
+    for hit in page.search(_IMPOSSIBLE):
+        first, second = hit.match[0].lower().split()
+        words = hit.words()
+        is_noun = first in ("can", "will", "must") and re.search(
+            r"(?i)\b(?:the|a|you|we|they|it|free|at) $", hit.before
+        )
+        if (
+            first != second
+            and words[-1].style in (words[0].style, "link")
+            and not (is_noun and second in ("is", "are", "was"))
+        ):
+            yield _at(
+                page,
+                hit,
+                f"{quoted(hit.match[0])} cannot stand together: a word is lost or left over.",
+            )
+
+
+def _lost_starts(page: Page) -> Iterator[Candidate]:
+    """A paragraph opens on a joining word, right after one that has ended."""
+    for hit in page.search(_JOINS_ON):
+        s, before = hit.sentence, hit.sentence.before
+        if not (s.opens_block and before and s.block.kind == before.block.kind == "paragraph"):
+            continue
+        if (
+            not before.block.followed_by
+            and before.text.endswith(".")
+            and not before.text.endswith("..")
+        ):
+            yield _at(
+                page, hit, f"This paragraph starts in mid-sentence, at {quoted(hit.match[0])}."
+            )
+
+
+def _at(page: Page, hit: Hit, message: str) -> Candidate:
+    candidate = page.at_words(hit.span(), message)
+    candidate.disturbs = frozenset(candidate.sentences)
+    return candidate
+
+
+def _deletion(page: Page, second: list[Word], first: list[Word], is_safe: bool) -> Repair | None:
+    """Delete the second copy, or the first if only that one is free of markup."""
+    source, text = page.document.source.text, " ".join(word.text for word in second)
+    edit = deleted(second, source) or (deleted(first, source) if first[0].text.islower() else None)
+    return edit and Repair(f"Delete one {quoted(text)}", (edit,), is_safe)
 
 
 RULE = Rule(
@@ -65,7 +172,7 @@ RULE = Rule(
     fixed="The server reads its settings at startup. If you change the port number you must "
     "restart it. A restart takes about a second.",
     checks=(
-        Check(_plain_breaks, exemptions=(LISTING,)),
+        *map(Check, (_doubled_words, _doubled_phrases, _impossible_neighbours, _lost_starts)),
         Check(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,

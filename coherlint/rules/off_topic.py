@@ -16,5 +16,6 @@ RULE = Rule(
     fixed="The server keeps each response in its cache for an hour. During that hour, requests "
     "for the same page are answered from the cache. After that hour, the next request "
     "fetches a fresh copy of the page.",
+    judges_context=True,
     checks=(Check(lambda page: page.classified_as("off-topic"), Needs.SCORES, NOT_RUNNING_PROSE),),
 )

@@ -1,15 +1,33 @@
 """The `out-of-order` rule."""
 
 import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
-from coherlint.document import Edit
+from coherlint.document import Edit, Span
 from coherlint.models.adapters.base import order_score
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
-from coherlint.rules.page import Candidate, Page, Repair
+from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Needs, Rule
 
-_REACH = 6
+_REACH, _LAST = 6, 9
+_RANKS = {
+    "First": 1,
+    "Firstly": 1,
+    "Second": 2,
+    "Secondly": 2,
+    "Third": 3,
+    "Thirdly": 3,
+    "Finally": _LAST,
+    "Lastly": _LAST,
+}
+_ORDINAL = re.compile(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
+_ANNOUNCES = re.compile(
+    r"\b(?:let['’]s|needs?|wants?|will|can|must|should|have to|going to|time to|there)\b|['’]ll|:$"
+)
+_STEP = re.compile(r"(?m)^Step (\d{1,2})(?=[:.)](?!\d)| [-–—A-Z]|$)")
 
 
 def _shuffled(page: Page) -> Iterator[Candidate]:
@@ -38,8 +56,67 @@ def _shuffled(page: Page) -> Iterator[Candidate]:
             yield page.candidate(run, score=score if length > 2 else math.sqrt(score))
 
 
+def _ordinals(page: Page) -> Iterator[Candidate]:
+    """A sequence starts in the wrong place: "First" comes after "Finally", and not before it."""
+    by_section: dict[int, list[Hit]] = defaultdict(list)
+    for hit in page.search(_ORDINAL):
+        by_section[id(hit.sentence.section)].append(hit)
+    for hits in by_section.values():
+        ranks = [_RANKS[hit.match["word"]] for hit in hits]
+        if 1 not in ranks[1:] or ranks[0] == 1:
+            continue
+        early, first = hits[0], hits[ranks.index(1)]
+        if first.sentence.index - early.sentence.index > _REACH:
+            continue
+        candidate = page.at_words(
+            early.span("word"), f'"{early.match["word"]}" comes before "{first.match["word"]}".'
+        )
+        _reach_to(
+            candidate,
+            first.span("word"),
+            page.with_neighbours(range(early.sentence.index, first.sentence.index + 1)),
+        )
+        # "Finally, we need a key. First, open the console." starts the steps of the last step.
+        is_complete = max(ranks[ranks.index(1) :]) == _LAST
+        if (
+            is_complete
+            or _ANNOUNCES.search(early.sentence.text)
+            or early.sentence.block.item != first.sentence.block.item
+        ):
+            candidate.exemption = "a new sequence may start within this step"
+        yield candidate
+
+
+def _numbered_steps(page: Page) -> Iterator[Candidate]:
+    """Among sibling headings or within a section, a step comes right before a lower one."""
+    series: dict[object, list[tuple[int, Span]]] = defaultdict(list)
+    for section in page.document.sections:
+        heading = section.headings[-1] if section.headings else None
+        if heading and heading.start == section.start and _STEP.match(heading.text):
+            found = re.search(r"Step \d+", page.source(Span(heading.start, heading.end)))
+            if found:
+                span = Span(heading.start + found.start(), heading.start + found.end())
+                series[heading.level, *(h.start for h in section.headings[:-1])].append(
+                    (int(found[0][5:9]), span)
+                )
+    for hit in page.search(_STEP):
+        series[id(hit.sentence.section)].append((int(hit.match[1]), hit.span()))
+    for steps in series.values():
+        numbers = Counter(number for number, _ in steps)
+        for (number, span), (lower, other) in pairwise(steps):
+            if lower < number and numbers[lower] == 1 == numbers[number]:
+                candidate = page.at_words(span, f'"Step {number}" comes before "Step {lower}".')
+                _reach_to(candidate, other, candidate.sentences)
+                yield candidate
+
+
+def _reach_to(candidate: Candidate, other: Span, disturbed: range) -> None:
+    candidate.related, candidate.disturbs = other, frozenset(disturbed)
+    candidate.window = Span(candidate.window.start, max(candidate.window.end, other.end))
+
+
 def _reorder(page: Page, candidate: Candidate) -> Repair | None:
-    if not (order := page.scores.better_order(candidate.sentences)):
+    if candidate.exact or not (order := page.scores.better_order(candidate.sentences)):
         return None
     spans = tuple(page.span(range(at, at + 1)) for at in order)
     text = page.document.source.text
@@ -58,6 +135,8 @@ RULE = Rule(
     "holds the public key.",
     fixed="The command writes two files. The first one holds the public key. The second one "
     "holds the private key.",
-    checks=(Check(_shuffled, Needs.SCORES),),
+    judges_context=True,
+    checks=(Check(_ordinals), Check(_numbered_steps), Check(_shuffled, Needs.SCORES)),
     fix=_reorder,
+    related="The step that belongs before it",
 )

@@ -1,11 +1,21 @@
 """A page as checks see it, and what they find there."""
 
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
-from coherlint.document import Block, Document, Edit, Section, Sentence, Span
+from coherlint.document import Block, Document, Edit, Section, Sentence, Span, Word
+from coherlint.document.listings import Listing, listing_kind
 from coherlint.scoring.page import PageScores
+
+CODE = "\ufffc"
+LONGEST_SENTENCE = 3000
+"""Anything longer is data, and each finding in it would repeat all of it."""
+_NOT_WORDS = re.compile(r"`[^`]*`|\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
 
 
 class Repair(NamedTuple):
@@ -32,8 +42,11 @@ class Candidate:
     """The sentences whose scores such a fault lowers."""
     message: str = ""
     score: float = 0.0
+    focus: Span | None = None
     related: Span | None = None
     repair: Repair | None = None
+    fact: str | None = None
+    """What to look up in other pages."""
     exemption: str = ""
     """Why the check has nothing to say here."""
     rule: str = ""
@@ -49,12 +62,36 @@ class PageSentence:
     sentence: Sentence
     block: Block
     section: Section
+    listing: Listing | None
     before: "PageSentence | None" = None
     after: "PageSentence | None" = None
+    _word_starts: list[int] | None = None
 
     @property
     def text(self) -> str:
         return self.sentence.text
+
+    @property
+    def prose(self) -> str:
+        """The text, with each character of code and URLs replaced by `CODE`."""
+        text = self.sentence.text
+        return (
+            _NOT_WORDS.sub(lambda m: CODE * len(m[0]), text)
+            if "`" in text or "://" in text
+            else text
+        )
+
+    def words_between(self, start: int, end: int) -> list[Word]:
+        """The words that a stretch of the text touches."""
+        words = self.sentence.words
+        if self._word_starts is None:
+            self._word_starts, at = [], 0
+            for word in words:
+                at += self.text[at : at + 1] == " "
+                self._word_starts.append(at)
+                at += len(word.text)
+        first = max(0, bisect_right(self._word_starts, start) - 1)
+        return words[first : max(first + 1, bisect_left(self._word_starts, end))]
 
     @property
     def opens_block(self) -> bool:
@@ -65,23 +102,91 @@ class PageSentence:
         return self.sentence is self.block.sentences[-1]
 
 
+class Hit(NamedTuple):
+    """A match of a pattern in a sentence's `prose`."""
+
+    sentence: PageSentence
+    match: re.Match[str]
+    base: int
+    """Where the sentence starts in the text that was searched."""
+
+    def words(self, group: int | str = 0) -> list[Word]:
+        start, end = self.match.span(group)
+        return self.sentence.words_between(start - self.base, end - self.base)
+
+    def span(self, group: int | str = 0) -> Span:
+        words = self.words(group)
+        return Span(words[0].start, words[-1].end)
+
+    @property
+    def before(self) -> str:
+        """Up to 80 characters of the sentence."""
+        start = self.match.start()
+        return self.match.string[max(self.base, start - 80) : start]
+
+    @property
+    def after(self) -> str:
+        return self.match.string[self.match.end() : self.match.end() + 80].partition("\n")[0]
+
+
 class Page:
-    def __init__(self, document: Document, filename: str, scores: PageScores | None = None) -> None:
+    def __init__(
+        self,
+        document: Document,
+        filename: str,
+        scores: PageScores | None = None,
+        previous: Document | None = None,
+    ) -> None:
         self.document, self.filename, self.scores = document, filename, scores or PageScores()
+        self.previous = previous and Page(previous, filename)
+        """The page before the edit that is being checked."""
 
     @cached_property
     def sentences(self) -> list[PageSentence]:
         """The English sentences. The scores have the same indices."""
         found: list[PageSentence] = []
         for section in self.document.sections:
-            before = None
+            before, listing = None, listing_kind(section)
             for block in section.english_blocks:
                 for sentence in block.sentences:
-                    found.append(PageSentence(len(found), sentence, block, section, before))
+                    found.append(
+                        PageSentence(len(found), sentence, block, section, listing, before)
+                    )
                     if before:
                         before.after = found[-1]
                     before = found[-1]
         return found
+
+    def search(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
+        """Search every sentence's `prose` at once. Each is one line of the searched text."""
+        text, starts = self._prose
+        for match in pattern.finditer(text):
+            index = bisect_right(starts, match.start()) - 1
+            if starts[index + 1] - starts[index] <= LONGEST_SENTENCE:
+                yield Hit(self.sentences[index], match, starts[index])
+
+    def sentence_at(self, offset: int) -> PageSentence | None:
+        before = bisect_right(self.sentences, offset, key=lambda s: s.sentence.start)
+        found = self.sentences[before - 1] if before else None
+        return found if found and offset < found.sentence.end else None
+
+    def source(self, span: Span) -> str:
+        return self.document.source.text[span.start : span.end]
+
+    def at_words(self, focus: Span, message: str) -> Candidate:
+        """A candidate on some words, which covers their sentence if they stand in one."""
+        if (s := self.sentence_at(focus.start)) and len(s.text) < LONGEST_SENTENCE:
+            candidate = self.candidate(s.index, message)
+            candidate.focus, candidate.disturbs = focus, frozenset()
+            return candidate
+        return Candidate(
+            focus, " ".join(self.source(focus).split()), focus, message=message, focus=focus
+        )
+
+    @cached_property
+    def _prose(self) -> tuple[str, list[int]]:
+        lines = [s.prose for s in self.sentences]
+        return "\n".join(lines), [0, *accumulate(len(line) + 1 for line in lines)]
 
     def span(self, run: range) -> Span:
         return Span(self.sentences[run[0]].sentence.start, self.sentences[run[-1]].sentence.end)

@@ -5,28 +5,30 @@ A reworded copy differs only in words that do not.
 """
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise
+from functools import lru_cache
 
-from coherlint.document import Block, Edit, Sentence, Span
+from coherlint.document import Block, Sentence, Span
 from coherlint.document.memo import memoised
 from coherlint.document.terms import SMALL, stem
-from coherlint.rules.exemptions import LISTING, has_stop
-from coherlint.rules.page import Candidate, Page, Repair
+from coherlint.rules.deletion import delete_copy, source_words
+from coherlint.rules.exemptions import has_stop
+from coherlint.rules.page import Candidate, Page
 from coherlint.rules.rule import Check, Rule
 
 _TOKEN = re.compile(r"`[^`]*`|\w+(?:['’.-]\w+)*|[<>=+*/%&|^~#@$\\-]+")
-_NEGATION = re.compile(r"n['’]t\b")
+_LABEL = re.compile(
+    r"(?i)^\W{0,4}(?:note|tip|hint|warning|caution|danger|important|attention|info|remember|nb|n\.b\.)"
+    r"(?:\W{0,2}:| [-–—]) "
+)
 _CONTRAST = frozenset(
     "not no never cannot without only except unless if when otherwise similarly likewise "
     "conversely before after non neither nor but example instance words".split()
 )
-_ONLY_MARKERS = re.compile(r"[\s>*+\-•\d.)]*")
-_MARKUP = re.compile(r"</?\w[^<>]*>|\]\([^()]*\)|\[[^\[\]]*\](?!\()|\{[^{}]*\}|\w+://\S+")
+_OTHER_VARIANT = re.compile(r"</div>\s*+<div class=")
 REACH_SENTENCES, _REACH_BLOCKS = 12, 4
 _REWORDED = 0.8
 _LONG_BLOCK = 20
@@ -40,6 +42,7 @@ class _TokenizedSentence:
     block_number: int
     tokens: tuple[str, ...]
     terms: tuple[str, ...]
+    term_set: frozenset[str]
     fixed: frozenset[str]
     """Code, numbers, names and words of contrast: sentences that differ here differ in meaning."""
 
@@ -57,6 +60,7 @@ def _repeats(page: Page) -> Iterator[Candidate]:
         for *runs, likeness in _copied_runs(first.section.english_blocks, counts):
             copy, original = (range(first.index + r.start, first.index + r.stop) for r in runs)
             candidate = page.candidate(copy, score=1 - likeness)
+            candidate.exemption = _why_alike(page, copy, original, likeness == 1)
             candidate.related = page.span(original)
             candidate.window = page.span(range(original.start, page.with_neighbours(copy).stop))
             candidate.disturbs |= set(original)
@@ -67,38 +71,66 @@ def _repeats(page: Page) -> Iterator[Candidate]:
             yield candidate
 
 
+def _why_alike(page: Page, copy: range, original: range, is_verbatim: bool) -> str:
+    this, other = page.sentences[copy[0]], page.sentences[original[0]]
+    between = page.source(Span(other.sentence.end, this.sentence.start))
+    if is_verbatim and _code(page, copy[0]) != _code(page, original[0]):
+        return "they differ in code that is long, or is filled in later"
+    if _OTHER_VARIANT.search(between) or (this.block is other.block and "|\n|" in between):
+        return "they stand in different variants of the text, or in rows of a table"
+    if not is_verbatim and this.listing:
+        return "entries and legal clauses are alike on purpose"
+    if not is_verbatim and any(word.style == "emphasis" for word in this.sentence.words):
+        return "emphasis marks how they differ"
+    return ""
+
+
+def _code(page: Page, at: int) -> list[list[str]]:
+    words = page.sentences[at].sentence.words
+    return [
+        source_words(page.source(Span(word.start, word.end)))
+        for word in words
+        if word.kind == "code"
+    ]
+
+
 def _copied_runs(
     blocks: Sequence[Block], counts: Counter[str]
 ) -> Iterator[tuple[range, range, float]]:
     """Each run of sentences that repeats an earlier run, with that run and their likeness."""
-    said = [
-        _TokenizedSentence(s, b, n, *_wording(s.text))
-        for n, b in enumerate(blocks)
-        for s in b.sentences
-    ]
+    places = [(s, block, number) for number, block in enumerate(blocks) for s in block.sentences]
+
+    @lru_cache(4 * REACH_SENTENCES)
+    def said(at: int) -> _TokenizedSentence:
+        sentence, block, number = places[at]
+        return _TokenizedSentence(sentence, block, number, *_wording(sentence.text))
+
     at = 0
-    while at < len(said):
-        start, at = at, at + 1
+    while at < len(places):
+        start, later, at = at, said(at), at + 1
         for earlier in range(start - 1, max(-1, start - 1 - REACH_SENTENCES), -1):
-            if likeness := _likeness(said[earlier], said[start], blocks, counts):
+            if 2 * len(said(earlier).term_set & later.term_set) < len(later.term_set):
+                continue
+            if likeness := _likeness(said(earlier), later, blocks, counts):
                 stop = earlier + 1
-                while at < len(said) and said[at].tokens == said[stop].tokens:
+                while at < len(places) and said(at).tokens == said(stop).tokens:
                     at, stop = at + 1, min(stop + 1, start)
                 yield range(start, at), range(earlier, stop), likeness
                 break
 
 
 @memoised
-def _wording(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str]]:
-    words = _TOKEN.findall(_NEGATION.sub(" not", text))
-    tokens = tuple(word if word[0] == "`" else word.lower() for word in words)
-    fixed = frozenset(
-        token
-        for place, (word, token) in enumerate(zip(words, tokens, strict=True))
-        if not word.isalpha() or token in _CONTRAST or (place and not word.islower())
+def _wording(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str], frozenset[str]]:
+    label = _LABEL.match(text)
+    words = _TOKEN.findall(
+        text[label.end() if label else 0 :].replace("n't", " not").replace("n’t", " not")
     )
-    terms = tuple(stem(token) for token in tokens if token not in SMALL)
-    return tokens, terms, fixed
+    tokens = [word if word[0] == "`" else word.lower() for word in words]
+    terms = tuple([stem(token) for token in tokens if token not in SMALL])
+    pairs = enumerate(zip(words, tokens, strict=True))
+    names = [token for at, (word, token) in pairs if not word.isalpha() or (at and word != token)]
+    fixed = _CONTRAST.intersection(tokens).union(names)
+    return tuple(tokens), terms, frozenset(terms), fixed
 
 
 def _likeness(
@@ -125,19 +157,31 @@ def _likeness(
         finished = len(second.tokens) >= 4 and has_stop(second.sentence.text)
         label = not (has_stop(second.sentence.text) or second.sentence.text.endswith(":"))
         return float(finished or (whole and not label and _length(second.block) >= 5))
-    if counts[second.sentence.text] > 1 + verbatim or len(second.tokens) < 8:
+    if counts[second.sentence.text] > 1 + verbatim or len(second.tokens) < (8 if distance else 6):
         return 0.0  # boilerplate, or too short to be more than chance
-    if whole and _length(second.block) >= _LONG_BLOCK:
+    if whole and _length(second.block) >= _LONG_BLOCK and not second.block.styled:
         return 1.0
     # Each example of a series has its own lead-in and its own remarks.
     between = blocks[first.block_number : second.block_number]
     in_series = any(b.followed_by for b in between) and (second.leads_in or distance > 1)
     if in_series or distance > _REACH_BLOCKS or not has_stop(first.sentence.text):
         return 0.0
-    same_start = _texts(first.block)[0] == _texts(second.block)[0]
-    if distance > 1 and len(second.block.sentences) > 1 and not same_start:
+    if distance and not _are_rival_paragraphs(first, second, between):
         return 0.0
     return 1.0 if verbatim else _overlap(first, second)
+
+
+def _are_rival_paragraphs(
+    first: _TokenizedSentence, second: _TokenizedSentence, between: Sequence[Block]
+) -> bool:
+    """Old and new wordings meet, or open their paragraphs. Parallel ones share later sentences."""
+    if first.block.styled or any(block.sentences[-1].text.endswith(":") for block in between[1:]):
+        return False
+    if second.sentence is not second.block.sentences[0]:
+        return False
+    if first.sentence is not first.block.sentences[0]:
+        return len(between) == 1 and first.sentence is first.block.sentences[-1]
+    return len(between) == 1 or len(second.block.sentences) == 1 or first.tokens == second.tokens
 
 
 def _texts(block: Block) -> list[str]:
@@ -149,76 +193,33 @@ def _length(block: Block) -> int:
 
 
 def _overlap(first: _TokenizedSentence, second: _TokenizedSentence) -> float:
-    a, b = set(first.terms), set(second.terms)
+    a, b = first.term_set, second.term_set
     return 2 * len(a & b) / (len(a) + len(b) + 0.5)
 
 
 def _is_reworded(first: _TokenizedSentence, second: _TokenizedSentence, adjoining: bool) -> bool:
-    if not 5 <= min(len(first.terms), len(second.terms)) <= 100:
+    if not 5 - (first.block is second.block) <= min(len(first.terms), len(second.terms)) <= 100:
         return False
-    if _overlap(first, second) < _REWORDED:
+    if _overlap(first, second) < _REWORDED or abs(len(first.terms) - len(second.terms)) > 2:
         return False
-    if extra := first.fixed ^ second.fixed:
+    if first.tokens.count("not") != second.tokens.count("not"):
+        return False
+    if extra := (first.fixed ^ second.fixed) - {"when"}:
         # Side by side, one wording may name something that the other leaves out.
-        short, long = sorted((set(first.terms), set(second.terms)), key=len)
+        short, long = sorted((first.term_set, second.term_set), key=len)
         if not (adjoining and len(short - long) <= 1 and extra <= long - _CONTRAST):
             return False
+    if (
+        first.tokens[:2] == second.tokens[:2]
+        and first.term_set - second.term_set
+        and second.term_set - first.term_set
+    ):
+        return False  # parallel statements start alike, and each has a term of its own
     # One term in the place of another, all else alike, is a parallel statement.
     edits = SequenceMatcher(None, first.terms, second.terms, autojunk=False).get_opcodes()
     changes = {edit[0] for edit in edits} - {"equal"}
     swapped = bool(changes) and sorted(first.terms) == sorted(second.terms) and len(edits) > 4
     return changes != {"replace"} and not swapped
-
-
-def _delete_copy(page: Page, candidate: Candidate) -> Repair | None:
-    """Only where the first copy has every tag, link and footnote of this one, and no others."""
-    assert candidate.related
-    text, copy = page.document.source.text, candidate.sentences
-    this, other = (text[slice(*span)] for span in (candidate.span, candidate.related))
-    sentences = page.sentences[copy.start : copy.stop]
-    gaps = (text[a.sentence.end : b.sentence.start] for a, b in pairwise(sentences))
-    if not all(map(_ONLY_MARKERS.fullmatch, gaps)) or not _has_markup_of(other, this):
-        return None
-    if (span := _with_its_gap(page, copy)) is None:
-        return None
-    follows_at_once = _ONLY_MARKERS.fullmatch(text, candidate.related.end, candidate.span.start)
-    title = f"Delete the repeated {'sentence' if len(copy) == 1 else 'passage'}"
-    return Repair(
-        title, (Edit(*span, ""),), bool(follows_at_once) and this.split() == other.split()
-    )
-
-
-def _has_markup_of(original: str, copy: str) -> bool:
-    marks = _MARKUP.findall(copy)
-    tags = [mark for mark in marks if mark.startswith("<") and not mark.endswith("/>")]
-    is_paired = 2 * sum(tag.startswith("</") for tag in tags) == len(tags)
-    return is_paired and set(marks) <= set(_MARKUP.findall(original))
-
-
-def _with_its_gap(page: Page, copy: range) -> Span | None:
-    """What to delete: the sentences, and the space or the list marker that leads to them."""
-    document, first, last = page.document, page.sentences[copy[0]], page.sentences[copy[-1]]
-    text, (start, end) = document.source.text, page.span(copy)
-    if first.block is not last.block and not last.closes_block and not first.opens_block:
-        return None
-    if last.after and not last.closes_block:
-        gap = _ONLY_MARKERS.fullmatch(text, end, last.after.sentence.start)
-        if first.opens_block:
-            return Span(start, gap.end() if gap else end)
-    assert first.before
-    codes = bisect_right(document.code, start, key=lambda code: code.end)
-    previous = max(first.before.sentence.end, document.code[codes - 1].end if codes else 0)
-    if _ONLY_MARKERS.fullmatch(text, previous, start) and not _heads_an_item(page, copy):
-        return Span(previous, end)
-    # To delete a whole paragraph here would leave its admonition or tag empty.
-    return None if first.opens_block else Span(start, end)
-
-
-def _heads_an_item(page: Page, copy: range) -> bool:
-    """Whether it opens a list item that holds more, which would then belong to the item before."""
-    first, last = page.sentences[copy[0]], page.sentences[copy[-1]]
-    goes_on = last.block.followed_by or (last.after and last.after.block.item == first.block.item)
-    return first.opens_block and first.block.opens_item and bool(goes_on)
 
 
 RULE = Rule(
@@ -231,7 +232,10 @@ RULE = Rule(
     example="Tokens expire after thirty days. Tokens expire after thirty days. You can renew "
     "one from the account page.",
     fixed="Tokens expire after thirty days. You can renew one from the account page.",
-    checks=(Check(_repeats, exemptions=(LISTING,)),),
-    fix=_delete_copy,
-    priority=2,
+    checks=(
+        Check(
+            _repeats,
+        ),
+    ),
+    fix=delete_copy,
 )

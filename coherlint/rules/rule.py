@@ -3,9 +3,17 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
+from coherlint.document import Document
+from coherlint.results import Finding
 from coherlint.rules.page import Candidate, Page, PageSentence, Repair
+
+ReadPage = Callable[[Path, Path], Document | None]
+"""Given a page and a path that it links to, the page there, if there is one that may be read."""
+Confirm = Callable[[Path, Finding, str], Finding | None]
+"""Given a page, a pending finding and its fact, the finding to report, if there is one."""
 
 
 class Needs(Enum):
@@ -13,6 +21,8 @@ class Needs(Enum):
     """The page alone. Such a check is exact: what it finds is reported at every sensitivity."""
     SCORES = auto()
     """The model's scores. The model's threshold for the rule decides what is reported."""
+    OTHER_PAGES = auto()
+    """Each candidate carries a fact, and is pending until the rule's `join` confirms it."""
 
 
 class Exemption(NamedTuple):
@@ -42,8 +52,19 @@ class Rule:
     checks: tuple[Check, ...]
     fix: Callable[[Page, Candidate], Repair | None] = lambda page, candidate: candidate.repair
     """Asked only about candidates that are reported, so it may be slow."""
+    join: Callable[[ReadPage], Confirm] = lambda read_page: lambda path, finding, fact: finding
+    """Called once in a run. What it returns sees the run's pages in order."""
+    related: str = "The other copy"
+    """What a finding's related place is."""
     default: bool = True
+    waits_for_typing: bool = False
+    """Whether an unfinished sentence looks like its fault, so that editors hold it back."""
+    judges_context: bool = False
+    """Whether a fault in a neighbouring sentence lowers its scores too."""
     priority: int = 1
-    """Of overlapping candidates, the one with the highest priority is reported."""
+    """Of the model's overlapping candidates, the one with the highest priority is reported."""
     position: int = 100
     """Its place in lists of rules."""
+
+    def needs(self, what: Needs) -> bool:
+        return any(check.needs is what for check in self.checks)

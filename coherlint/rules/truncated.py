@@ -1,8 +1,10 @@
 """The `truncated` rule."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
+from coherlint.document import Edit, Span
 from coherlint.rules.exemptions import (
     CONTINUATION,
     LABELLED,
@@ -12,10 +14,13 @@ from coherlint.rules.exemptions import (
     has_stop,
     word_count,
 )
-from coherlint.rules.page import Candidate, Page, PageSentence
+from coherlint.rules.page import Candidate, Page, PageSentence, Repair
 from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.word_edits import quoted
 
 _NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
+_FEWEST_WORDS, _FEWEST_OTHERS, _OTHERS_FOR_EACH = 5, 2, 10
+_ENTRY = re.compile(rf"{LABELLED.pattern}|(?:\S+ ){{1,4}}[-–—=] ")
 _ARTICLE = re.compile(r" (?:an?|the)$")
 _OPEN_END = re.compile(
     r" (?:an?|the|y?our|its|their|and|or|but|if|because|which|than|as|of|for|with|from|by"
@@ -29,7 +34,63 @@ def _ends_on_an_article(page: Page) -> Iterator[Candidate]:
         if _NEEDS_A_NOUN.search(s.text[-10:]) and s.text.count(" ") >= 4:
             resumed = s.after and (s.after.block.styled or not s.after.text[0].isupper())
             if not resumed and s.block.followed_by != "list":
-                yield page.candidate(s.index)
+                yield _breaks_off(page, s)
+
+
+def _missing_stops(page: Page) -> Iterator[Candidate]:
+    """Only where the page's other paragraphs of the same sort all have theirs."""
+    sorts: dict[object, list[PageSentence]] = defaultdict(list)
+    for s in page.sentences:
+        if (
+            s.closes_block
+            and not (s.listing or s.block.styled or _may_lead_in(s))
+            and s.text.count(" ") >= _FEWEST_WORDS
+        ):
+            sorts[s.block.kind].append(s)
+    for endings in sorts.values():
+        bare = [s for s in endings if not has_stop(s.text)]
+        if len(endings) - len(bare) < max(_FEWEST_OTHERS, _OTHERS_FOR_EACH * (len(bare) - 1)):
+            continue
+        for s in bare:
+            last = s.sentence.words[-1]
+            is_entry = s.opens_block and (s.block.kind != "paragraph" or _ENTRY.match(s.text))
+            if is_entry or not s.text[0].isupper() or _NEEDS_A_NOUN.search(s.text[-10:]):
+                continue
+            if _OPEN_END.search(f"{s.text[-30:]}.") and not last.style:
+                yield _breaks_off(page, s)
+            elif last.text.isalpha() and last.text.islower() and not last.style:
+                yield _lacks_its_stop(page, s)
+
+
+def _doubted_endings(page: Page) -> Iterator[Candidate]:
+    for candidate in page.classified_as("truncated"):
+        found = _breaks_off(page, page.sentences[candidate.sentences[0]])
+        found.score = candidate.score
+        yield found
+
+
+def _may_lead_in(s: PageSentence) -> bool:
+    resumed = s.after and (s.after.text[0].islower() or s.after.block.kind == "quote")
+    return s.text.endswith(":") or (not has_stop(s.text) and bool(s.block.followed_by or resumed))
+
+
+def _breaks_off(page: Page, s: PageSentence) -> Candidate:
+    last = next(
+        (word for word in reversed(s.sentence.words) if word.kind != "punctuation"),
+        s.sentence.words[-1],
+    )
+    candidate = page.candidate(s.index, f"This sentence breaks off after {quoted(last.text)}.")
+    candidate.focus = Span(last.start, last.end)
+    return candidate
+
+
+def _lacks_its_stop(page: Page, s: PageSentence) -> Candidate:
+    candidate, last = _breaks_off(page, s), s.sentence.words[-1]
+    candidate.message = (
+        f"This sentence has no full stop after {quoted(last.text)}, unlike the page's others."
+    )
+    candidate.repair = Repair("Add the full stop", (Edit(last.outer.end, last.outer.end, "."),))
+    return candidate
 
 
 def _needs_no_stop(s: PageSentence) -> bool:
@@ -77,8 +138,10 @@ RULE = Rule(
     example="Backups run every night. To restore one, stop the service and copy the",
     fixed="Backups run every night. To restore one, stop the service and copy the archive "
     "into the data folder.",
+    waits_for_typing=True,
     checks=(
-        Check(_ends_on_an_article, exemptions=(LISTING,)),
-        Check(lambda page: page.classified_as("truncated"), Needs.SCORES, _EXEMPTIONS),
+        Check(_ends_on_an_article),
+        Check(_missing_stops),
+        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS),
     ),
 )

@@ -23,6 +23,7 @@ RULE = Rule(
     example="Logs rotate at midnight. Passwords need twelve characters. Most teams meet on "
     "Mondays. The sidebar can be hidden.",
     fixed="Logs rotate at midnight. The old file is compressed. It is deleted a week later.",
+    judges_context=True,
     checks=(Check(_windows, Needs.SCORES, NOT_RUNNING_PROSE),),
     priority=0,
 )

@@ -2,10 +2,16 @@
 
 import hashlib
 import os
+import platform
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coherlint.cache.scores import ScoreCache
@@ -41,6 +47,11 @@ class Scorer:
         self._remembered: OrderedDict[bytes, Output] = OrderedDict()
         self._runtime: Runtime | None = None
         self._memory_lock, self._load_lock = threading.Lock(), threading.Lock()
+
+    @cached_property
+    def identity(self) -> str:
+        """What a score depends on besides its text. Versions and processors round differently."""
+        return " ".join((self.model.digest, _runtime_version(), _processor()))
 
     def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         keys = [self._key(request) for request in requests]
@@ -89,7 +100,7 @@ class Scorer:
                 self._remembered.popitem(last=False)
 
     def _key(self, request: Request) -> bytes:
-        return hashlib.sha256("\n".join((self.model.digest, *request)).encode()).digest()[:16]
+        return hashlib.sha256("\n".join((self.identity, *request)).encode()).digest()[:16]
 
     def _infer(self, request: Request) -> Output:
         from coherlint.models.runtime import Runtime
@@ -105,3 +116,16 @@ class Scorer:
         except Exception as error:  # onnxruntime and tokenizers share no narrower base class
             cause = " ".join(str(error).split())[:200]
             raise ModelError(f"{self.model.path}: the model cannot be run: {cause}") from error
+
+
+def _runtime_version() -> str:
+    """Read from its source, which is far quicker than importing it. Several packages provide it."""
+    spec = find_spec("onnxruntime")
+    source = Path(spec.origin).read_text("utf-8") if spec and spec.origin else ""
+    return " ".join(re.findall(r"(?m)^__version__ = .*", source))
+
+
+def _processor() -> str:
+    with suppress(OSError), Path("/proc/cpuinfo").open(encoding="utf-8") as lines:
+        return next((line for line in lines if line.startswith(("flags", "Features"))), "")
+    return f"{platform.machine()} {platform.processor()}"

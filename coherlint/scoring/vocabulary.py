@@ -25,7 +25,7 @@ def page_bias(sections: Sequence[Section]) -> list[list[float]]:
     ]
     texts = [
         (
-            " ".join(heading.text for heading in section.headings),
+            " ".join(heading.text[:300] for heading in section.headings),
             [b.sentences[at].text for b, at in some],
         )
         for section, some in zip(sections, places, strict=True)

@@ -25,6 +25,7 @@ def main() -> None:
         server.start_io(sys.stdin.buffer, protocol)
     finally:
         server.linters.close()
+    sys.exit(0 if server.is_shut_down else 1)
 
 
 if __name__ == "__main__":

@@ -4,17 +4,32 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from coherlint.document import Source
+from coherlint.document.decoding import read_file
 from coherlint.errors import SettingsError
-from coherlint.project.settings import check_values
+from coherlint.fixes import fix_all
+from coherlint.models.folder import MANIFEST
+from coherlint.pipeline import Join
+from coherlint.project.other_pages import page_reader
+from coherlint.project.settings import absolute, check_values
 from coherlint.project.workspace import Linters, Workspace
-from coherlint.readers import is_page, reader_for
-from coherlint.results import Report
+from coherlint.readers import holds_prose, is_page, reader_for
+from coherlint.results import Finding, Report
+from coherlint.rules.registry import RULES
 from coherlint.scoring.scorer import Progress
 
-_EDITOR_SETTINGS = ("sensitivity", "select", "ignore", "model", "baseline", "config")
+_EDITOR_SETTINGS = (
+    "sensitivity",
+    "select",
+    "extend-select",
+    "ignore",
+    "model",
+    "baseline",
+    "config",
+)
+_NOT_FOR_CHECKS = ("debounce", "trusted", "serverPath", "trace")
 
 
 @dataclass(frozen=True)
@@ -37,41 +52,77 @@ class Buffer:
         return name if known else name + reader.suffixes[0]
 
 
+class Result(NamedTuple):
+    report: Report | None
+    """None for a file that is excluded or is not prose."""
+    depends_on: frozenset[Path] = frozenset()
+    """The baseline, the model's manifest and the linked pages."""
+
+
 def check(
     buffer: Buffer, editor: Mapping[str, Any], linters: Linters, progress: Progress
-) -> Report | None:
-    """None for a file that is excluded or is not prose."""
-    workspace = _workspace(editor, buffer, linters)
-    named = buffer.path.with_name(buffer.filename)
-    if (named.suffix and not is_page(named)) or workspace.excludes(buffer.path):
-        return None
-    report = workspace.linter(buffer.path).check(buffer.text, buffer.filename, progress=progress)
-    report = workspace.without_baseline(buffer.path, report)
-    if buffer.typing_at is None:
-        return report
-    source = report.source
-    cursor = source.position(len(source.text[: buffer.typing_at].rstrip()))
-    findings = [
-        f for f in report.findings if f.rule != "truncated" or not f.start <= cursor <= f.end
+) -> Result:
+    workspace, path = _workspace(editor, buffer, linters), buffer.path
+    named = path.with_name(buffer.filename)
+    is_prose = not named.suffix or (
+        is_page(named)
+        and holds_prose(named.name, lambda size: buffer.text[:size].encode(errors="ignore"))
+    )
+    if not is_prose or workspace.excludes(path):
+        return Result(None)
+    settings, linked = workspace.settings(path), set()
+
+    def linked_text(target: Path) -> str:
+        linked.add(target)
+        return read_file(target)
+
+    report = workspace.linter(path).check_alone(buffer.text, buffer.filename, progress=progress)
+    report = Join(page_reader(linked_text, buffer.folder)).settle(path, report)
+    baseline = workspace.baseline(path)
+    findings = baseline.match(path, report.findings).new if baseline else report.findings
+    if buffer.typing_at is not None:
+        cursor = report.source.position(len(report.source.text[: buffer.typing_at].rstrip()))
+        findings = [
+            f
+            for f in findings
+            if not (RULES[f.rule].waits_for_typing and f.start <= cursor <= f.end)
+        ]
+    files = [
+        *linked,
+        settings.baseline,
+        settings.model and settings.model / MANIFEST,
+        editor.get("config") and buffer.folder / editor["config"],
     ]
-    return replace(report, findings=findings)
+    return Result(replace(report, findings=findings), frozenset(map(absolute, filter(None, files))))
+
+
+def fixed_text(buffer: Buffer, editor: Mapping[str, Any], linters: Linters) -> Source:
+    """The buffer with every safe fix, as `--fix` would leave it."""
+
+    def findings(text: str) -> list[Finding]:
+        report = check(replace(buffer, text=text), editor, linters, lambda *_: None).report
+        return report.findings if report else []
+
+    return fix_all(Source(buffer.text), buffer.filename, findings(buffer.text), findings, False)[0]
 
 
 def edit_end(old: str, new: str) -> int:
     """Where the cursor stands after the edit that turned `old` into `new`."""
     old, new = Source(old).text, Source(new).text
-    same_start = _shared(old, new)
-    return len(new) - _shared(old[same_start:][::-1], new[same_start:][::-1])
+    same_start = shared_start(old, new)
+    return len(new) - shared_start(old[same_start:][::-1], new[same_start:][::-1])
 
 
-def _shared(one: str, other: str) -> int:
+def shared_start(one: str, other: str) -> int:
     """The length of the texts' common start."""
     return len(os.path.commonprefix([one, other]))  # noqa: RUF071 they are not paths
 
 
 def _workspace(editor: Mapping[str, Any], buffer: Buffer, linters: Linters) -> Workspace:
     """An editor sends every setting, so one left empty means that the project's files decide."""
-    given = {key: editor[key] for key in _EDITOR_SETTINGS if editor.get(key)}
+    given = {key: value for key, value in editor.items() if value and key not in _NOT_FOR_CHECKS}
+    if "extendSelect" in given:
+        given["extend-select"] = given.pop("extendSelect")
     if given.get("sensitivity") == "project":
         del given["sensitivity"]
     try:

@@ -6,11 +6,18 @@ from typing import Any
 from lsprotocol import types
 
 from coherlint.project.settings import FILE_NAMES
+from coherlint.readers import READERS
 from coherlint_lsp.checking import edit_end
 from coherlint_lsp.server import OpenDocument, Server
 
 server = Server()
-_WATCHED = [*FILE_NAMES, "*.json"]  # a baseline or a model's manifest may have any folder
+# A baseline, a model's manifest and a linked page may have any name and folder.
+_WATCHED = [
+    *FILE_NAMES,
+    "*.json",
+    *(f"*{suffix}" for reader in READERS for suffix in reader.suffixes),
+]
+_FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.coherlint"
 
 
 def _table(value: Any) -> dict[str, Any]:
@@ -19,7 +26,8 @@ def _table(value: Any) -> dict[str, Any]:
 
 @server.feature(types.INITIALIZE)
 def initialize(params: types.InitializeParams) -> None:
-    server.pushed_settings = _table(params.initialization_options)
+    options = _table(params.initialization_options)
+    server.pushed_settings = _table(options.get("coherlint", options))
     server.trusted = server.pushed_settings.get("trusted") is not False
     if isinstance(debounce := server.pushed_settings.get("debounce"), int | float):
         server.debounce = debounce / 1000
@@ -75,6 +83,7 @@ def did_save(params: types.DidSaveTextDocumentParams) -> None:
         if not document.saving_itself:
             document.typing_at = None
         document.saving_itself = False
+        server.files_changed([document.uri])
         server.schedule(document)
 
 
@@ -92,8 +101,7 @@ def did_change_configuration(params: types.DidChangeConfigurationParams) -> None
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
-    for document in server.documents.values():
-        server.schedule(document, server.debounce)
+    server.files_changed(change.uri for change in params.changes)
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
@@ -103,16 +111,41 @@ def did_change_workspace_folders(params: types.DidChangeWorkspaceFoldersParams) 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def hover(params: types.HoverParams) -> types.Hover | None:
-    checked = server.current(params.text_document.uri)
-    return checked.hover(params.position) if checked else None
+    checked, client = (
+        server.current(params.text_document.uri),
+        server.client_capabilities.text_document,
+    )
+    formats = client.hover.content_format if client and client.hover else None
+    kind = formats[0] if formats else types.MarkupKind.PlainText
+    return checked.hover(params.position, kind) if checked else None
 
 
 @server.feature(
-    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    types.TEXT_DOCUMENT_CODE_ACTION,
+    types.CodeActionOptions([types.CodeActionKind.QuickFix, _FIX_ALL]),
 )
 async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
-    if not (checked := server.current(params.text_document.uri)):
-        return []
+    uri, only = params.text_document.uri, params.context.only
     client = server.client_capabilities.workspace
     versioned = bool(client and client.workspace_edit and client.workspace_edit.document_changes)
-    return await asyncio.to_thread(checked.actions, params.range, versioned)
+
+    def is_wanted(kind: str) -> bool:
+        prefixes = (f"{getattr(wanted, 'value', wanted)}." for wanted in only or ())
+        return f"{kind}.".startswith(tuple(prefixes))
+
+    actions = []
+    if is_wanted(_FIX_ALL) and (document := server.documents.get(uri)) and document.task:
+        server.schedule(document)  # it is asked for on saving, often before the last edit's check
+        await asyncio.wait([document.task])
+        if checked := server.current(uri):
+            actions += checked.fix_all(await server.fixed(uri), _FIX_ALL, versioned)
+    if (not only or is_wanted(types.CodeActionKind.QuickFix.value)) and (
+        checked := server.current(uri)
+    ):
+        actions += await asyncio.to_thread(checked.actions, params.range, versioned)
+    return actions
+
+
+@server.feature(types.SHUTDOWN)
+def shutdown(params: None) -> None:
+    server.is_shut_down = True

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +14,12 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from coherlint import __version__
+from coherlint.document import Source
 from coherlint.errors import CoherlintError, InputError
+from coherlint.project.settings import FILE_NAMES
 from coherlint.project.workspace import Linters
 from coherlint.reports.text import inert
-from coherlint_lsp.checking import Buffer, check
+from coherlint_lsp.checking import Buffer, check, fixed_text
 from coherlint_lsp.views import Checked
 
 DEBOUNCE_SECONDS = 0.3
@@ -37,6 +40,7 @@ class OpenDocument:
     task: asyncio.Task[None] | None = None
     checked: Checked | None = None
     problem: str | None = None
+    depends_on: frozenset[Path] = frozenset()
 
 
 class Server(LanguageServer):
@@ -46,7 +50,7 @@ class Server(LanguageServer):
         self.documents: dict[str, OpenDocument] = {}
         self.linters = Linters()
         self.debounce = DEBOUNCE_SECONDS
-        self.trusted = True
+        self.trusted, self.is_shut_down = True, False
         self.pushed_settings: dict[str, Any] = {}
         self._pulled_settings: dict[Path, dict[str, Any]] = {}
 
@@ -60,6 +64,20 @@ class Server(LanguageServer):
         self._pulled_settings = {}
         for document in self.documents.values():
             self.schedule(document)
+
+    def files_changed(self, uris: Iterable[str]) -> None:
+        """Check again the documents whose findings these files bear on."""
+        paths = {path for uri in uris if (path := _path(uri))}
+        is_settings = any(path.name in FILE_NAMES for path in paths)
+        for document in self.documents.values():
+            if is_settings or document.problem or not paths.isdisjoint(document.depends_on):
+                self.schedule(document, self.debounce)
+
+    async def fixed(self, uri: str) -> Source:
+        buffer = self._buffer(self.documents[uri])
+        return await asyncio.to_thread(
+            fixed_text, buffer, await self._settings(buffer.folder), self.linters
+        )
 
     def close(self, uri: str) -> None:
         if (document := self.documents.pop(uri, None)) and document.task:
@@ -83,7 +101,9 @@ class Server(LanguageServer):
                 raise _StaleError
 
         try:
-            report = await asyncio.to_thread(check, buffer, settings, self.linters, progress)
+            report, document.depends_on = await asyncio.to_thread(
+                check, buffer, settings, self.linters, progress
+            )
             document.problem = None
         except CoherlintError as error:
             report = None

@@ -5,10 +5,11 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from coherlint.document import Range
+from coherlint.document import Range, Source
 from coherlint.fixes import suppression_fixes
 from coherlint.reports.wording import advice, related_place
-from coherlint.results import Finding, Fix, Report
+from coherlint.results import Finding, Fix, Report, TextEdit
+from coherlint_lsp.checking import edit_end, shared_start
 from coherlint_lsp.positions import Positions, overlaps
 
 SOURCE = "coherlint"
@@ -40,12 +41,23 @@ class Checked:
         ]
         return [*map(self._diagnostic, self.report.findings), *notices]
 
-    def hover(self, position: types.Position) -> types.Hover | None:
+    def hover(self, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
         for finding in self._findings_in(types.Range(position, position)):
-            text = f"**{finding.rule}** (score {finding.score:.2f} of 1)\n\n{advice(finding)}"
-            content = types.MarkupContent(types.MarkupKind.Markdown, text)
-            return types.Hover(content, self._range(finding))
+            name = f"**{finding.rule}**" if kind == types.MarkupKind.Markdown else finding.rule
+            text = f"{name} (score {finding.score:.2f} of 1)\n\n{advice(finding)}"
+            return types.Hover(types.MarkupContent(kind, text), self._range(finding))
         return None
+
+    def fix_all(self, fixed: Source, kind: str, versioned: bool) -> list[types.CodeAction]:
+        """One edit, from the first character that changes to the last."""
+        source = self.report.source
+        if fixed.text == source.text:
+            return []
+        end = edit_end(source.text, fixed.text)
+        start = min(end, shared_start(source.text, fixed.text))
+        place = source.range(start, len(source.text) - len(fixed.text) + end)
+        fix = Fix("Apply coherlint's safe fixes", True, (TextEdit(*place, fixed.text[start:end]),))
+        return [types.CodeAction(fix.title, kind, edit=self._edit(fix, versioned))]
 
     def actions(self, place: types.Range, versioned: bool) -> list[types.CodeAction]:
         return [
@@ -76,7 +88,7 @@ class Checked:
         label, place = related_place(finding)
         location = types.Location(self.uri, self._positions.range(place))
         return types.Diagnostic(
-            self._range(finding),
+            self._positions.range(finding.focus or finding.range),
             finding.message,
             types.DiagnosticSeverity.Warning,
             code=finding.rule,

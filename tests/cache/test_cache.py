@@ -10,7 +10,9 @@ import pytest
 
 from coherlint import Linter
 from coherlint.cache.scores import ScoreCache
+from coherlint.cache.store import Store
 from coherlint.models.folder import BUNDLED
+from coherlint.scoring import scorer
 from pages import CLEAN, CUT_OFF, PASTED, REPEAT
 
 PAGE = PASTED + CUT_OFF
@@ -109,7 +111,7 @@ def test_a_report_is_cached_for_its_own_rules_name_and_thresholds_only(cache, tm
     linter = Linter()
     assert linter.check(PASTED).findings
     assert not linter.with_rules(ignore=["off-topic"]).check(PASTED).findings
-    assert not linter.check(PASTED, "CHANGELOG.md").findings
+    assert linter.check(f"    {PASTED}", "a.txt") != linter.check(f"    {PASTED}", "a.md")
     model = shutil.copytree(BUNDLED, tmp_path / "model")
     _edit_manifest(model, thresholds={"low": {}, "normal": {}, "high": {}})
     assert not Linter(model).check(PASTED).findings
@@ -125,3 +127,32 @@ def test_the_cache_drops_its_oldest_entries(tmp_path):
 def _edit_manifest(model, **changes):
     manifest = json.loads((model / "model.json").read_bytes())
     (model / "model.json").write_text(json.dumps(manifest | changes))
+
+
+def test_another_processor_or_runtime_does_not_share_scores(cache, monkeypatch):
+    def is_scored():
+        calls = []
+        Linter().check(PASTED, progress=lambda *_: calls.append(1))
+        return bool(calls)
+
+    assert [is_scored(), is_scored()] == [True, False]
+    for name in ("_processor", "_runtime_version"):
+        assert getattr(scorer, name)()
+        monkeypatch.setattr(scorer, name, lambda: "another")
+        assert is_scored()
+
+
+def test_failures_far_apart_do_not_turn_the_cache_off(tmp_path, monkeypatch):
+    def locked(db):
+        raise sqlite3.OperationalError("database is locked")
+
+    store = Store(tmp_path / "reports.sqlite", 10)
+    store.put({b"key": b"value"})
+    for _ in range(5):
+        store._attempt(locked)
+        assert store.get([b"key"])
+    for _ in range(3):
+        store._attempt(locked)
+    assert not store.get([b"key"])
+    monkeypatch.setattr("coherlint.cache.store._REST_SECONDS", 0)
+    assert store.get([b"key"])

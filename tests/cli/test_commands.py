@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from coherlint import __version__
+from coherlint.cli.batch import Page
 from coherlint.document.decoding import MAX_BYTES
 from pages import CLEAN, MENDED, REPEAT
 
@@ -187,10 +188,54 @@ def test_a_closed_pipe_ends_it_quietly(project):
     assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-def test_a_console_that_lacks_a_character_still_gets_the_report(project):
+def test_piped_output_is_utf8_whatever_the_locale(project):
     project.write("東京.md", REPEAT)
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     run = subprocess.run([*COMMAND, "--format", "json"], capture_output=True, env=environment)
     assert json.loads(run.stdout)["files"][0]["path"] == "東京.md"
     run = subprocess.run([*COMMAND, "score"], capture_output=True, env=environment)
-    assert (run.returncode, run.stderr) == (0, b"")
+    assert (run.returncode, run.stderr) == (0, b"") and run.stdout.startswith("東京.md".encode())
+
+
+@posix
+def test_a_pipe_named_as_a_page_is_refused_at_once(project):
+    os.mkfifo("a.md")
+    result = project.run("a.md")
+    assert (result.status, result.err) == (2, "error: a.md: is not a regular file\n")
+
+
+def test_a_page_whose_name_looks_like_an_option(project):
+    project.write("-b.md", REPEAT)
+    assert project.run("check", "--format", "concise", "-b.md").places == ["-b.md:3"]
+
+
+@posix
+def test_closed_streams_give_no_traceback(project):
+    project.write("a.md", REPEAT)
+    run = subprocess.run(f"{sys.executable} -m coherlint >&-", shell=True, capture_output=True)
+    assert (run.returncode, run.stderr) == (2, b"error: standard output is closed\n")
+    assert subprocess.run(f"{sys.executable} -m coherlint b.md 2>&-", shell=True).returncode == 2
+
+
+def test_ctrl_c_while_starting_ends_it_cleanly():
+    script = (
+        "import signal, sys; sys.addaudithook(lambda event, given: event == 'import' and "
+        "given[0] == 'click' and signal.raise_signal(signal.SIGINT)); import coherlint.__main__"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (run.returncode, run.stderr) == (130, b"")
+
+
+def test_a_bug_is_one_line_with_exit_2_and_stops_no_other_page(project, monkeypatch):
+    project.write("a.md", REPEAT)
+    project.write("b.md", "Another page is here.")
+    real = Page.text
+    monkeypatch.setattr(Page, "text", lambda page: real(page) if page.name == "a.md" else 1 / 0)
+    result = project.run("--format", "concise")
+    assert (result.status, result.places) == (2, ["a.md:3"])
+    assert result.err.startswith("error: b.md: internal error") and result.err.count("\n") == 1
+
+
+def test_a_paragraph_that_is_not_in_english_is_located(project):
+    project.write("a.md", CLEAN + "\nDie Tür ist nicht offen.\n")
+    assert project.run().err == "note: a.md:9:1: skipped a paragraph not in English\n"

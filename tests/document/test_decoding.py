@@ -10,7 +10,7 @@ def test_saved_text_decodes_to_itself(text, encoding):
 
 
 @pytest.mark.parametrize(
-    "text", ["┌─┬─┐ ░▒▓ ⠿⠿ ©®™ ±≠", "🎉🎉🎉", "日本語。Ωμέγα. שלום.", "\x1b[31mé"]
+    "text", ["┌─┬─┐ ░▒▓ ⠿⠿ ©®™ ±≠", "🎉🎉🎉", "a→b", "x\x07é", "日本語。Ωμέγα. שלום.", "\x1b[31mé"]
 )
 def test_unusual_utf8_is_not_taken_for_another_encoding(text):
     assert decode(text.encode()) == text

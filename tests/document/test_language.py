@@ -12,6 +12,10 @@ from coherlint.readers import read
         ("Сервер хранит страницы.", False),
         ("サーバーはページを保存します。", False),
         ("A café in 東京 serves the team.", True),
+        ("Install via pip install -e com.foo.la", True),
+        ("Levenshtein Transformer (Gu et al., 2019)", True),
+        ("Use `de` or example.com/de, en-US", True),
+        ("São Paulo, El Paso, Los Angeles", True),
         ("Requires no extra syntax.", True),
     ],
 )

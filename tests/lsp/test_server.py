@@ -1,6 +1,9 @@
 """The real server with the bundled model, driven over standard input and output."""
 
 import asyncio
+import json
+import re
+import subprocess
 import sys
 from contextlib import asynccontextmanager
 
@@ -36,6 +39,11 @@ class Editor:
         document = types.TextDocumentIdentifier(uri)
         self.client.text_document_will_save(types.WillSaveTextDocumentParams(document, reason))
         self.client.text_document_did_save(types.DidSaveTextDocumentParams(document))
+
+    async def actions(self, uri, only=None):
+        context = types.CodeActionContext([], only)
+        params = types.CodeActionParams(types.TextDocumentIdentifier(uri), span(0, 0, 99), context)
+        return list(await self.client.text_document_code_action_async(params))
 
     def file_changed(self, path):
         event = types.FileEvent(path.as_uri(), types.FileChangeType.Changed)
@@ -79,11 +87,11 @@ async def test_diagnostics_are_the_commands_under_the_same_baseline(project):
     async with editing(project.root) as editor:
         editor.open(uri, text)
         shown = [
-            f"my docs/a b.md:{d.range.start.line + 1}:{d.range.start.character + 1}: {d.code} {d.message}"
+            f"my docs/a b.md:{d.range.start.line + 1}: {d.code} {d.message}"
             for d in await editor.diagnostics()
         ]
         assert len(shown) == 3
-        assert shown == project.run("--format", "concise").out.splitlines()
+        assert shown == re.sub(r":\d+: ", ": ", project.run("--format", "concise").out).splitlines()
         editor.client.text_document_did_close(
             types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri))
         )
@@ -146,12 +154,13 @@ async def test_hover_and_quick_fixes(project):
             types.CodeActionParams(document, span(2, 40, 40), types.CodeActionContext([]))
         )
     assert off is None
+    assert on.contents.kind == "plaintext" and "**" not in on.contents.value
     assert "score 0.00" in on.contents.value and "Keep the better copy" in on.contents.value
     assert {a.title: [(e.range, e.new_text) for e in a.edit.changes[uri]] for a in actions} == {
         "Delete the repeated sentence": [(span(2, len(TWICE), 2 * len(TWICE) + 1), "")],
         "Suppress repeated here": [(span(2, 0, 0), "<!-- coherlint-disable-next repeated -->\r\n")],
         "Suppress repeated in this file": [
-            (span(0, 0, 0), "<!-- coherlint-disable-file repeated -->\r\n\r\n")
+            (span(0, 8, 8), "\r\n\r\n<!-- coherlint-disable-file repeated -->")
         ],
     }
 
@@ -197,9 +206,13 @@ async def test_a_bad_setting_shows_one_message_and_the_server_lives_on(project, 
 async def test_excluded_files_and_other_text_files_are_left_alone(project):
     project.write("coherlint.toml", 'exclude = ["old/"]')
     async with editing(project.root) as editor:
-        for name, rules in {"old/a.txt": [], "CMakeLists.txt": [], "a.txt": ["repeated"]}.items():
+        for name, rules in {"old/a.txt": [], "a.py": [], "a.txt": ["repeated"]}.items():
             editor.open((project.root / name).as_uri(), f"{TWICE} {TWICE}", "plaintext")
             assert await editor.rules() == rules
+        editor.open(
+            (project.root / "b.txt").as_uri(), f"# {TWICE} {TWICE}\nclick>=8\n", "plaintext"
+        )
+        assert await editor.rules() == []
 
 
 @pytest.mark.parametrize("chosen_by", ["settings file", "editor"])
@@ -213,3 +226,54 @@ async def test_only_a_trusted_workspace_chooses_the_model(project, chosen_by, tr
             project.write("coherlint.toml", 'model = "missing"')
         editor.open((project.root / "a.md").as_uri(), REPEAT)
         assert await editor.rules() == rules
+
+
+async def test_the_focus_is_underlined_and_fix_all_applies_every_safe_fix(project):
+    uri, text = (project.root / "a.md").as_uri(), "It is the the job. It needs a answer. It ends."
+    async with editing(project.root) as editor:
+        editor.open(uri, text)
+        assert [d.range for d in await editor.diagnostics()] == [span(0, 6, 13), span(0, 28, 36)]
+        assert await editor.actions(uri, ["refactor"]) == []
+        assert {action.kind for action in await editor.actions(uri)} == {"quickfix"}
+        (action,) = await editor.actions(uri, ["source.fixAll"])
+    (edit,) = action.edit.changes[uri]
+    fixed = text[: edit.range.start.character] + edit.new_text + text[edit.range.end.character :]
+    assert fixed == "It is the job. It needs an answer. It ends."
+
+
+async def test_a_markdown_file_edited_as_mdx_gets_mdx_comments(project):
+    uri = (project.root / "a.md").as_uri()
+    async with editing(project.root) as editor:
+        editor.open(uri, f"{TWICE} {TWICE}", "mdx")
+        await editor.diagnostics()
+        _, *comments = await editor.actions(uri)
+    assert [action.edit.changes[uri][0].new_text[:3] for action in comments] == ["{/*", "{/*"]
+
+
+async def test_only_a_file_that_bears_on_a_page_has_it_checked_again(project):
+    target = project.write("b.md", "# Setup\n\nIt is easy.\n")
+    async with editing(project.root) as editor:
+        editor.open((project.root / "a.md").as_uri(), "Read about [the setup](b.md#setup) first.")
+        assert await editor.rules() == []
+        editor.file_changed(project.write("package.json", "{}"))
+        await asyncio.sleep(0.5)
+        assert editor.published.empty()
+        editor.file_changed(project.write(target, "# Install\n\nIt is easy.\n"))
+        assert await editor.rules() == ["dead-reference"]
+
+
+async def test_a_misspelt_editor_setting_is_named(project):
+    async with editing(project.root, sensitivty="low") as editor:
+        editor.open((project.root / "a.md").as_uri(), REPEAT)
+        await editor.diagnostics()
+        assert "did you mean 'sensitivity'" in editor.client.messages[0].message
+
+
+@pytest.mark.parametrize(("methods", "status"), [(["exit"], 1), (["shutdown", "exit"], 0)])
+def test_exit_says_whether_shutdown_came_first(methods, status):
+    messages = [{"id": 0, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"method": name} | ({"id": 1} if name == "shutdown" else {}) for name in methods]
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message) for message in messages]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    run = subprocess.run([sys.executable, "-m", "coherlint_lsp"], input=sent, capture_output=True)
+    assert run.returncode == status

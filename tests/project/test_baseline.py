@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ def test_a_baseline_survives_moves_and_rewrapping_but_hides_nothing_new(project,
     assert project.run().out == "No findings in 1 file. The baseline hides 1 finding.\n"
     project.write("docs/a.md", REPEAT + SECOND_REPEAT + f"\n# Again\n\n{TWICE} {TWICE}\n")
     assert project.places() == ["a.md:7", "a.md:11"]
+    assert project.places("--no-baseline") == ["a.md:3", "a.md:7", "a.md:11"]
 
 
 def test_writing_a_baseline_for_some_files_keeps_the_others(project):
@@ -48,3 +50,65 @@ def test_another_file_is_neither_taken_for_a_baseline_nor_overwritten(project, o
     path = project.write("other.md", content)
     result = project.run(option, "other.md")
     assert (result.status, result.err.count("\n"), path.read_text()) == (2, 1, content)
+
+
+@pytest.fixture
+def accepted(project):
+    project.write("a.md", REPEAT + "\nThe relay then reads the the file from its own folder.\n")
+    project.run("--write-baseline", "base.json")
+    project.write("coherlint.toml", 'baseline = "base.json"')
+    return project
+
+
+def test_a_renamed_or_linked_page_keeps_its_entries_but_a_copy_gets_none(accepted):
+    Path("a.md").rename("b.md")
+    accepted.write("other.md", "")
+    Path("link.md").symlink_to("b.md")
+    assert accepted.run("link.md").status == accepted.run().status == 0
+    assert "match" not in accepted.run().out
+    accepted.write("c.md", Path("b.md").read_bytes())
+    assert accepted.places() == ["c.md:3", "c.md:5"]
+    accepted.run("--write-baseline", "base.json", "other.md")
+    assert accepted.places() == ["c.md:3", "c.md:5"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_new"),
+    [
+        ("The relay then loads the the file from its own folder.", False),
+        ("The relay reads the the file from its own folder.", False),
+        ("The relay then writes the the log to its own folder.", True),
+        ("The relay then reads a old file from its own folder.", True),
+    ],
+)
+def test_one_changed_word_does_not_bring_a_finding_back(accepted, sentence, is_new):
+    accepted.write("a.md", f"{REPEAT}\n{sentence}\n")
+    assert accepted.places() == ["a.md:5"] * is_new
+
+
+def test_an_entry_excuses_only_its_own_rule(accepted):
+    accepted.write("base.json", Path("base.json").read_text().replace('"garbled"', '"off-topic"'))
+    assert accepted.places() == ["a.md:5"]
+
+
+def test_writing_for_some_rules_keeps_the_entries_of_the_others(accepted):
+    before = Path("base.json").read_bytes()
+    accepted.run("--write-baseline", "base.json", "--select", "leftover")
+    assert Path("base.json").read_bytes() == before
+
+
+def test_entries_that_match_nothing_are_counted(accepted):
+    accepted.write("a.md", REPEAT)
+    assert "1 entry matches nothing" in accepted.run().out
+    assert "match" not in accepted.run("--select", "repeated").out
+    Path("a.md").unlink()
+    accepted.write("b.md", CLEAN)
+    assert "2 entries match nothing" in accepted.run("--format", "json").err
+
+
+def test_a_link_loop_is_one_line(project):
+    project.write("a.md", REPEAT)
+    Path("loop").symlink_to("loop")
+    for path in ("loop", "loop/base.json"):
+        result = project.run("--write-baseline", path)
+        assert (result.status, result.err.count("\n")) == (2, 1) and "internal" not in result.err

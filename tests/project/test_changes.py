@@ -1,5 +1,9 @@
 """`--diff` and `--staged`, with real git."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from pages import CLEAN, MENDED, REPEAT, SECOND_REPEAT, TWICE
@@ -63,3 +67,84 @@ def test_an_unknown_ref_is_refused(repository, ref):
 def test_diff_outside_a_repository_is_refused(project):
     result = project.run("--diff", "HEAD")
     assert result.status == 2 and "not a git repository" in result.err
+
+
+def test_a_range_is_refused_with_what_to_write_instead(repository):
+    assert "`--diff main`" in repository.run("--diff", "main...HEAD").err
+
+
+def clone(repository, monkeypatch, *options):
+    """The branch `topic` adds a repeat to a page that has one, while `main` goes on."""
+    repository.git("config", "uploadpack.allowFilter", "true")
+    repository.git("switch", "-c", "topic")
+    repository.git("mv", "docs/old é.md", "docs/new.md")
+    repository.write("docs/new.md", REPEAT + "\n" + CLEAN + SECOND_REPEAT)
+    repository.commit()
+    repository.git("switch", "main")
+    repository.write("later.md", CLEAN)
+    repository.commit()
+    repository.git("clone", "-b", "topic", *options, repository.root.as_uri(), "../clone")
+    monkeypatch.chdir("../clone")
+
+
+def test_a_shallow_clone_says_how_to_get_a_merge_base(repository, monkeypatch):
+    clone(repository, monkeypatch, "--depth=1", "--no-single-branch")
+    result = repository.run("--diff", "origin/main")
+    assert (result.status, result.out) == (2, "")
+    assert "no merge base" in result.err and "git fetch --unshallow" in result.err
+
+
+def test_a_blobless_clone_is_checked_without_fetching(repository, monkeypatch):
+    monkeypatch.delenv("GIT_NO_LAZY_FETCH", raising=False)
+    clone(repository, monkeypatch, "--filter=blob:none")
+    packs = sorted(Path(".git/objects/pack").iterdir())
+    assert "docs/new.md:15" in repository.places("--diff", "origin/main")
+    assert sorted(Path(".git/objects/pack").iterdir()) == packs
+
+
+def test_a_staged_page_that_is_gone_from_the_work_tree_is_checked(repository):
+    page = repository.write("site/a.md", REPEAT)
+    repository.git("add", ".")
+    page.unlink()
+    page.parent.rmdir()
+    assert (
+        repository.places("--staged")
+        == repository.places("--staged", "site/a.md")
+        == ["site/a.md:3"]
+    )
+    assert "no such file" in repository.run("--staged", "site/b.md").err
+
+
+def test_a_hook_in_a_linked_work_tree_sees_the_staged_page(repository):
+    repository.git("worktree", "add", "../linked")
+    hook = f"#!/bin/sh\nexec {sys.executable} -m coherlint --staged site/guide/a.md\n"
+    repository.write(".git/hooks/pre-commit", hook).chmod(0o755)
+    repository.write("../linked/site/guide/a.md", REPEAT)
+    repository.git("-C", "../linked", "add", ".")
+    run = subprocess.run(["git", "-C", "../linked", "commit", "-m", "a"], capture_output=True)
+    assert run.returncode == 1 and b"site/guide/a.md:3:34" in run.stderr
+
+
+def test_diff_looks_into_a_submodule(repository):
+    repository.git("clone", ".", "../theme")
+    repository.git("-c", "protocol.file.allow=always", "submodule", "add", "../theme")
+    repository.commit()
+    assert repository.places("--diff", "HEAD") == []
+    repository.write("theme/docs/old é.md", REPEAT + "\n" + CLEAN + SECOND_REPEAT)
+    repository.git("-C", "theme", "commit", "-am", "edit")
+    assert repository.places("--diff", "HEAD") == ["theme/docs/old é.md:15"]
+
+
+@pytest.mark.parametrize("option", ["--staged", "--diff=HEAD"])
+def test_a_renamed_heading_is_reported_at_the_links_that_it_broke(repository, option):
+    guide = (
+        "# Kiln\n\nRead about [cooling](#cooling).\n\n## Lid\n\nClose it.\n\n## Cooling\n\nWait.\n"
+    )
+    repository.write("guide.md", guide)
+    repository.write(
+        "index.md", f"{REPEAT}\nSee [it](guide.md#cooling).\n\nSee [that](guide.md#never).\n"
+    )
+    repository.commit()
+    repository.write("guide.md", guide.replace("## Cooling", "## Resting"))
+    repository.git("add", ".")
+    assert repository.places(option) == ["index.md:5", "guide.md:3"]

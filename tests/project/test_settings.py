@@ -31,13 +31,15 @@ def test_settings_for_the_whole_run_as_windows_saves_them(project):
         ('ignore = "repeated"', "ignore must be a list"),
         ("ignore = [1]", "ignore[0] must be a string"),
         ('ignore = ["repeats"]', "did you mean 'repeated'?"),
-        ("threads = 0", "must be at least 1"),
+        ("threads = 0", "between 1 and"),
         ("threads = true", "a whole number"),
         ("version = 2", "reads version 1"),
         ('[[overrides]]\nignore = ["garbled"]', "needs paths"),
         ('exclude = ["!"]', "not a valid path pattern"),
         ("select = [", "not valid TOML"),
         ('write-baseline = "README.md"', "command line only"),
+        ("fix = true", "command line only"),
+        ('baseline = "/dev/null"', "the baseline is not a regular file"),
         ('model = "https://example.invalid/model"', "no such model folder"),
         ('model = "a\\u0000"', "NUL"),
     ],
@@ -49,3 +51,24 @@ def test_bad_settings_are_one_line_that_names_the_cause(project, text, cause):
     result = project.run()
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert cause in result.err
+
+
+@pytest.mark.parametrize("setting", ["exit-zero = true", "staged = true", 'format = "json"'])
+@pytest.mark.parametrize(
+    "paths", [("drafts/a.md", "guide/b.md"), ("guide/b.md", "drafts/a.md"), ()]
+)
+def test_a_pages_settings_hold_for_that_page_alone(project, setting, paths):
+    project.git("init")
+    project.write("drafts/coherlint.toml", setting)
+    project.write("drafts/a.md", REPEAT)
+    project.write("guide/b.md", REPEAT)
+    result = project.run(*paths)
+    assert result.status == 1 and "guide/b.md:3:34: repeated" in result.out
+
+
+def test_extend_select_adds_up_and_select_means_just_its_rules(project):
+    project.write("coherlint.toml", 'select = ["leftover"]\nextend-select = ["repeated"]')
+    project.write("a.md", REPEAT + "\nIt needs a answer.\n")
+    assert project.places() == ["a.md:3"]
+    assert project.places("--extend-select", "grammar") == ["a.md:3", "a.md:5"]
+    assert project.places("--select", "grammar") == ["a.md:5"]

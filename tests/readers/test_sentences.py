@@ -42,6 +42,18 @@ MARKDOWN = {
     "kramdown": "«A note.»\n{: .note }\n\n[TOC]\n\n*[CPU]: A chip.",
     "definitions": "Term\n: «Its meaning.»",
     "a colon that opens no definition": "«Before.»\n\n«:smile: After\n:hover too.»\n\nA | B\n:-- | --:\nOne. | Two.",
+    "callout titles": "> [!tip]- A title\n> «Body.»\n\n> [!NOTE] «It is prose.»",
+    "percent comments": "«Sow.»\n\n%%\nNo.\n\nNor.\n%%\n\n«Use 5%.» %%No.%% «Go.»",
+    "wikilinks": "«Read [[Why? So]] now.»\n\n![[a.png]]\n\n«Paths run.» ^id-1",
+    "labelled and broken math": "$$\nA. B\n$$ {#eq-a}\n\n$$\nA\n\nB c\n$$\n\n«Done.»",
+    "nested environments": "\\begin{a}\n\\begin{b}\nX. Y\n\\end{b}\nZ z\n\\end{a}\n\n«Done.»",
+    "grid tables": "+-----+\n| A. B |\n+=====+\n\n«Done.»",
+    "runs of markup lines": "*[A]: One\n*[B]: Two\n\n% One.\n% Two.\n\n<<< @/a.js\n\n«Done.»",
+    "myst bodies": ":::{NOTE}\n«One.»\n:::\n\n```{tip} «Two.»\n```\n\n«Go on.» «{term}`B` is.»",
+    "other comments": "{::comment}\nNo.\n{:/comment}\n\n«Yes.» {>> No. <<}",
+    "unlisted abbreviations": "«Set the temp. to 20 (2nd ed. 1998).» «Wait…» «It ends.»",
+    "a tag that is spoken of": "«Put it in\n<head> of the page.»\n\n«Read me.»\n\n«End with `</head>`.»",
+    "openers in indented code": "«Write:»\n\n    <script>\n\n«Read me.»\n\n    </script>",
     "unclosed openers": "«A {{ brace and a ` tick.»\n\n«A <!-- stays.»",
 }
 MDX = {
@@ -52,6 +64,11 @@ MDX = {
 }
 PLAIN = {
     "markup is text": "    «Indented `text.» «A <b> stays.»\n\f\n«Next\npage.»",
+    "a paragraph a line": "«" + "Word " * 25 + "ends.»\n«It breaks off at the»\n«Next.»",
+    "indented first lines": "  «One goes\non here.»\n  «Two breaks at the»\n  «Three.»",
+    "other bullets": "«Bring:»\n◦ «a towel»\n◦ «a box»\n\na) «throwing»\nb) «trimming»",
+    "a bare title": "Glazes\n«Glazes are mixed each month.»",
+    "a row of stars": "«It ended.» «All left.»\n***\n«It cooled.»",
     "titles and bullets": "Title\n=====\n«Needs:»\n- «one thing»\n- «another\n  thing»",
 }
 CASES = [

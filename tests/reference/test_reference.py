@@ -1,6 +1,7 @@
 """The command's whole output on a few pages, in every format. `make snapshots` writes it anew."""
 
 import re
+import shutil
 from pathlib import Path
 from statistics import fmean
 
@@ -22,8 +23,8 @@ DRAWN_SCORE = re.compile(r'[█·]{8}|(?<=class=")(?:poor|weak|sound)')
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_output_is_as_recorded(name, project, snapshot, monkeypatch):
-    monkeypatch.chdir(HERE / "pages")
+def test_output_is_as_recorded(name, project, snapshot):
+    shutil.copytree(HERE / "pages", project.root, dirs_exist_ok=True)
     result = project.run(*RUNS[name].split())
     output = f"{result.out}--- exit status {result.status}\n{result.err}"
     recorded = snapshot(HERE / "outputs" / f"{name}.snap", output)

@@ -4,6 +4,8 @@ from html.parser import HTMLParser
 from itertools import pairwise
 from pathlib import Path
 
+import pytest
+
 from coherlint.reports.text import width
 from pages import CLEAN, REPEAT
 
@@ -28,8 +30,12 @@ docs/a.md:1:30: repeated This sentence repeats the one on line 1.
    |   ^^^^^^^^^^^
    |
    = Keep the better copy and delete the other.
+   = --fix: Delete the repeated sentence
 
 1 finding in 1 of 2 files: 1 repeated. Skipped 1 paragraph not in English.
+--fix mends 1 finding.
+To suppress a finding, put <!-- coherlint-disable-next repeated --> above its paragraph.
+To accept all present findings, use --write-baseline FILE.
 """
     )
 
@@ -53,7 +59,7 @@ def test_concise_and_github(project):
     assert project.run("--format", "concise").out == f"a.md:3:34: repeated {message}\n"
     assert project.run("--format", "github").out == (
         "::warning file=a.md,line=3,endLine=3,col=34,endColumn=66,title=coherlint (repeated)::"
-        f"{message} Keep the better copy and delete the other.\n"
+        f"a.md:3:34: {message} Keep the better copy and delete the other.\n"
     )
 
 
@@ -68,6 +74,13 @@ def test_json(project):
         {"rule": "repeated", "message": "This sentence repeats the one on line 3.", "score": 0}
         | span(34, 66)
         | {"window": span(1, 111), "related": span(1, 33)}
+        | {
+            "fix": {
+                "title": "Delete the repeated sentence",
+                "safe": True,
+                "edits": [span(33, 66) | {"text": ""}],
+            }
+        }
     ]
 
 
@@ -117,6 +130,10 @@ def test_sarif_places_a_finding_and_owns_up_to_errors(project):
         "artifactLocation": {"uri": "a%20b.md"},
         "region": {"startLine": 3, "startColumn": 34, "endLine": 3, "endColumn": 66},
     }
+    assert result["message"]["text"].endswith("[the other copy](1).")
+    assert result["relatedLocations"][0]["id"] == 1
+    (replacement,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert replacement["deletedRegion"]["startColumn"] == 33
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
@@ -125,3 +142,23 @@ def test_the_readme_shows_real_output(project):
     shown = readme.split("$ coherlint caching.md\n")[1].split("```")[0]
     project.write("caching.md", "# Caching\n\n" + "".join(re.findall(r"(?m)^ \d \| (.*\n)", shown)))
     assert project.run("caching.md").out == shown
+
+
+@pytest.mark.parametrize("form", ["github", "sarif"])
+def test_paths_for_github_start_at_the_repository(project, monkeypatch, form):
+    project.git("init")
+    page = project.write("site/docs/a.md", REPEAT)
+    monkeypatch.chdir("site")
+    for path in ("docs", page):
+        out = project.run("--format", form, path).out
+        assert set(re.findall(r'(?:file=|"uri": "|\)::)([^,":]+)', out)) == {"site/docs/a.md"}
+
+
+def test_words_quoted_in_a_message_stay_text(project):
+    project.write("a.md", "# A\n\nText.\n\n## 5%0A \x1b[2J ##[x] [y\\]z\n\n# B\n\nText.\n")
+    for form in ("full", "concise", "github"):
+        out = project.run("--format", form).out
+        assert "empty-section" in out and not re.search(r"\x1b|##\[", out)
+    assert "5%250A" in out
+    (result,) = json.loads(project.run("--format", "sarif").out)["runs"][0]["results"]
+    assert re.findall(r"(?<!\\)\]\((\d)\)", result["message"]["text"]) == ["1"]

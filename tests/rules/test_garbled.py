@@ -1,5 +1,6 @@
 import pytest
 
+from checks import fixed, marked
 from coherlint.rules.registry import RULES
 from pages import LONG
 
@@ -24,3 +25,36 @@ def test_snapshot(rule_snapshot):
 def test_plain_breaks_are_found_whatever_the_model_says(linter, text, is_garbled):
     findings = linter.with_rules(sensitivity="low").check(text).findings
     assert [f.rule for f in findings if f.score == 0] == ["garbled"] * is_garbled
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It reads «the\nthe» file.",
+        "«The the» file is read.",
+        "Read «the [the» sheet](a.md).",
+        "It knows that that is very very slow.",
+        "Log in in the morning, as each sign-in in the log shows.",
+        "Set it to `debug` to see it.",
+        "**cache**\ncache entries expire.",
+        "It returns «the a» copy, and «can will» fail.",
+        "Use the a tag.",
+    ],
+)
+def test_just_the_marked_words_are_reported(text):
+    assert marked("garbled", text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("> Wait for the\n> the next job.", "> Wait for the\n> next job."),
+        ("Wait for the the\nnext job.", "Wait for the\nnext job."),
+        ("Read the [the sheet](a.md).", "Read [the sheet](a.md)."),
+        ("Read [the the](a.md) sheet.", "Read [the the](a.md) sheet."),
+        ("Put it in the in the folder now.", "Put it in the folder now."),
+        ("It has better better colours.", "It has better better colours."),
+    ],
+)
+def test_safe_fixes(text, mended):
+    assert fixed("garbled", text) == mended

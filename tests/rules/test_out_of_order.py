@@ -1,3 +1,6 @@
+import pytest
+
+from checks import marked
 from coherlint.rules.registry import RULES
 
 
@@ -10,3 +13,18 @@ def test_out_of_order_proposes_the_order_that_mends_it(linter):
 
 def test_snapshot(rule_snapshot):
     rule_snapshot("out-of-order", RULES["out-of-order"].example)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "«Finally», revoke the key. First, make a key. Next, paste it.",
+        "First, make a key. Finally, revoke it. First, log in.",
+        "Finally, we need a key. First, open the console.",
+        "## Step 1: A\n\n## «Step 3»: C\n\n## Step 2: B",
+        "# A\n\n## Step 1\n\n## Step 2\n\n# B\n\n## Step 1",
+        "«Step 2»: Paste it.\n\nStep 1: Copy it.",
+    ],
+)
+def test_just_the_marked_words_are_reported(text):
+    assert marked("out-of-order", text) == text

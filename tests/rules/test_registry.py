@@ -7,7 +7,7 @@ from coherlint.rules.registry import RULES
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_examples_that_explain_gives_are_true(linter, rule):
-    keen = linter.with_rules(sensitivity="high")
+    keen = linter.with_rules(sensitivity="high", select=RULES)
     assert [finding.rule for finding in keen.check(rule.example).findings] == [rule.name]
     assert keen.check(rule.fixed).findings == []
 

@@ -24,6 +24,10 @@ def test_a_repeat_points_at_the_other_copy(linter):
         ("Install it with these steps:\n\n" * 2 + "1. Unpack it.", "Install it with these steps:"),
         ("That is all. It works!\n\n" * 2, "That is all. It works!"),
         (f"{LONG} {FULLER}", FULLER),
+        (
+            "The log is rotated when the server restarts. Restarting the server rotates the log.",
+            "Restarting the server rotates the log.",
+        ),
         (f"{WHOLE}\n\n    a\n\nThen run this:\n\n    b\n\n{WHOLE}", WHOLE),
         (
             f"{LONG}\n\nBefore it gives up, the scheduler will retry a failed job three times.",
@@ -44,6 +48,8 @@ def test_copies_nearby_are_repeats(linter, text, copy):
         f"{LONG} {LONG.replace('failed', 'stalled')}",
         f"{LONG} {LONG.replace('retries', 'never retries')}",
         f"{LONG} {LONG.replace('retries', 'doesn’t retry')}",
+        "Use {{ first }} for the name of the job. Use {{ second }} for the name of the job.",
+        f"{{#if linux}}\n\n{LONG}\n\n{{:else}}\n\n{LONG}\n\n{{/if}}",
         "Try it in the playground\n\n" * 2,
         "Now run the tests again with this command:\n\n    a\n\n" * 2,
     ],

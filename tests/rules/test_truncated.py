@@ -1,6 +1,6 @@
 import pytest
 
-from checks import found, outcome
+from checks import fixed, found, marked, outcome
 from pages import CUT_OFF, LONG
 
 
@@ -46,3 +46,23 @@ def test_plain_breaks_are_found_whatever_the_model_says(linter, text, is_cut):
 )
 def test_where_the_models_doubt_counts(text, reason):
     assert outcome("truncated", f"{LONG} {text}", "This") == reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The relay takes messages from your services.\n\nIt keeps them on disk until they are confirmed.\n\nA restart of the relay loses no «message»",
+        "The relay takes messages from your services.\n\nIt keeps them on disk until they are confirmed.\n\nA restart of the relay loses nothing «because»",
+        "The relay takes messages from your services\n\nIt keeps them on disk until they are confirmed\n\nA restart of the relay loses no message",
+        "The relay takes messages from your services.\n\nIt keeps them on disk until they are confirmed.\n\n- A restart of the relay loses no message",
+    ],
+)
+def test_just_the_marked_words_are_reported(text):
+    assert marked("truncated", text) == text
+
+
+def test_a_missing_stop_is_named_and_offered_as_an_unsafe_fix(linter):
+    text = "The relay takes messages from your services.\n\nIt keeps them on disk until they are confirmed.\n\nA restart of the relay loses no message"
+    (finding,) = linter.check(text).findings
+    assert "no full stop" in finding.message
+    assert (fixed("truncated", text), fixed("truncated", text, True)) == (text, f"{text}.")

@@ -9,8 +9,8 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from coherlint import __version__
-from coherlint.cli import run_command
 from coherlint.cli.console import Console
+from coherlint.cli.exits import run_command
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.pipeline import run_stages, say
 from coherlint_trainer.recipe import read_recipe

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from coherlint.document.decoding import read_file
-from coherlint.errors import CoherlintError, InputError
-from coherlint.project.discovery import walk
+from coherlint.errors import InputError
+from coherlint.project.discovery import Walk
 from coherlint.project.workspace import Workspace
 from coherlint.readers import read
 from coherlint_trainer.files import Row, TrainerError, read_rows
@@ -51,9 +51,10 @@ def split_docs(data: Path, held_out_share: float) -> list[tuple[Row, bool]]:
 def read_folder(folder: Path) -> dict[str, str]:
     """A user's own pages by name, found as the linter finds them."""
     texts = {}
-    for found in walk(folder, Workspace({}).excludes):
-        if isinstance(found, CoherlintError):
-            raise found
+    walk = Walk(folder, Workspace({}).excludes)
+    if walk.errors:
+        raise walk.errors[0]
+    for found in walk.pages:
         try:
             texts[found.relative_to(folder).as_posix()] = read_file(found)
         except InputError as error:

@@ -22,11 +22,13 @@ from coherlint.document.decoding import decode
 from coherlint.errors import InputError
 from coherlint.readers import read, reader_for
 from coherlint.readers.plain import PLAIN_TEXT
-from coherlint.rules.exemptions import is_listing_file
 from coherlint_trainer.data import find_data, stable_order
 from coherlint_trainer.files import Row, TrainerError, read_rows, write_rows
 from coherlint_trainer.pipeline import say, tracked
 
+_LISTING_FILE = re.compile(
+    r"(?i)(?:change[-_]?log|changes|history|news|release[-_]?notes|licen[cs]e|authors)\b"
+)
 SOURCES = Path(__file__).parent / "sources.toml"
 _FEWEST_SENTENCES, _PAGE_BYTES, _PROJECT_BYTES = 8, 200_000, 2_500_000
 _ATOM = "{http://www.w3.org/2005/Atom}"
@@ -110,7 +112,8 @@ def _project_pages(project: str, archive: bytes) -> Iterator[Row]:
         files = {
             member.name.partition("/")[2]: stream.read()
             for member in tar
-            if reader_for(member.name) is not PLAIN_TEXT and not is_listing_file(member.name)
+            if reader_for(member.name) is not PLAIN_TEXT
+            and not _LISTING_FILE.match(Path(member.name).name)
             if member.isfile()
             and member.size <= _PAGE_BYTES
             and (stream := tar.extractfile(member))

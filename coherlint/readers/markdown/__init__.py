@@ -31,7 +31,7 @@ READERS = (
     Reader(
         name="Markdown",
         suffixes=(".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"),
-        language_ids=("markdown",),
+        language_ids=("markdown", "quarto", "rmd", "prompt", "instructions", "chatagent", "skill"),
         read=_read,
         comment_above=_comment_above,
     ),

@@ -7,18 +7,27 @@ line above, so that every other character keeps its offset.
 import re
 from dataclasses import dataclass
 
-from coherlint.readers.markdown.masking import COLON, FENCE, Masked, blank, prose_directive
+from coherlint.document import Comment
+from coherlint.readers.markdown.masking import BREAK, COLON, FENCE, Masked, blank, prose_directive
 
 _FRONT_MATTER = re.compile(
     r"""\A\s*+(?:---[ \t]*\n(?=\s*+(?:\#|---|["']?[\w.-][\w ."'-]*:))"""
-    r"(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+)[ \t]*$",
+    r"(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+"
+    r'|\{\n[ \t]*+"[\w-]+":(?:.+\n)*?\})[ \t]*$',
     re.M,
 )
 _ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) ?[\w"]|===[+!]* +["']""")
 _COLON_FENCE = re.compile(r"(:{3,}|/{3,}(?= |$)) *(.*)")
 _LEADING_COLON = re.compile(r"^([ \t>]*+):(?![ \t]|-+:? *(?:\||$))", re.M)
+_BODY_ON_FENCE = re.compile(
+    r"[ \t]*+[`:~]{3,}+\{(?i:attention|caution|danger|error|hint|important"
+    r"|note|seealso|tip|warning)\}"
+    r" ++(?=.*[.!?]\s*$)"
+)
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
-_NOT_PROSE = re.compile(r"\([\w:.-]+\)=$|% |\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(")
+_NOT_PROSE = re.compile(
+    r"\([\w:.-]+\)=$|%(?: |$)|\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(|<<< \S|>>>$"
+)
 _MODULE_LINE = re.compile(
     r"""import (?:[{*'"]|\w+(?:,| from ['"]))|export (?:const|let|var|default|function|\{)"""
 )
@@ -45,7 +54,7 @@ class _Unwrapper:
         self.code_fence = ""
         self.prose_fences: list[str] = []
         self.hidden_until = ""
-        self.in_options = False
+        self.in_options = self.in_markup = False
         self.open_brackets: int | None = None
 
     def run(self) -> None:
@@ -55,7 +64,8 @@ class _Unwrapper:
             if original.strip():
                 self._follow_indent(original, offset, after_empty)
             if self._is_marker(line.strip(), original, offset, after_empty):
-                line = blank(line)
+                body = _BODY_ON_FENCE.match(line)
+                line = BREAK * body.end() + line[body.end() :] if body else blank(line)
             moved = _margin(line, self.shift)
             parts.append(" " * moved + "\n" + line[moved:])
             offset += len(line) + 1
@@ -77,6 +87,7 @@ class _Unwrapper:
             self.bodies.append(_Body(indent, False, None))
 
     def _is_marker(self, line: str, original: str, offset: int, after_empty: bool) -> bool:
+        in_markup, self.in_markup = self.in_markup, False
         if self.hidden_until:
             if line == self.hidden_until:
                 self.hidden_until = ""
@@ -102,7 +113,15 @@ class _Unwrapper:
             self.bodies.append(_Body(_indent(original), is_tab, 4))
             self.shift += 4
             return True
-        return after_empty and bool(_NOT_PROSE.match(line))
+        self.in_markup = bool(
+            (after_empty or in_markup or line.startswith("% coherlint-")) and _NOT_PROSE.match(line)
+        )
+        if self.in_markup and line.startswith("%") and _indent(original) < self.shift + 4:
+            start = offset + original.index("%")
+            self.masked.comments.append(Comment(line[1:], start, start + len(line)))
+        elif self.in_markup and line.startswith(("<", "-", "@")):
+            self.masked.gaps.append((offset, "code"))
+        return self.in_markup
 
     def _is_module_code(self, line: str, after_empty: bool) -> bool:
         """MDX imports and exports run to an empty line outside all brackets."""

@@ -12,10 +12,19 @@ import pyromark
 from coherlint.document import Block, Code, Document, Heading, ItemList, Link, Source, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
-from coherlint.document.structure import BlockKind, Follower, Style
+from coherlint.document.structure import Anchors, BlockKind, Follower, Style
 from coherlint.errors import InputError
 from coherlint.readers.markdown.containers import front_matter_end, unwrap_containers
-from coherlint.readers.markdown.masking import BREAK, COLON, SENTINELS, WORD, Gap, blank, mask_tags
+from coherlint.readers.markdown.masking import (
+    BREAK,
+    COLON,
+    OPENING,
+    SENTINELS,
+    WORD,
+    Gap,
+    blank,
+    mask_tags,
+)
 
 MAX_NESTING = 100
 _FOLLOWING_CODE_CHARS = 2000
@@ -45,7 +54,6 @@ _STYLE_TAGS = _CODE_TAGS | frozenset(
     "a abbr b big cite del dfn em font i ins mark nobr q s small span strike strong sub sup "
     "u".split()
 )
-_ALERT = re.compile(r"\[![\w-]+\][+-]?")
 
 
 def read_markdown(source: Source, text: str, mdx: bool) -> Document:
@@ -53,12 +61,20 @@ def read_markdown(source: Source, text: str, mdx: bool) -> Document:
     text = blank(text[:body]) + re.sub(f"[{SENTINELS}]", "\ufffd", text[body:])
     masked = mask_tags(text, mdx)
     unwrap_containers(masked, text, mdx)
-    document = Document(source, comments=masked.comments, body_start=body)
+    document = Document(source, body_start=body, find_anchors=_anchors)
     reader = _Reader(document, masked.text, sorted(masked.gaps))
     for name, value, start, end in _events(masked.text):
         reader.take(name, value, start, end)
     reader.finish()
+    in_order = sorted(masked.comments, key=lambda comment: comment.start)
+    document.comments = [c for c in in_order if not document.is_code(c.start)]
     return document
+
+
+def _anchors(document: Document) -> Anchors:
+    from coherlint.readers.markdown.anchors import find_anchors
+
+    return find_anchors(document)
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
@@ -195,8 +211,6 @@ class _Reader:
         elif name in ("Code", "InlineMath", "DisplayMath"):
             self.prose.add_code(re.sub(f"[{SENTINELS}]+", "x", value), start, end, self._style)
         elif name in ("SoftBreak", "HardBreak"):
-            if self.containers and self.prose.is_only(_ALERT):
-                self.prose = Prose()
             self.prose.add_text(" ", start, start + 1)
         elif name == "FootnoteReference":
             self.prose.close_markup(end)
@@ -210,13 +224,15 @@ class _Reader:
             self.all_styled = not any(map(str.isalpha, text))
         if start > self.read_to and self.text[start - 1] == "\\":
             self.prose.open_markup(start - 1)
-        if len(text) != end - start:
+        if len(text) != end - start or text.isascii():
             self.prose.add_text(text, start, end, self._style)
             return
         for run in _RUNS.finditer(text):
             span = start + run.start(), start + run.end()
             if run[0][0] == WORD:
                 self.prose.add_code("name", *span, self._style)
+            elif run[0][0] == OPENING:
+                self.prose.open_markup(span[0])
             elif run[0][0] == BREAK and not self.heading:
                 self._end_block()
                 self._pass_gaps(span[1] - 1)
@@ -242,10 +258,11 @@ class _Reader:
             self.prose.add_code(name, start, end)
 
     def _end_block(self) -> None:
+        if self.prose.is_untouched:
+            self.code_tag, self.all_styled = None, True
+            return
         prose, self.prose, self.code_tag = self.prose, Prose(), None
         styled, self.all_styled = self.all_styled, True
-        if prose.is_only(_ALERT):
-            return
         sentences = prose.sentences()
         if not sentences:
             if prose.text:

@@ -4,7 +4,11 @@ Every change keeps the text's length, so the parser's offsets are offsets into t
 """
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
 from coherlint.document import Comment
@@ -17,7 +21,9 @@ BREAK = "\ue002"
 """A run of these ends the paragraph."""
 COLON = "\ue003"
 """Stands for the colon of `:smile:` at a line's start, where it would open a definition."""
-SENTINELS = WORD + NOTHING + BREAK + COLON
+OPENING = "\ue004"
+"""A run of these is markup that opens on the next word, such as the name of a role."""
+SENTINELS = WORD + NOTHING + BREAK + COLON + OPENING
 
 Gap = Literal["code", "section", "item"]
 
@@ -28,21 +34,36 @@ _TAG = re.compile(
     rf"""(?:[^<>"'{{\n]|\n(?![ \t]*\n)|"[^"]*+"|'[^']*+'|{_BRACES})*+>"""
 )
 _EXPRESSION = re.compile(_BRACES)
-_LONGEST_TAG = 20_000
+_LONGEST_TAG, _LONGEST_MATH = 20_000, 2000
 _OPENER = re.compile(
-    rf"(?P<fence>^{FENCE.pattern})"
-    r"|(?P<math>^[ \t>]*+(?:\$\$|\\\[[ \t]*$|\\begin\{))"
-    r"|(?P<inline_math>\\\()|(?P<escape>\\.)|(?P<code>`++)"
-    r"|(?P<comment><!--|\{/\*|\{#\s)"
+    rf"^(?:(?P<fence>{FENCE.pattern})"
+    r"|(?P<math>[ \t>]*+(?:\$\$|\\\[[ \t]*+$|\\begin\{[\w*]{1,40}\}))"
+    r"|(?P<callout>[ \t]*+>[ \t>]*+(?P<marker>\[![\w-]++\][+-]?(?![(\[])))"
+    r"|(?P<grid>[ \t]*+\+[-=:]{2}[-=:+]*+[ \t]*+(?:\n[ \t]*+[+|].*+)++)"
+    r"|(?P<link_comment>[ \t>]*+(?P<label>\[[^\[\]\n]{1,40}\]:[ \t]*+(?:#|<>)[ \t]++)"
+    r"""[("'](?P<remark>.*)[)"'][ \t]*+$)"""
+    r"|(?P<indented>(?<=\n\n)(?: {4}|\t)))"
+    r"|(?=[\\`<{%!\[^ ])(?:(?P<inline_math>\\\()|(?P<escape>\\.)|(?P<code>`++)"
+    r"|(?P<comment><!--|\{ ?/\*|\{#\s|\{>>|\{::comment\}|(?<![\w%])%%(?!%))"
+    r"|(?P<branch>\{(?:#if |:else\b|/if\b)[^{}\n]*+\})"
     r"|(?P<template>\{\{[<%]?|\{%)"
-    r"|(?P<nothing>\{:[^{}\n]*+\}|(?<=[)\]])\{ ?[.#\w][^{}\n]*+\}|\{[\w:-]++\}(?=`))"
-    r"|(?P<tag></?[A-Za-z])|(?P<expression>\{)",
+    r"|(?P<role>\{[\w:-]++\}(?=`))"
+    r"|(?P<reference>!?\[\[[^\[\]\n]++\]\](?![(\[])|\[-?@[^\[\]\n]++\](?![(\[:]))"
+    r"|(?P<nothing>\{:[^{}\n]*+\}|(?<=[)\]])\{ ?[.#\w][^{}\n]*+\}| \^[A-Za-z\d-]{3,}+$"
+    r"|(?<=[\w.,])\^\[[^\[\]\n]++\])"
+    r"|(?P<tag></?[A-Za-z])|(?P<expression>\{))",
     re.M,
 )
 _CLOSERS = {
-    "<!--": "-->", "{/*": "*/}", "{#": "#}", "{{": "}}", "{{<": ">}}", "{{%": "%}}", "{%": "%}",
-    "$$": "$$", "\\[": "\\]", "\\begin{": "\\end{", "\\(": "\\)",
+    "<!--": "-->", "{/*": r"\*/ ?\}", "{ /*": r"\*/ ?\}", "{#": r"#\}", "{>>": r"<<\}",
+    "{::comment}": r"\{:/(?:comment)?\}", "%%": r"%%(?!\w)", "{{": r"\}\}", "{{<": r">\}\}",
+    "{{%": r"%\}\}", "{%": r"%\}", "$$": r"\$\$(?:[ \t]*\{#[^{}\n]*+\}| ?\([\w:-]++\))?",
+    "\\[": r"\\\]", "\\(": r"\\\)",
 }  # fmt: skip
+_NAMED_CLOSER = re.compile(r"`++|\\end\{[\w*]{1,40}\}")
+_CLOSING_FENCE = re.compile(r"^[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.M)
+_INDENTED_LINES = re.compile(r"(?:(?: {4}|\t).*+\n?|[ \t]*+\n)*+")
+_LOWER_CASE_LINE = re.compile(r"\n[ \t>]*+[a-z]")
 _TEMPLATE_NAME = re.compile(r"[{<%\s-]*([\w/-]*)")
 _UNREAD_TEMPLATES = frozenset(
     "highlight comment code codeblock code-toggle mermaid math katex capture verbatim".split()
@@ -104,19 +125,69 @@ class _Masker:
         fence, info = match[2], match[3]
         if info.startswith("{") and prose_directive(info):
             return None
-        closer = self._find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*$", match.end())
-        return closer.end() if closer else None
+        closers, longest_left = self._closing_fences[fence[0]]
+        at = bisect_left(closers, (match.end() + 1, 0))
+        if at == len(closers) or longest_left[at] < len(fence):
+            return None
+        while closers[at][1] < len(fence):
+            at += 1
+        return closers[at][0]
+
+    def _indented(self, match: re.Match[str]) -> int | None:
+        """Under a paragraph or a heading this is code. Elsewhere only the parser can tell."""
+        above = match.start() - 1
+        while above and self.text[above] == "\n":
+            above -= 1
+        first = self.text[self.text.rfind("\n", 0, above) + 1]
+        if self.mdx or self.result.wrappers or not (first.isalpha() or first == "#"):
+            return None
+        lines = _INDENTED_LINES.match(self.text, match.start())
+        return lines.end() if lines else None
 
     def _code(self, match: re.Match[str]) -> int | None:
-        closer = self._find(rf"(?<!`){match[0]}(?!`)", match.end())
-        return closer.end() if closer and self._same_paragraph(match, closer.end()) else None
+        end = self._named_closer(match[0], match.end())
+        return end if end and self._same_paragraph(match, end) else None
 
     def _math(self, match: re.Match[str]) -> int | None:
         opener = match[0].strip(" \t>")
-        closer = self._find(re.escape(_CLOSERS[opener]) + r"(?:[\w*]+\})?", match.end())
-        if closer and self._same_paragraph(match, closer.end()) and self._ends_line(closer.end()):
-            return self._hide(match.start() + match[0].index(opener), closer.end(), "code")
+        start, environment = match.start() + match[0].index(opener), opener.startswith("\\begin")
+        if environment:
+            end = self._named_closer(opener.replace("begin", "end", 1), match.end())
+        else:
+            end = closer.end() if (closer := self._find(_CLOSERS[opener], match.end())) else None
+        if end is None or not self._ends_line(end):
+            return None
+        is_fenced = environment or (
+            self._ends_line(match.end()) and closer and self._starts_line(closer.start())
+        )
+        if self._same_paragraph(match, end) or (is_fenced and end - start < _LONGEST_MATH):
+            return self._hide(start, end, "code")
         return None
+
+    def _callout(self, match: re.Match[str]) -> int:
+        """Hide the marker, with the rest of its line if that is a title and not a sentence."""
+        end = self._line_end(match.end())
+        is_prose = self.text[match.end() : end].rstrip().endswith((".", "!", ":", ","))
+        is_prose = is_prose or bool(_LOWER_CASE_LINE.match(self.text, end))
+        return self._fill(match.start("marker"), match.end() if is_prose else end, BREAK)
+
+    def _grid(self, match: re.Match[str]) -> int:
+        return self._hide(*match.span(), "code")
+
+    def _link_comment(self, match: re.Match[str]) -> int:
+        self.result.comments.append(Comment(match["remark"], match.start("label"), match.end()))
+        return self._hide(match.start("label"), match.end())
+
+    def _branch(self, match: re.Match[str]) -> int:
+        if self._starts_line(match.start()) and self._ends_line(match.end()):
+            return self._hide(*match.span(), "section")
+        return self._fill(*match.span(), NOTHING)
+
+    def _role(self, match: re.Match[str]) -> int:
+        return self._fill(*match.span(), OPENING)
+
+    def _reference(self, match: re.Match[str]) -> int:
+        return self._fill(*match.span(), WORD)
 
     def _inline_math(self, match: re.Match[str]) -> int | None:
         end = self._close(match)
@@ -125,11 +196,20 @@ class _Masker:
         return None
 
     def _comment(self, match: re.Match[str]) -> int | None:
-        start, end = match.start(), self._close(match)
-        if end is None or not (self._starts_line(start) or self._same_paragraph(match, end)):
+        start, closer = match.start(), self._find(_CLOSERS[match[0].rstrip()], match.end())
+        if not closer or not (
+            self._starts_line(start) or self._same_paragraph(match, closer.end())
+        ):
             return None
-        body = self.text[match.end() : end - len(_CLOSERS[match[0].strip()])]
+        body, end = self.text[match.end() : closer.start()], closer.end()
         self.result.comments.append(Comment(body, start, end))
+        margin = (
+            self.text[self._line_start(start) : start].expandtabs(4)
+            if self._starts_line(start)
+            else ""
+        )
+        if margin.endswith("    ") and "coherlint-" in body and not self.mdx:
+            return self._fill(start, end, BREAK)  # the parser says whether it stands in code
         if self._starts_line(start) and self._ends_line(end):
             return self._hide(start, end)
         return self._fill(start, end, NOTHING)
@@ -146,7 +226,7 @@ class _Masker:
         if match[0] == "{{":
             return self._fill(start, end, WORD)
         if name in _UNREAD_TEMPLATES:
-            closer = self._find(rf"\{{[{{<%\s-]+(?:end|/\s*){name}\b[^{{}}]*\}}+", end)
+            closer = self._find(rf"\{{[{{<%\s-]{{1,20}}+(?:end|/\s*){name}\b[^{{}}]*+\}}+", end)
             if closer and self._starts_line(start) and self._ends_line(closer.end()):
                 return self._hide(start, closer.end(), None if name == "comment" else "code")
             if closer:
@@ -177,8 +257,10 @@ class _Masker:
         (start, end), closing, name = tag.span(), bool(tag[1]), tag[2]
         name = name.lower() if name.isupper() else name
         first = self._starts_line(start)
+        if first and self._is_named_in_prose(name, start, end):
+            return self._fill(start, end, WORD)
         if name in _UNREAD_TAGS and not closing and first:
-            closer = None if tag[0].endswith("/>") else self._find(rf"(?i)</{name}\s*>", end)
+            closer = None if tag[0].endswith("/>") else self._find(rf"(?i)(?<!`)</{name}\s*>", end)
             gap: Gap = "section" if name in _HEADING_TAGS else "code"
             return self._hide(start, closer.end() if closer else end, gap)
         component = name[0].isupper() or "-" in name
@@ -198,6 +280,47 @@ class _Masker:
             return self._fill(start, end, WORD if tag[0].endswith("/>") else NOTHING)
         return end
 
+    def _is_named_in_prose(self, name: str, start: int, end: int) -> bool:
+        """A line may start with a tag such as `<head>` because a sentence speaks of it."""
+        if end - start > len(name) + 3 or name in ("br", "li", "p"):
+            return False
+        paragraph = self.text[end : end + 1000].partition("\n\n")[0]
+        above = self.text[max(0, start - 50) : start].rstrip(" \t>")
+        is_wrapped = above[-2:-1].islower()
+        goes_on = re.match(r"[.,]| [a-z]+[\s,.]", paragraph) or (
+            is_wrapped and paragraph[:1] in (" ", ")")
+        )
+        is_closed = f"</{name}>" in paragraph.replace(f"`</{name}>", "")
+        return bool(goes_on) and not is_closed and (is_wrapped or name in _UNREAD_TAGS)
+
+    @cached_property
+    def _named_closers(self) -> dict[str, list[int]]:
+        """Where each run of backticks and each end of a math environment stands."""
+        places = defaultdict(list)
+        for found in _NAMED_CLOSER.finditer(self.text):
+            places[found[0]].append(found.start())
+        return places
+
+    def _named_closer(self, closer: str, at: int) -> int | None:
+        places = self._named_closers[closer]
+        index = bisect_left(places, at)
+        return places[index] + len(closer) if index < len(places) else None
+
+    @cached_property
+    def _closing_fences(self) -> dict[str, tuple[list[tuple[int, int]], list[int]]]:
+        """For each mark: the end and length of each bare fence, and the longest from there on."""
+        fences: dict[str, list[tuple[int, int]]] = {"`": [], "~": []}
+        for found in _CLOSING_FENCE.finditer(self.text):
+            fences[found[1][0]].append((found.end(), len(found[1])))
+        return {
+            mark: (some, [*accumulate((length for _, length in reversed(some)), max)][::-1])
+            for mark, some in fences.items()
+        }
+
+    def _line_end(self, at: int) -> int:
+        end = self.text.find("\n", at)
+        return len(self.text) if end < 0 else end
+
     def _find(self, pattern: str, at: int) -> re.Match[str] | None:
         """Search onward. Remembering each answer keeps many unclosed openers linear."""
         known = self.found.get(pattern)
@@ -206,7 +329,7 @@ class _Masker:
         return known
 
     def _close(self, match: re.Match[str]) -> int | None:
-        closer = self._find(re.escape(_CLOSERS[match[0].strip()]), match.end())
+        closer = self._find(_CLOSERS[match[0]], match.end())
         return closer.end() if closer else None
 
     def _same_paragraph(self, match: re.Match[str], end: int) -> bool:
@@ -256,10 +379,10 @@ class _Masker:
 _PROSE_DIRECTIVES = frozenset(
     "admonition attention caution danger error hint important note seealso tip warning dropdown "
     "tab-set tab-item card grid grid-item grid-item-card margin sidebar topic epigraph "
-    "versionadded versionchanged deprecated div container exercise solution".split()
+    "versionadded versionchanged deprecated div container exercise solution only".split()
 )
 
 
 def prose_directive(info: str) -> bool:
     """Whether a MyST fence that opens with `{name}` holds prose."""
-    return info[1:].partition("}")[0] in _PROSE_DIRECTIVES
+    return info[1:].partition("}")[0].lower() in _PROSE_DIRECTIVES

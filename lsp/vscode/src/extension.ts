@@ -1,3 +1,4 @@
+import { type ChildProcess, spawn } from "node:child_process";
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
@@ -8,8 +9,11 @@ const DOCUMENTS = ["file", "untitled"].flatMap((scheme) =>
   activationEvents.map((event) => ({ scheme, language: event.replace("onLanguage:", "") })),
 );
 
+const STOP_MILLISECONDS = 1000;
+
+let attempts = 0;
 let client: LanguageClient | undefined;
-let restarting: Promise<void> = Promise.resolve();
+let server: ChildProcess | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const output = vscode.window.createOutputChannel("coherlint");
@@ -17,7 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   status.name = "coherlint";
 
   const refresh = () => showStatus(status);
-  const restart = () => (restarting = restarting.then(() => start(output, refresh)));
+  const restart = () => start(output, refresh);
   context.subscriptions.push(
     output,
     status,
@@ -33,27 +37,31 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 export async function deactivate(): Promise<void> {
-  const stopping = client;
-  client = undefined;
-  await stopping?.dispose().catch(() => undefined);
+  const [stopping, running] = [client, server];
+  client = server = undefined;
+  // A server that hangs never answers, so it is ended whether it stopped or not.
+  await stopping?.dispose(STOP_MILLISECONDS).catch(() => undefined);
+  running?.kill("SIGKILL");
 }
 
 async function start(output: vscode.OutputChannel, refresh: () => void): Promise<void> {
+  const attempt = ++attempts;
   await deactivate();
+  if (attempt !== attempts) return;
   const command = findServer();
   if (command) {
-    client = new LanguageClient(
-      "coherlint",
-      { command, options: { cwd: homedir() } },
-      {
-        documentSelector: DOCUMENTS,
-        outputChannel: output,
-        initializationOptions: { trusted: vscode.workspace.isTrusted },
-      },
-    );
+    const launch = async () => {
+      if (attempt !== attempts) throw new Error("A newer server has been started.");
+      return (server = spawn(command, { cwd: homedir() }));
+    };
+    client = new LanguageClient("coherlint", launch, {
+      documentSelector: DOCUMENTS,
+      outputChannel: output,
+      initializationOptions: { trusted: vscode.workspace.isTrusted },
+    });
     client.onDidChangeState(refresh);
     // The client reports its own failure to start.
-    await client.start().catch(() => undefined);
+    void client.start().then(refresh, refresh);
   } else {
     void explainMissingServer();
   }
@@ -88,7 +96,7 @@ function showStatus(status: vscode.StatusBarItem): void {
   } else {
     const starting = client?.state === State.Starting;
     status.text = starting ? "$(sync~spin) coherlint" : "$(error) coherlint";
-    status.tooltip = starting ? "Starting" : "Not running. Click to restart.";
+    status.tooltip = starting ? "Starting. Click to restart." : "Not running. Click to restart.";
     status.command = "coherlint.restart";
   }
   status.show();

@@ -12,10 +12,10 @@ from random import Random
 
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.document import Block, Document, Section, Sentence
+from coherlint.document.listings import listing_kind
 from coherlint.models.folder import ModelFolder
 from coherlint.models.passages import MarkedSentence, paragraphs, section_units
 from coherlint.pipeline import analyse
-from coherlint.rules.exemptions import is_listing, is_listing_file
 from coherlint.rules.repeated import REACH_SENTENCES
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
@@ -45,7 +45,6 @@ class Planter:
     """Makes copies of pages, each with one fault in a paragraph of two or more whole sentences."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        rows = [row for row in rows if not is_listing_file(row["id"])]
         pages = [read_row(row) for row in rows]
         homes = [docs_page(row, page, True) for row, page in zip(rows, pages, strict=True)]
         self._homes = [home for home in homes if home.sections]
@@ -53,7 +52,7 @@ class Planter:
             (home, page, section, at)
             for page, home in zip(pages, homes, strict=True)
             for section in page.sections
-            if not is_listing(section)
+            if not listing_kind(section)
             for at, block in enumerate(section.blocks)
             if block.english and block.kind == "paragraph" and len(block.sentences) > 1
             if all(is_whole(sentence.text) for sentence in block.sentences)

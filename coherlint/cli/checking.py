@@ -1,0 +1,210 @@
+"""Check one page of a run: against git and the baseline, and with its fixes."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coherlint.cli.batch import Batch, Page
+from coherlint.document import Source
+from coherlint.document.decoding import decode_source, read_bytes, read_file
+from coherlint.errors import CoherlintError, InputError
+from coherlint.fixes import fix_all
+from coherlint.pipeline import Join, with_findings
+from coherlint.project.files import replace_page
+from coherlint.project.other_pages import page_reader
+from coherlint.results import Finding, Report
+from coherlint.rules.registry import RULES
+from coherlint.rules.rule import Needs
+from coherlint.scoring.scorer import Progress
+
+if TYPE_CHECKING:
+    from coherlint.project.changes import Changes, Comparison
+
+
+@dataclass
+class Checked:
+    report: Report
+    comparison: "Comparison | None" = None
+    old_text: str | None = None
+    warning: str = ""
+    error: str = ""
+    unfixed: Source | None = None
+    fixed: int = 0
+    accepted: int = 0
+    stale: int = 0
+    """How many of the page's entries in the baseline excuse nothing."""
+
+
+class Checker:
+    def __init__(self, batch: Batch, fix: bool = False, whole_files: bool = False) -> None:
+        self._batch, self._workspace, self._fix = batch, batch.workspace, fix
+        self._whole_files = whole_files
+        """Every finding counts, whatever git and the baseline say."""
+        self._comparisons: dict[Path, Comparison] = {}
+        self.bystanders: set[Path] = set()
+        """Pages with no change, which are checked only for what changed pages did to them."""
+        self._now = Join(page_reader(self._present_text))
+        self._before = Join(page_reader(self._old_text))
+
+    def pages(self) -> list[Page]:
+        """Bystanders come first, so that of two copies the changed one is reported."""
+        pages, console = [], self._batch.console
+        for page in self._batch.pages():
+            try:
+                if comparison := self._comparison(page.path):
+                    self._comparisons[page.path] = comparison
+                pages.append(page)
+            except CoherlintError as error:
+                console.error(str(error))
+        for folder in self._batch.folders if not pages else ():
+            self._comparison(folder / "page.md")
+        unchanged = [
+            p
+            for p in pages
+            if p.piped is None and (c := self._comparisons.get(p.path)) and not c.has(p.path)
+        ]
+        if _is_pre_commit_on_chosen_files() and any(
+            p.is_named and self._comparisons[p.path].staged for p in unchanged
+        ):
+            self._comparisons = {path: c for path, c in self._comparisons.items() if not c.staged}
+            unchanged = [page for page in unchanged if page.path in self._comparisons]
+        self.bystanders = {page.path for page in unchanged}
+        for page in unchanged:
+            if page.is_named and not os.path.exists(page.path):
+                console.error(f"{page.name}: no such file or folder")
+        changed = [page for page in pages if page.path not in self.bystanders]
+        return [page for page in unchanged if changed and os.path.exists(page.path)] + changed
+
+    def check(self, page: Page, progress: Progress) -> Checked:
+        """The part that needs no other page's result, and may run on any thread."""
+        linter, comparison = self._workspace.linter(page.path), self._comparisons.get(page.path)
+        if page.path in self.bystanders:
+            rules = [
+                name
+                for name in self._workspace.settings(page.path).rules
+                if RULES[name].needs(Needs.OTHER_PAGES)
+            ]
+            try:
+                report = linter.with_rules(select=rules).check_alone(page.text(), page.name)
+            except InputError:
+                report = Report(page.name, None, [], Source(""))
+            return Checked(
+                Report(page.name, None, [], report.source, pending=report.pending),
+                comparison,
+                report.source.text,
+            )
+        is_staged = comparison is not None and comparison.staged and page.piped is None
+        text = comparison.staged_text(page.path) if comparison and is_staged else page.text()
+        old_text, warning = None, ""
+        try:
+            old_text = comparison.old_text(page.path) if comparison else None
+        except InputError as error:
+            warning = f"{page.name}: {error}"
+        check = partial(
+            linter.check_alone, filename=page.name, previous=old_text, progress=progress
+        )
+        checked = Checked(check(text), comparison, old_text, warning)
+        if self._fix:
+            self._apply_fixes(page, checked, check)
+        return checked
+
+    def finish(self, page: Page, checked: Checked) -> None:
+        """Leave in the report only what is to be shown. Pages must come in order."""
+        confirmed = self._now.confirmed(page.path, checked.report)
+        if checked.old_text is not None:
+            before = {
+                (f.rule, f.focus or f.range)
+                for f in self._before.confirmed(page.path, checked.report)
+            }
+            confirmed = [
+                replace(f, is_new=(f.rule, f.focus or f.range) not in before) for f in confirmed
+            ]
+        report = with_findings(checked.report, confirmed)
+        findings = report.findings
+        if not self._whole_files and (baseline := self._workspace.baseline(page.path)):
+            findings, unused = baseline.match(page.path, findings, adopt=True)
+            if page.path not in self.bystanders:
+                rules = self._workspace.settings(page.path).rules
+                checked.stale = sum(entry.rule in rules for entry in unused)
+                checked.accepted = len(report.findings) - len(findings)
+        checked.report = replace(report, findings=_changed(checked, report, findings))
+
+    def _apply_fixes(self, page: Page, checked: Checked, check: Callable[[str], Report]) -> None:
+        settings, baseline = (
+            self._workspace.settings(page.path),
+            self._workspace.baseline(page.path),
+        )
+        last = checked.report
+
+        def shown(text: str | None = None) -> list[Finding]:
+            nonlocal last
+            last = last if text is None else check(text)
+            new = baseline.match(page.path, last.findings).new if baseline else last.findings
+            return _changed(checked, last, new)
+
+        findings = shown()
+        is_held_back = settings.dry_run and not self._batch.dry_run
+        if is_held_back or not any(
+            f.fix and (f.fix.safe or settings.unsafe_fixes) for f in findings
+        ):
+            return
+        if page.piped is not None and not self._batch.dry_run:
+            raise InputError("standard input cannot be fixed; add --dry-run to see the changes")
+        saved = b"" if page.piped is not None else read_bytes(page.path)
+        source = Source(page.piped) if page.piped is not None else decode_source(saved)
+        if source.text != checked.report.source.text:
+            is_staged = checked.comparison and checked.comparison.staged
+            self._refuse(
+                checked,
+                page,
+                "it has unstaged changes" if is_staged else "it changed during the check",
+            )
+            return
+        fixed, count = fix_all(source, page.name, findings, shown, settings.unsafe_fixes)
+        if count and not self._batch.dry_run:
+            try:
+                replace_page(page.path, saved, fixed)
+            except InputError as error:
+                self._refuse(checked, page, str(error))
+                return
+        checked.report, checked.unfixed, checked.fixed = replace(last, source=fixed), source, count
+
+    @staticmethod
+    def _refuse(checked: Checked, page: Page, cause: str) -> None:
+        checked.error = f"{page.name}: not fixed, because {cause}"
+
+    def _comparison(self, path: Path) -> "Comparison | None":
+        settings = self._workspace.settings(path)
+        if self._whole_files or not settings.compares:
+            return None
+        return self._changes.comparison(path, settings.diff, settings.staged)
+
+    @cached_property
+    def _changes(self) -> "Changes":
+        from coherlint.project.changes import Changes
+
+        return Changes()
+
+    def _present_text(self, path: Path) -> str:
+        comparison = self._comparison(path) if self._comparisons else None
+        return comparison.staged_text(path) if comparison and comparison.staged else read_file(path)
+
+    def _old_text(self, path: Path) -> str | None:
+        comparison = self._comparison(path)
+        return comparison.old_text(path) if comparison else read_file(path)
+
+
+def _changed(checked: Checked, report: Report, findings: list[Finding]) -> list[Finding]:
+    """Those that an edit brought, or whose window has a changed line or lost a line."""
+    if not findings or checked.comparison is None or checked.old_text is None:
+        return findings
+    lines = checked.comparison.changed_lines(Source(checked.old_text), report.source)
+    return [finding for finding in findings if finding.is_new or lines.touch(finding.window)]
+
+
+def _is_pre_commit_on_chosen_files() -> bool:
+    """As with `pre-commit run --all-files`. In a commit, git names the index for its hooks."""
+    return os.environ.get("PRE_COMMIT") == "1" and "GIT_INDEX_FILE" not in os.environ

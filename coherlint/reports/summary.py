@@ -1,0 +1,60 @@
+"""The last words of a run."""
+
+from collections.abc import Iterator
+
+from click import style
+
+from coherlint.readers import reader_for
+from coherlint.reports.reporter import Tally
+from coherlint.reports.text import counted, inert
+
+_MOST_NAMES = 3
+
+
+def outcome(tally: Tally) -> str:
+    files = counted(tally.files, "file")
+    if not tally.rules:
+        return style(f"No findings in {files}.", fg=None if tally.errors else "green")
+    kinds = ", ".join(f"{count} {rule}" for rule, count in tally.rules.most_common())
+    where = files if tally.faulty_files == tally.files else f"{tally.faulty_files} of {files}"
+    return style(f"{counted(tally.rules.total(), 'finding')} in {where}", bold=True) + f": {kinds}."
+
+
+def left_out(tally: Tally, is_dry_run: bool = False) -> Iterator[str]:
+    """What the findings do not show, and a reader of any format should know."""
+    if tally.fixed:
+        yield f"{'Would fix' if is_dry_run else 'Fixed'} {counted(tally.fixed, 'finding')}."
+    if tally.stale:
+        entries = "1 entry matches" if tally.stale == 1 else f"{tally.stale} entries match"
+        yield (
+            f"In the baseline, {entries} nothing any more: run --write-baseline to drop "
+            f"{'it' if tally.stale == 1 else 'them'}."
+        )
+    if tally.not_prose:
+        names = ", ".join(
+            tally.not_prose[:_MOST_NAMES] + ["..."] * (len(tally.not_prose) > _MOST_NAMES)
+        )
+        yield (
+            f"Left out {counted(len(tally.not_prose), 'text file')} with no prose ({inert(names)})."
+        )
+    if tally.listings:
+        yield (
+            f"Only exact checks ran in {counted(tally.listings, 'section')} of changelogs, "
+            f"licences or reading lists."
+        )
+
+
+def next_steps(tally: Tally) -> Iterator[str]:
+    if tally.fixable:
+        more = f", and --unsafe-fixes {tally.fixable_unsafely} more" * bool(tally.fixable_unsafely)
+        yield f"--fix mends {counted(tally.fixable, 'finding')}{more}."
+    elif tally.fixable_unsafely:
+        yield (
+            f"--fix --unsafe-fixes mends {counted(tally.fixable_unsafely, 'finding')}; review "
+            f"what it changes."
+        )
+    if tally.rules:
+        directive = f"coherlint-disable-next {next(iter(tally.rules))}"
+        comment = reader_for(tally.first_faulty).comment.replace("{}", directive)
+        yield f"To suppress a finding, put {comment} above its paragraph."
+        yield "To accept all present findings, use --write-baseline FILE."

@@ -1,0 +1,75 @@
+"""The `empty-section` rule."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from coherlint.document import Heading, Span
+from coherlint.document.listings import is_version
+from coherlint.rules.page import Candidate, Page
+from coherlint.rules.rule import Check, Rule
+from coherlint.rules.word_edits import quoted
+
+_MOST_WORDS = 9
+
+
+def _empty_sections(page: Page) -> Iterator[Candidate]:
+    empty = list(_empty_headings(page))
+    emptied: set[str] = set()
+    if empty and page.previous:
+        emptied = {heading.text for heading in page.previous.document.headings}
+        emptied -= {heading.text for heading, _ in _empty_headings(page.previous)}
+    links = (
+        {page.document.source.position(link.start).line for link in page.document.links}
+        if empty
+        else ()
+    )
+    for heading, following in empty:
+        written = page.source(Span(heading.start, heading.end)).rstrip()
+        span = Span(heading.start, heading.start + len(written))
+        candidate = Candidate(
+            span,
+            heading.text,
+            span,
+            message=f"The section {quoted(heading.text)} has nothing under it.",
+        )
+        if following and following.level == heading.level:
+            candidate.exemption = "it may share the text of the next heading"
+        elif len(page.document.headings) == 1:
+            candidate.exemption = "it is the title of a page that a site generator may fill"
+        elif _says_it_all(heading) or page.document.source.position(heading.start).line in links:
+            candidate.exemption = "the heading is the content"
+        if heading.text in emptied:
+            candidate.exemption = ""
+        yield candidate
+
+
+def _empty_headings(page: Page) -> Iterator[tuple[Heading, Heading | None]]:
+    headings, text = page.document.headings, page.document.source.text
+    for heading, following in zip_longest(headings, headings[1:]):
+        is_blank = not text[heading.end : following.start if following else None].strip()
+        if is_blank and heading.text and not (following and following.level > heading.level):
+            yield heading, following
+
+
+def _says_it_all(heading: Heading) -> bool:
+    """A sentence, a signature or an entry, set as a heading."""
+    text = heading.text
+    is_sentence = text.endswith((".", "!")) or text.count(" ") >= _MOST_WORDS
+    return (
+        is_sentence
+        or is_version(text)
+        or any(mark in text for mark in ("`", "(", ": ", "<<<"))
+        or not text[-1].isascii()
+    )
+
+
+RULE = Rule(
+    name="empty-section",
+    message="This section has nothing under it.",
+    advice="Write the section, or delete its heading.",
+    what="A heading with nothing under it.",
+    why="The table of contents promises an answer that the page does not give.",
+    example="# Jobs\n\nA job waits until a worker is free.\n\n## Priorities",
+    fixed="# Jobs\n\nA job waits until a worker is free.\n\n## Priorities\n\nUrgent jobs go first.",
+    checks=(Check(_empty_sections),),
+)

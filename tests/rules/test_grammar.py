@@ -1,0 +1,28 @@
+import pytest
+
+from checks import fixed, marked
+from coherlint.rules.registry import RULES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It raises «a [alert»](a.md) and «an warning».",
+        "«A example» takes «a hour».",
+        "It has a unique name, a one-line note, an MQTT key, an npm script and an 8-bit key.",
+        "Port A accepts it. A accepts it too. If a equals b, stop.",
+        "It has a ![red](a.png) icon and a `item`.",
+        "Use it if «its» a list of its own.",
+    ],
+)
+def test_just_the_marked_words_are_reported(text):
+    assert marked("grammar", text) == text
+
+
+def test_a_slip_that_may_be_for_and_is_not_fixed_unasked():
+    text = "A error is an warning. Read an write the file."
+    assert fixed("grammar", text) == "An error is a warning. Read an write the file."
+
+
+def test_snapshot(rule_snapshot):
+    rule_snapshot("grammar", RULES["grammar"].example)
