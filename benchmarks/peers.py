@@ -21,7 +21,7 @@ from contextlib import chdir
 from itertools import count
 from pathlib import Path
 
-from coherlint.pipeline import needs_scores
+from coherlint.pipeline import needs_model
 from coherlint.readers import read
 from coherlint.rules.registry import DEFAULT_RULES
 from coherlint_trainer.data import stable_order
@@ -102,7 +102,7 @@ def measure(texts: Sequence[str], readme: str, peers: Path, runs: int) -> None:
         proselint=lambda: run(peers / "bin/proselint", "check", one),
         vale=lambda: vale(one),
     )
-    exact = ",".join(name for name in DEFAULT_RULES if not needs_scores([name]))
+    exact = ",".join(name for name in DEFAULT_RULES if not needs_model([name]))
     compare(
         "The same, with the rules that need no model, empty cache",
         runs,

@@ -12,7 +12,7 @@ from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.errors import InputError, SettingsError, unknown
 from coherlint.models.folder import BUNDLED, SENSITIVITIES, ModelFolder
-from coherlint.pipeline import Join, analyse, needs_scores, score_report
+from coherlint.pipeline import Join, analyse, needs_model, score_report
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
@@ -83,7 +83,11 @@ class Linter:
 
         if self._reports is None:
             return check()
-        model = (self._scorer.identity, self._thresholds) if needs_scores(self._rules) else ()
+        model = (
+            (self.model_name, self._scorer.platform, self._thresholds)
+            if needs_model(self._rules)
+            else ()
+        )
         return self._reports.remembered(
             check, text, str(filename), previous, sorted(self._rules), model
         )

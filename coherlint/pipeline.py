@@ -9,12 +9,14 @@ from pathlib import Path
 
 from coherlint.document import Document, Source
 from coherlint.fixes import sound_repairs, to_fix
+from coherlint.models.folder import TAGGER_THRESHOLD
 from coherlint.results import Finding, Report, ScoreReport, SentenceScore, WindowScore
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
 from coherlint.scoring.page import score_page
 from coherlint.scoring.scorer import Progress, Scorer
+from coherlint.scoring.slips import find_slips
 from coherlint.selection import Decision, Outcome, decide
 from coherlint.suppression import Suppressions
 
@@ -98,15 +100,17 @@ def analyse(
     progress: Progress | None = None,
     previous: Document | None = None,
 ) -> Analysis:
-    scores = score_page(document, scorer, progress) if needs_scores(selected) else None
-    return analyse_page(Page(document, filename, scores, previous), thresholds, selected)
+    scores = score_page(document, scorer, progress) if _any_needs(Needs.SCORES, selected) else None
+    is_tagged = scorer.model.tags and _any_needs(Needs.TAGS, selected)
+    slips = find_slips(document, scorer, progress) if is_tagged else None
+    return analyse_page(Page(document, filename, scores, previous, slips), thresholds, selected)
 
 
 def analyse_page(
     page: Page, thresholds: Mapping[str, float], selected: Collection[str] = DEFAULT_RULES
 ) -> Analysis:
     # A fault lowers the model's scores, so with its rule off it would come back under another.
-    running = {*selected, *(DEFAULT_RULES if needs_scores(selected) else ())}
+    running = {*selected, *(DEFAULT_RULES if needs_model(selected) else ())}
     suppressions = Suppressions(page.document)
 
     def final(decision: Decision) -> Decision:
@@ -144,15 +148,22 @@ def score_report(
     return ScoreReport(filename, page.scores.score, sentences, windows)
 
 
-def needs_scores(rules: Iterable[str]) -> bool:
-    return any(RULES[name].needs(Needs.SCORES) for name in rules)
+def needs_model(rules: Collection[str]) -> bool:
+    return _any_needs(Needs.SCORES, rules) or _any_needs(Needs.TAGS, rules)
+
+
+def _any_needs(what: Needs, rules: Iterable[str]) -> bool:
+    return any(RULES[name].needs(what) for name in rules)
 
 
 def _candidates(page: Page, rules: Iterable[str], needs: Collection[Needs]) -> Iterator[Candidate]:
     for name in rules:
         for check in RULES[name].checks:
             for candidate in check.find(page) if check.needs in needs else ():
-                candidate.rule, candidate.exact = name, check.needs is not Needs.SCORES
+                candidate.rule = name
+                candidate.threshold = {Needs.SCORES: name, Needs.TAGS: TAGGER_THRESHOLD}.get(
+                    check.needs, ""
+                )
                 sentences = page.sentences[candidate.sentences.start : candidate.sentences.stop]
                 reasons = (e.reason for e in check.exemptions if any(map(e.applies, sentences)))
                 candidate.exemption = candidate.exemption or next(reasons, "")

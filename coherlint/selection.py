@@ -43,7 +43,7 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
         )
         if candidate.exemption:
             outcome = Outcome.EXEMPT
-        elif not candidate.exact and candidate.score >= thresholds.get(candidate.rule, 0):
+        elif not candidate.exact and candidate.score >= thresholds.get(candidate.threshold, 0):
             outcome = Outcome.ABOVE_THRESHOLD
         elif is_echo and not candidate.exact:
             outcome = Outcome.MERGED
@@ -61,8 +61,15 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
     return sorted(decisions, key=lambda decision: decision.candidate.span)
 
 
-def _precedence(candidate: Candidate) -> tuple[bool, int, float, Span]:
-    return not candidate.exact, -RULES[candidate.rule].priority, candidate.score, candidate.span
+def _precedence(candidate: Candidate) -> tuple[bool, bool, int, float, Span]:
+    """A candidate that names its words says more than one that blames a whole sentence."""
+    return (
+        not candidate.exact,
+        candidate.focus is None,
+        -RULES[candidate.rule].priority,
+        candidate.score,
+        candidate.span,
+    )
 
 
 def select_findings(

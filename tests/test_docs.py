@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import coherlint
 from coherlint.rules.registry import RULES
 from pages import CLEAN, REPEAT, SECOND_REPEAT
 from recipes import recipes
@@ -67,3 +69,23 @@ def test_the_example_settings_and_python(project):
 def test_the_manual_lists_every_rule():
     manual = (Path(__file__).parents[1] / "docs/rules.md").read_text(encoding="utf-8")
     assert [name for name in RULES if f"| `{name}` |" not in manual] == []
+
+
+def test_a_rule_and_a_format_are_one_file_each(project, tmp_path):
+    imports = (
+        "import re\nfrom collections.abc import Iterator\nfrom coherlint.document import *\n"
+        "from coherlint.document.prose import Prose\nfrom coherlint.readers.reader import Reader\n"
+    )
+    rule_imports = "from coherlint.rules.page import *\nfrom coherlint.rules.rule import *\n"
+    rule, reader = recipes("architecture.md", "python")
+    package = tmp_path / "copy/coherlint"
+    shutil.copytree(
+        Path(coherlint.__file__).parent, package, ignore=shutil.ignore_patterns("*.onnx")
+    )
+    (package / "rules/shouting.py").write_text(imports + rule_imports + rule)
+    (package / "readers/lines.py").write_text(imports + reader)
+    project.write("a.lines", "It is calm\nIt works!! Try it.")
+    run = shell("coherlint --select shouting --no-cache", PYTHONPATH=str(package.parent))
+    assert (
+        run.stdout.startswith("a.lines:2:1: shouting") and "# coherlint-disable-next" in run.stdout
+    )

@@ -12,7 +12,7 @@ PAGE = Page(read("It is one of many. " * 12), "a.md")
 
 
 def learned(rule, score, at):
-    return replace(PAGE.candidate(at, score=score), rule=rule, exact=False)
+    return replace(PAGE.candidate(at, score=score), rule=rule, threshold=rule)
 
 
 def test_each_candidate_gets_its_outcome_and_one_fault_gives_one_finding():

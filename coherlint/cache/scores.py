@@ -9,7 +9,7 @@ from coherlint.cache.store import Store
 from coherlint.models.adapters.base import Output
 
 MAX_ENTRIES = 200_000
-"""About 60 MB, or 15 million words."""
+"""Passages and sentences: about two million words."""
 _FILE = "scores-1.sqlite"  # a change to encoding or pooling needs a new number
 
 

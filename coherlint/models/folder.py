@@ -1,4 +1,4 @@
-"""A model folder: model.onnx, tokenizer.json, and model.json, which describes them."""
+"""A model folder: a network, perhaps a tagger, their tokenizers, and model.json."""
 
 import hashlib
 import json
@@ -10,8 +10,11 @@ from typing import Any
 from coherlint.errors import ModelError
 
 BUNDLED = Path(__file__).parent.parent / "model"
-FORMAT = 1
+FORMAT = 2
+"""Format 2 may have a tagger. A folder of format 1 is read as one that has none."""
 MANIFEST, NETWORK, TOKENIZER = "model.json", "model.onnx", "tokenizer.json"
+TAGGER, TAGGER_TOKENIZER = "tagger.onnx", "tagger-tokenizer.json"
+TAGGER_THRESHOLD = "tagger"
 SENSITIVITIES = ("low", "normal", "high")
 
 
@@ -22,8 +25,13 @@ class ModelFolder:
     kind: str
     digest: str
     thresholds: dict[str, dict[str, float]]
-    """For each sensitivity and rule, the score below which the rule reports."""
+    """For each sensitivity and rule, the score below which the rule reports.
+
+    The rules share one more for what the tagger finds.
+    """
     sha256: dict[str, str]
+    tags: tuple[str, ...]
+    """The tagger's outputs, in order. Empty if there is no tagger."""
 
     @property
     def label(self) -> str:
@@ -50,10 +58,12 @@ class ModelFolder:
         return content
 
 
-def checksums(path: Path) -> dict[str, str]:
-    return {
-        name: hashlib.sha256(_content(path / name)).hexdigest() for name in (NETWORK, TOKENIZER)
-    }
+def checksums(path: Path, has_tagger: bool = False) -> dict[str, str]:
+    return {name: hashlib.sha256(_content(path / name)).hexdigest() for name in _files(has_tagger)}
+
+
+def _files(has_tagger: bool) -> tuple[str, ...]:
+    return NETWORK, TOKENIZER, *(TAGGER, TAGGER_TOKENIZER) * has_tagger
 
 
 def _content(path: Path) -> bytes:
@@ -68,15 +78,17 @@ def _content(path: Path) -> bytes:
 def _manifest(path: Path) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads(_content(path))
-        if (version := manifest.get("format", 1)) != FORMAT:
+        if (version := manifest.get("format", 1)) not in range(1, FORMAT + 1):
             raise ModelError(
                 f"{path}: the model has format {version!r}, "
-                f"and this release of coherlint reads format {FORMAT}"
+                f"and this release of coherlint reads formats up to {FORMAT}"
             )
+        tags = tuple(map(str, manifest["tagger"]["tags"])) if "tagger" in manifest else ()
         return {
+            "tags": tags,
             "name": str(manifest["name"]),
             "kind": str(manifest["kind"]),
-            "sha256": {name: str(manifest["sha256"][name]) for name in (NETWORK, TOKENIZER)},
+            "sha256": {name: str(manifest["sha256"][name]) for name in _files(bool(tags))},
             "thresholds": {
                 level: {rule: float(limit) for rule, limit in manifest["thresholds"][level].items()}
                 for level in SENSITIVITIES

@@ -20,17 +20,21 @@ EXITS = "exits"
 """In a network's metadata: pairs of a layer to stop after, and the limits for stopping there."""
 
 
+def open_session(network: bytes) -> onnxruntime.InferenceSession:
+    """Given bytes and not a path, a network cannot name other files to load."""
+    options = onnxruntime.SessionOptions()
+    # One text a call on one thread: a score then depends on nothing but its text.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False
+    session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+    session._model_bytes = None  # kept only to load it again for another provider
+    return session
+
+
 class Runtime:
     def __init__(self, network: bytes, tokenizer: bytes) -> None:
-        options = onnxruntime.SessionOptions()
-        # One text a call on one thread: a score then depends on nothing but its text.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False
-        # Given bytes and not a path, a network cannot name other files to load.
-        self._session = onnxruntime.InferenceSession(
-            network, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(network)
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
         notes = self._session.get_modelmeta().custom_metadata_map
         self.exits: dict[int, list[float]] = dict(json.loads(notes.get(EXITS, "[]")))
@@ -56,11 +60,11 @@ class Runtime:
             stop = np.array(layer, dtype=np.int64)
             logits, state = self._session.run(None, feed | {"stop": stop})
             feed |= {"start": stop, "state": state}
-            yield _finite(logits[0])
-        yield _finite(self._session.run(None, feed)[0][0])
+            yield finite(logits[0])
+        yield finite(self._session.run(None, feed)[0][0])
 
 
-def _finite(output: Logits) -> Logits:
+def finite(output: Logits) -> Logits:
     if not np.isfinite(output).all():
         raise ValueError("its output is not a number")
     return output

@@ -39,6 +39,27 @@ class EncodedWords(NamedTuple):
     """The index of each word's first piece, which carries its tag."""
 
 
+class Doubt(NamedTuple):
+    """The tagger's doubt about one word."""
+
+    word: int
+    """Its index among the tagger's words, which start with a mark."""
+    log_odds: float
+    tag: int
+    share: float
+    """How much of the doubt is for that tag."""
+    second_tag: int
+
+
+def doubts_of(output: Sequence[float]) -> list[Doubt]:
+    size = len(Doubt._fields)
+    rows = (output[at : at + size] for at in range(0, len(output), size))
+    return [
+        Doubt(int(word), odds, int(tag), share, int(second))
+        for word, odds, tag, share, second in rows
+    ]
+
+
 def tagger_words(sentence: Sentence, block: Block) -> list[str]:
     """An opening mark, one entry for each of `sentence.words`, and a closing mark."""
     first, last = sentence is block.sentences[0], sentence is block.sentences[-1]

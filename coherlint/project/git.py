@@ -1,7 +1,6 @@
 """Ask git about a repository, in a way that runs no other program and fetches nothing."""
 
 import os
-import subprocess
 from functools import cached_property
 from pathlib import Path
 
@@ -84,6 +83,8 @@ class Repository:
     def _run(
         self, settings: list[str], arguments: tuple[str, ...], stdin: bytes, check: bool
     ) -> bytes:
+        import subprocess
+
         command = [_program(), *(part for s in settings for part in ("-c", s)), *arguments]
         try:
             run = subprocess.run(

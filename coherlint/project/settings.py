@@ -1,7 +1,6 @@
 """Settings files: finding the nearest one, checking it, and applying its overrides to a path."""
 
 import os
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -151,6 +150,8 @@ def check_values(table: Mapping[str, Any], keys: Collection[str] = _FILE_KEYS) -
 
 
 def _load(path: Path, required: bool = False) -> SettingsFile | None:
+    import tomllib
+
     try:
         text = read_file(path)
         if path.name == "pyproject.toml" and "coherlint" not in text and not required:

@@ -8,6 +8,7 @@ from coherlint.document.terms import SMALL
 from coherlint.rules.exemptions import LISTING, NOT_A_WHOLE_SENTENCE, word_count
 from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import deleted, quoted
 
 _START, _END = r"(?<![^\s(])", r"(?![\w'’/(-]|[.:]\w)"
@@ -173,6 +174,7 @@ RULE = Rule(
     "restart it. A restart takes about a second.",
     checks=(
         *map(Check, (_doubled_words, _doubled_phrases, _impossible_neighbours, _lost_starts)),
+        slip_check(lambda slip: not is_grammar(slip) and slip.action != "cut"),
         Check(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.rule import Check, Rule
+from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import quoted, replaced
 
 _ARTICLE = re.compile(
@@ -81,5 +82,5 @@ RULE = Rule(
     why="Every word is spelled right, so a spelling checker passes it.",
     example="A sensor that stays silent raises a alert.",
     fixed="A sensor that stays silent raises an alert.",
-    checks=(Check(_wrong_articles), Check(_its_for_it_is)),
+    checks=(Check(_wrong_articles), Check(_its_for_it_is), slip_check(is_grammar)),
 )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from coherlint.document import Block, Document, Edit, Section, Sentence, Span, Word
 from coherlint.document.listings import Listing, listing_kind
 from coherlint.scoring.page import PageScores
+from coherlint.scoring.slips import Slip
 
 CODE = "\ufffc"
 LONGEST_SENTENCE = 3000
@@ -50,8 +51,12 @@ class Candidate:
     exemption: str = ""
     """Why the check has nothing to say here."""
     rule: str = ""
-    exact: bool = True
-    """The pipeline sets this and `rule`, from the check that found it."""
+    threshold: str = ""
+    """The name of the threshold that its score must be below. The pipeline sets this and `rule`."""
+
+    @property
+    def exact(self) -> bool:
+        return not self.threshold
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -136,8 +141,11 @@ class Page:
         filename: str,
         scores: PageScores | None = None,
         previous: Document | None = None,
+        slips: dict[int, Slip] | None = None,
     ) -> None:
         self.document, self.filename, self.scores = document, filename, scores or PageScores()
+        self.slips = slips
+        """What the tagger found, by the sentence's index. None if it did not run."""
         self.previous = previous and Page(previous, filename)
         """The page before the edit that is being checked."""
 

@@ -21,6 +21,8 @@ class Needs(Enum):
     """The page alone. Such a check is exact: what it finds is reported at every sensitivity."""
     SCORES = auto()
     """The model's scores. The model's threshold for the rule decides what is reported."""
+    TAGS = auto()
+    """What the model's tagger finds, if it has one. Its own threshold decides what is reported."""
     OTHER_PAGES = auto()
     """Each candidate carries a fact, and is pending until the rule's `join` confirms it."""
 

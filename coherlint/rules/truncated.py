@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from coherlint.document import Edit, Span
+from coherlint.models.adapters.base import sigmoid
 from coherlint.rules.exemptions import (
     CONTINUATION,
     LABELLED,
@@ -56,7 +57,7 @@ def _missing_stops(page: Page) -> Iterator[Candidate]:
             is_entry = s.opens_block and (s.block.kind != "paragraph" or _ENTRY.match(s.text))
             if is_entry or not s.text[0].isupper() or _NEEDS_A_NOUN.search(s.text[-10:]):
                 continue
-            if _OPEN_END.search(f"{s.text[-30:]}.") and not last.style:
+            if (_OPEN_END.search(f"{s.text[-30:]}.") and not last.style) or _is_cut(page, s):
                 yield _breaks_off(page, s)
             elif last.text.isalpha() and last.text.islower() and not last.style:
                 yield _lacks_its_stop(page, s)
@@ -65,8 +66,23 @@ def _missing_stops(page: Page) -> Iterator[Candidate]:
 def _doubted_endings(page: Page) -> Iterator[Candidate]:
     for candidate in page.classified_as("truncated"):
         found = _breaks_off(page, page.sentences[candidate.sentences[0]])
-        found.score = candidate.score
+        found.score, s = candidate.score, page.sentences[candidate.sentences[0]]
+        if page.slips is not None and not (has_stop(s.text) or _is_cut(page, s, -1.0)):
+            found.exemption = "it only lacks its full stop"
         yield found
+
+
+def _tagged_cuts(page: Page) -> Iterator[Candidate]:
+    for at, slip in (page.slips or {}).items():
+        if slip.action == "cut":
+            candidate = _breaks_off(page, page.sentences[at])
+            candidate.score = sigmoid(-slip.log_odds)
+            yield candidate
+
+
+def _is_cut(page: Page, s: PageSentence, log_odds: float = 0.5) -> bool:
+    slip = (page.slips or {}).get(s.index)
+    return slip is not None and slip.action == "cut" and slip.log_odds > log_odds
 
 
 def _may_lead_in(s: PageSentence) -> bool:
@@ -143,5 +159,6 @@ RULE = Rule(
         Check(_ends_on_an_article),
         Check(_missing_stops),
         Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS),
+        Check(_tagged_cuts, Needs.TAGS, _EXEMPTIONS),
     ),
 )

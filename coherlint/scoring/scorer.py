@@ -2,36 +2,63 @@
 
 import hashlib
 import os
-import platform
 import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coherlint.cache.scores import ScoreCache
 from coherlint.errors import ModelError
 from coherlint.models.adapters import ADAPTERS
-from coherlint.models.adapters.base import Output, Request
-from coherlint.models.folder import MANIFEST, NETWORK, TOKENIZER, ModelFolder
-
-if TYPE_CHECKING:
-    from coherlint.models.runtime import Runtime
+from coherlint.models.adapters.base import ModelAdapter, Output, Request
+from coherlint.models.folder import (
+    MANIFEST,
+    NETWORK,
+    TAGGER,
+    TAGGER_TOKENIZER,
+    TOKENIZER,
+    ModelFolder,
+)
 
 Progress = Callable[[int, int], None]
 """Told how many of how many passages are done. It may raise to abandon the work."""
-_REMEMBERED = 4096
-_SAVED_TOGETHER = 64
+_REMEMBERED = 8192
+_SAVED_TOGETHER = 128
 
 
 def default_threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, 8)
+
+
+@dataclass
+class _Network:
+    """It is loaded when a request is first missing from the cache, since that is slow."""
+
+    files: tuple[str, str]
+    load: Callable[[bytes, bytes], Callable[[Request], Output]]
+    infer: Callable[[Request], Output] | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+def _load_network(
+    adapter: ModelAdapter, network: bytes, tokenizer: bytes
+) -> Callable[[Request], Output]:
+    from coherlint.models.runtime import Runtime
+
+    return partial(adapter.infer, Runtime(network, tokenizer))
+
+
+def _load_tagger(network: bytes, tokenizer: bytes) -> Callable[[Request], Output]:
+    from coherlint.models.tagger import TaggerRuntime
+
+    return TaggerRuntime(network, tokenizer).infer
 
 
 class Scorer:
@@ -45,24 +72,41 @@ class Scorer:
         self._cache = cache
         self._pool = ThreadPoolExecutor(threads or default_threads(), "coherlint")
         self._remembered: OrderedDict[bytes, Output] = OrderedDict()
-        self._runtime: Runtime | None = None
-        self._memory_lock, self._load_lock = threading.Lock(), threading.Lock()
+        self._memory_lock = threading.Lock()
+        self._network = _Network((NETWORK, TOKENIZER), partial(_load_network, self.adapter))
+        self._tagger = _Network((TAGGER, TAGGER_TOKENIZER), _load_tagger)
 
     @cached_property
-    def identity(self) -> str:
-        """What a score depends on besides its text. Versions and processors round differently."""
-        return " ".join((self.model.digest, _runtime_version(), _processor()))
+    def platform(self) -> str:
+        """Versions of onnxruntime and processors round differently, so a score depends on both."""
+        return f"{_runtime_version()} {_processor()}"
 
     def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
-        keys = [self._key(request) for request in requests]
+        """The outputs of the model's network."""
+        return self._answer(self._network, requests, progress)
+
+    def tag(self, sentences: Sequence[Request], progress: Progress | None = None) -> list[Output]:
+        """The outputs of its tagger, for sentences given as words."""
+        return self._answer(self._tagger, sentences, progress)
+
+    def _answer(
+        self, network: _Network, requests: Sequence[Request], progress: Progress | None
+    ) -> list[Output]:
+        if not requests:
+            return []
+        identity = " ".join(
+            (self.model.kind, *map(self.model.sha256.__getitem__, network.files), self.platform)
+        )
+        texts = ("\n".join((identity, *request)) for request in requests)
+        keys = [hashlib.sha256(text.encode()).digest()[:16] for text in texts]
         with self._memory_lock:
             known = {key: self._remembered[key] for key in keys if key in self._remembered}
         if self._cache and (missing := [key for key in keys if key not in known]):
             known |= self._cache.get(missing)
         wanted = {k: request for k, request in zip(keys, requests, strict=True) if k not in known}
         try:
-            self._compute({k: self._pool.submit(self._infer, r) for k, r in wanted.items()},
-                          known, progress)  # fmt: skip
+            futures = {k: self._pool.submit(self._infer, network, r) for k, r in wanted.items()}
+            self._compute(futures, known, progress)
         finally:
             self._remember(known)
         return [known[key] for key in keys]
@@ -99,18 +143,11 @@ class Scorer:
             while len(self._remembered) > max(_REMEMBERED, len(outputs)):
                 self._remembered.popitem(last=False)
 
-    def _key(self, request: Request) -> bytes:
-        return hashlib.sha256("\n".join((self.identity, *request)).encode()).digest()[:16]
-
-    def _infer(self, request: Request) -> Output:
-        from coherlint.models.runtime import Runtime
-
+    def _infer(self, network: _Network, request: Request) -> Output:
         try:
-            with self._load_lock:
-                self._runtime = self._runtime or Runtime(
-                    *map(self.model.read, (NETWORK, TOKENIZER))
-                )
-            return self.adapter.infer(self._runtime, request)
+            with network.lock:
+                network.infer = network.infer or network.load(*map(self.model.read, network.files))
+            return network.infer(request)
         except ModelError:
             raise
         except Exception as error:  # onnxruntime and tokenizers share no narrower base class
@@ -128,4 +165,6 @@ def _runtime_version() -> str:
 def _processor() -> str:
     with suppress(OSError), Path("/proc/cpuinfo").open(encoding="utf-8") as lines:
         return next((line for line in lines if line.startswith(("flags", "Features"))), "")
+    import platform
+
     return f"{platform.machine()} {platform.processor()}"

@@ -8,7 +8,15 @@ from coherlint_trainer.calibration import SHARES, alarms, leaning_on, thresholds
 
 
 def candidate(rule, score, exact=False):
-    return Candidate(Span(0, 1), "", Span(0, 1), range(1), score=score, rule=rule, exact=exact)
+    return Candidate(
+        Span(0, 1),
+        "",
+        Span(0, 1),
+        range(1),
+        score=score,
+        rule=rule,
+        threshold="" if exact else rule,
+    )
 
 
 def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():

@@ -1,6 +1,5 @@
 """Set a model's thresholds from the findings that it raises on pages presumed sound."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from coherlint.cache.scores import ScoreCache
-from coherlint.models.folder import BUNDLED, MANIFEST, ModelFolder
+from coherlint.models.folder import BUNDLED, MANIFEST, TAGGER_THRESHOLD, ModelFolder
 from coherlint.pipeline import analyse
 from coherlint.readers import read
 from coherlint.rules.page import Candidate
@@ -17,14 +16,19 @@ from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
 from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_json
+from coherlint_trainer.model_files import read_manifest
 from coherlint_trainer.pipeline import Run, tracked
 
 RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
-"""False alarms per 1,000 words: a fifth under what is promised, since projects differ."""
+"""Findings per 1,000 words from a model's network, nearly all of them noise on published docs."""
+RATES_BESIDE_TAGGER = {"low": 0.03, "normal": 0.08, "high": 0.8}
+"""With a tagger to find the common faults, the network reports only what is blatant."""
+TAGGER_RATES = {"low": 0.2, "normal": 0.5, "high": 1.5}
+"""Findings per 1,000 words from a tagger. Published docs hold about one real slip in as many."""
 SHARES = {
     "off-topic": 0.43, "garbled": 0.28, "out-of-order": 0.08, "truncated": 0.18, "weak-flow": 0.03,
 }  # fmt: skip
-"""How the rules divide the false alarms that `repeated` leaves.
+"""How the rules divide the network's findings.
 
 On published docs, findings of `garbled` are often real, and those of `out-of-order` hardly ever.
 """
@@ -79,8 +83,12 @@ def gather(
 
 
 def alarms(by_page: Sequence[list[Candidate]], thresholds: Mapping[str, float]) -> Counter[str]:
+    """How many findings each threshold lets through. Exact findings use up no allowance."""
     return Counter(
-        s.rule for candidates in by_page for s in select_findings(candidates, thresholds)
+        s.threshold
+        for candidates in by_page
+        for s in select_findings(candidates, thresholds)
+        if not s.exact
     )
 
 
@@ -89,7 +97,7 @@ def thresholds_for(
 ) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
-        rule: sorted(s.score for candidates in by_page for s in candidates if s.rule == rule)
+        rule: sorted(s.score for candidates in by_page for s in candidates if s.threshold == rule)
         for rule in SHARES
     }
     shares = {rule: share for rule, share in SHARES.items() if scores[rule]}
@@ -108,6 +116,14 @@ def thresholds_for(
     return at(low)
 
 
+def tagger_threshold(by_page: Sequence[list[Candidate]], allowed: float) -> float:
+    """Candidates that an exact finding covers are left out."""
+    unlimited = {TAGGER_THRESHOLD: _HIGHEST["passage"]}
+    found = (c for candidates in by_page for c in select_findings(candidates, unlimited))
+    scores = sorted(c.score for c in found if c.threshold == TAGGER_THRESHOLD)
+    return scores[int(allowed)] if allowed < len(scores) else unlimited[TAGGER_THRESHOLD]
+
+
 def leaning_on(
     known: Mapping[str, float], thresholds: Mapping[str, float], allowed: float
 ) -> dict[str, float]:
@@ -124,14 +140,19 @@ def calibrate(run: Run[Any]) -> Row:
     by_page, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
-    manifest = json.loads((model / MANIFEST).read_bytes())
+    manifest = read_manifest(model)
     known = ModelFolder.open(BUNDLED).thresholds if run.recipe.calibration.lean_on_bundled else None
     thresholds = {}
-    for level, rate in RATES.items():
+    for level, rate in (RATES_BESIDE_TAGGER if "tagger" in manifest else RATES).items():
         allowed = rate * words / 1000
         thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"])
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
+        if "tagger" in manifest:
+            limit = tagger_threshold(by_page, TAGGER_RATES[level] * words / 1000)
+            thresholds[level][TAGGER_THRESHOLD] = (
+                min(limit, known[level][TAGGER_THRESHOLD]) if known else limit
+            )
     raised = {level: dict(alarms(by_page, limits)) for level, limits in thresholds.items()}
     record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coherlint.errors import unknown
-from coherlint.models.folder import BUNDLED
 from coherlint_trainer.calibration import Calibration, calibration_rows
 from coherlint_trainer.data import read_folder
 from coherlint_trainer.evaluation import planted, suite
 from coherlint_trainer.evaluation.licensed import read_contests
 from coherlint_trainer.evaluation.models import Model, cosine_baseline, length_baseline, open_model
 from coherlint_trainer.files import Row, TrainerError, read_rows
+from coherlint_trainer.model_files import model_path
 
 
 def evaluate_all(
@@ -34,7 +34,7 @@ def evaluate_all(
         return results | ({"gcdc": suite.gcdc(model, gcdc)} if gcdc else {})
 
     baseline = measure(length_baseline)  # first, so that a bad file fails at once
-    model = cosine_baseline() if name == "cosine" else open_model(_folder(name))
+    model = cosine_baseline() if name == "cosine" else open_model(model_path(name))
     results = measure(model)
     if windows:
         from coherlint_trainer.paper.plan import informed_windows
@@ -53,8 +53,4 @@ def measure_catches(name: str, data: Path | None, pages: Path | None, count: int
         rows = [{"id": k, "project": "own", "markdown": v} for k, v in read_folder(pages).items()]
     else:
         rows = list(read_rows(pages, id=str, project=str, markdown=str))
-    return planted.catches(_folder(name), rows, count)
-
-
-def _folder(name: str) -> Path:
-    return BUNDLED if name == "bundled" else Path(name)
+    return planted.catches(model_path(name), rows, count)

@@ -10,12 +10,8 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.parser
-import torch
-from numpy.typing import NDArray
 
-Tensors = dict[str, NDArray[Any]]
-_LARGEST_WEIGHT = 63
-"""Seven bits: on x86 processors without VNNI, sums of 8-bit products overflow."""
+from coherlint_trainer.onnx_tensors import Tensors, int8_tensors, norm_tensors, to_array
 
 # `state`, `start` and `stop` have defaults, with which it is an ordinary token classifier.
 # Sum stands for Add before a LayerNormalization, because the fused pair is the slower.
@@ -99,14 +95,14 @@ def _outer(model: Any, exits: Mapping[str, Any]) -> Tensors:
     depth = model.config.num_hidden_layers
     heads = [exits.get(str(layers), model.classifier) for layers in range(depth + 1)]
     return {
-        "words": _array(embeddings.word_embeddings.weight.half()),
-        "types": _array(embeddings.token_type_embeddings.weight),
-        "places": _array(embeddings.position_embeddings.weight),
-        **_norm("input", embeddings.LayerNorm),
-        "widen": _array(widen.weight.T),
-        "widen_bias": _array(widen.bias),
-        "heads": np.stack([_array(head.weight.T) for head in heads]),
-        "head_biases": np.stack([_array(head.bias) for head in heads]),
+        "words": to_array(embeddings.word_embeddings.weight.half()),
+        "types": to_array(embeddings.token_type_embeddings.weight),
+        "places": to_array(embeddings.position_embeddings.weight),
+        **norm_tensors("input", embeddings.LayerNorm),
+        "widen": to_array(widen.weight.T),
+        "widen_bias": to_array(widen.bias),
+        "heads": np.stack([to_array(head.weight.T) for head in heads]),
+        "head_biases": np.stack([to_array(head.bias) for head in heads]),
         "state": np.zeros((1, 1, model.config.hidden_size), np.float32),
         "start": np.array(0, np.int64),
         "stop": np.array(depth, np.int64),
@@ -116,30 +112,15 @@ def _outer(model: Any, exits: Mapping[str, Any]) -> Tensors:
 def _inner(layer: Any) -> Tensors:
     attention, down = layer.attention, layer.ffn_output
     return {
-        **_int8("query", attention.query),
-        **_int8("key", attention.key),
-        **_int8("value", attention.value),
-        **_int8("mix", attention.dense),
-        **_norm("middle", attention.LayerNorm),
-        **_int8("up", layer.ffn),
-        **_int8("down", down.bulk),
-        "damping": _array(down.damping),
-        "channels": _array(down.channels),
-        "outliers": _array(down.outliers.weight.T),
-        **_norm("output", layer.full_layer_layer_norm),
+        **int8_tensors("query", attention.query),
+        **int8_tensors("key", attention.key),
+        **int8_tensors("value", attention.value),
+        **int8_tensors("mix", attention.dense),
+        **norm_tensors("middle", attention.LayerNorm),
+        **int8_tensors("up", layer.ffn),
+        **int8_tensors("down", down.bulk),
+        "damping": to_array(down.damping),
+        "channels": to_array(down.channels),
+        "outliers": to_array(down.outliers.weight.T),
+        **norm_tensors("output", layer.full_layer_layer_norm),
     }
-
-
-def _int8(name: str, linear: Any) -> Tensors:
-    weight = _array(linear.weight.T)
-    scale = np.abs(weight).max(0).clip(min=1e-9) / _LARGEST_WEIGHT
-    rounded = (weight / scale).round().astype(np.int8)
-    return {name: rounded, f"{name}_scale": scale, f"{name}_bias": _array(linear.bias)}
-
-
-def _norm(name: str, norm: Any) -> Tensors:
-    return {f"{name}_gain": _array(norm.weight), f"{name}_bias": _array(norm.bias)}
-
-
-def _array(tensor: torch.Tensor) -> NDArray[Any]:
-    return tensor.detach().contiguous().numpy()

@@ -9,6 +9,7 @@ from pathlib import Path
 from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
+from coherlint_trainer.model_files import add_tagger, model_path
 from coherlint_trainer.passage import corpus, synthesis
 from coherlint_trainer.passage.faults import FAMILIES
 from coherlint_trainer.pipeline import Run, follow, tracked
@@ -50,6 +51,8 @@ class Recipe:
     synthesis: Synthesis
     training: Schedule
     seed: int = 0
+    tagger: str = ""
+    """A model folder, or `bundled`, whose tagger the new model takes over."""
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -89,7 +92,10 @@ def export(run: Run[Recipe]) -> Row:
 
     record = {"training": _trained(run)}
     checks = load_samples(run.out / CHECKS)
-    return export(run.out / "weights", checks, run.model, run.recipe.name, record)
+    agreement = export(run.out / "weights", checks, run.model, run.recipe.name, record)
+    if run.recipe.tagger:
+        add_tagger(model_path(run.recipe.tagger), run.model)
+    return agreement
 
 
 def load_samples(path: Path) -> list[synthesis.Sample]:

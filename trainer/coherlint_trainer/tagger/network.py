@@ -10,8 +10,10 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
+from coherlint.models.folder import MANIFEST, TAGGER, ModelFolder
 from coherlint.models.tagger_text import FEATURES, EncodedWords
-from coherlint_trainer.files import VERSIONS, TrainerError, check_format, write_json
+from coherlint_trainer.files import VERSIONS, Row, TrainerError, check_format, write_json
+from coherlint_trainer.model_files import model_path
 from coherlint_trainer.pretrained import loading
 from coherlint_trainer.tagger.tags import TAGS
 
@@ -42,7 +44,7 @@ class Tagger(torch.nn.Module):
         width = pieces.embedding_dim
         self.offsets = torch.nn.Embedding(_TUNED_PIECES + 1, width, padding_idx=0)
         self.features = torch.nn.Embedding(len(FEATURES), width)
-        self.head = torch.nn.Sequential(
+        self.head: Any = torch.nn.Sequential(
             torch.nn.Linear(width, width),
             torch.nn.GELU(),
             torch.nn.LayerNorm(width),
@@ -54,11 +56,11 @@ class Tagger(torch.nn.Module):
             self.features.weight.normal_(std=0.01)
             self.get_parameter("head.3.bias")[0] = 7.5  # nearly every word is kept
 
-    def tune_pieces(self, ids: Sequence[int]) -> None:
-        """Give offsets to the pieces that are commonest in `ids`."""
-        counts = torch.tensor(ids).bincount(minlength=len(self.offset_rows))
-        chosen = counts.argsort(descending=True, stable=True)[:_TUNED_PIECES]
+    def tune_pieces(self, importance: torch.Tensor) -> torch.Tensor:
+        """Give offsets to the pieces that matter most, and return those pieces."""
+        chosen = importance.argsort(descending=True, stable=True)[:_TUNED_PIECES]
         self.offset_rows[chosen] = torch.arange(1, len(chosen) + 1, dtype=torch.int32)
+        return chosen
 
     def piece_embeddings(self, ids: torch.Tensor) -> Any:
         return self.encoder.get_input_embeddings()(ids) + self.offsets(self.offset_rows[ids])
@@ -87,18 +89,35 @@ class Tagger(torch.nn.Module):
             name: w.detach().half() for name, w in self.named_parameters() if w.requires_grad
         }
         save_file(trained | {"offset_rows": self.offset_rows}, folder / WEIGHTS)
-        description = {"format": VERSIONS["tagger weights"], "base": self.base, "runs": runs}
-        write_json(folder / DESCRIPTION, description | {"features": FEATURES, "tags": TAGS})
+        write_json(
+            folder / DESCRIPTION, {"format": VERSIONS["tagger weights"]} | self.described(runs)
+        )
+
+    def described(self, runs: list[Any]) -> Row:
+        return {"base": self.base, "runs": runs, "features": FEATURES, "tags": TAGS}
 
 
 def load_tagger(base: str) -> tuple[Tagger, list[Any]]:
-    """Start from a pretrained encoder, or go on from saved weights and their chain of runs."""
-    if not (path := Path(base, DESCRIPTION)).is_file():
+    """Start from a pretrained encoder, or go on from a run's weights or a model folder.
+
+    The list records the chain of runs that made those.
+    """
+    from coherlint_trainer.tagger.graph import load_graph
+
+    folder = model_path(base)
+    if (path := folder / DESCRIPTION).is_file():
+        description = json.loads(path.read_bytes())
+        check_format(path, "tagger weights", description.get("format", 1))
+    elif (path := folder / MANIFEST).is_file():
+        if not (description := json.loads(path.read_bytes()).get("tagger")):
+            raise TrainerError(f"{folder}: this model has no tagger to go on from")
+    else:
         return Tagger(base), []
-    description = json.loads(path.read_bytes())
-    check_format(path, "tagger weights", description["format"])
     if (description["features"], description["tags"]) != (list(FEATURES), list(TAGS)):
         raise TrainerError(f"{path}: these weights have other tags or features than this release")
     tagger = Tagger(description["base"])
-    tagger.load_state_dict(tagger.state_dict() | load_file(Path(base, WEIGHTS)))
+    if path.name == MANIFEST:
+        load_graph(tagger, ModelFolder.open(folder).read(TAGGER))
+    else:
+        tagger.load_state_dict(tagger.state_dict() | load_file(folder / WEIGHTS))
     return tagger, description["runs"]

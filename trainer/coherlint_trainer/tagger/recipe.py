@@ -50,3 +50,5 @@ class Recipe:
     synthesis: Synthesis
     training: Schedule
     seed: int = 0
+    partner: str = "bundled"
+    """The model folder whose network stands beside the tagger."""

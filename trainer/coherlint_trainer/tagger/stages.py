@@ -8,8 +8,10 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import TYPE_CHECKING
 
+from coherlint_trainer.calibration import calibrate
 from coherlint_trainer.data import split_docs
-from coherlint_trainer.files import Row, read_stage, write_stage
+from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
+from coherlint_trainer.model_files import model_path
 from coherlint_trainer.pipeline import Run, follow, tracked
 from coherlint_trainer.tagger import corpus
 from coherlint_trainer.tagger.corpus import DOCS, Slip
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from coherlint_trainer.tagger.training import Corpus
 
 SENTENCES, SLIPS = "sentences.jsonl.gz", "slips.jsonl.gz"
+_CHECKS = 200
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -75,4 +78,16 @@ def train(run: Run[Recipe]) -> Row:
     return last
 
 
-STAGES = {"corpus": read_corpus, "train": train}
+def export(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.tagger.export import export
+
+    if not (run.out / "weights").is_dir():
+        raise TrainerError(f"{run.out / 'weights'} is missing: run the `train` stage first")
+    held_out = load_corpus(run, True)
+    checks = [slip.words for slip in held_out.slips[:_CHECKS]] + held_out.sentences[DOCS][:_CHECKS]
+    return export(
+        run.out / "weights", checks, model_path(run.recipe.partner), run.model, run.recipe.name
+    )
+
+
+STAGES = {"corpus": read_corpus, "train": train, "export": export, "calibrate": calibrate}

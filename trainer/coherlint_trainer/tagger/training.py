@@ -100,7 +100,8 @@ def train(
     encoder, sampler = WordEncoder(tagger.tokenizer), Sampler(corpus, recipe)
     if not runs:
         some = corpus.sentences[DOCS][::10]
-        tagger.tune_pieces([piece for words in some for piece in encoder.encode(words).ids])
+        pieces = torch.tensor([piece for words in some for piece in encoder.encode(words).ids])
+        tagger.tune_pieces(pieces.bincount(minlength=len(tagger.offset_rows)))
     tagger.to(device)
     added = [*tagger.head.parameters(), *tagger.features.parameters(), tagger.offsets.weight]
     pretrained = [weight for weight in tagger.encoder.parameters() if weight.requires_grad]

@@ -1,0 +1,37 @@
+"""Run the word-level tagger on one sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from coherlint.models.adapters.base import Output
+from coherlint.models.runtime import Logits, finite, open_session
+from coherlint.models.tagger_text import Doubt, WordEncoder
+
+_LOWEST_ODDS, _MOST_WORDS = -3.0, 4
+
+
+class TaggerRuntime:
+    def __init__(self, network: bytes, tokenizer: bytes) -> None:
+        self._session = open_session(network)
+        self._encoder = WordEncoder(Tokenizer.from_str(tokenizer.decode()))
+
+    def logits(self, words: Sequence[str]) -> Logits:
+        """A row for each word and mark, whose first column is for `keep`."""
+        ids, features, firsts = self._encoder.encode(words)
+        given = {"ids": [ids], "features": [features], "firsts": firsts}
+        feed = {name: np.array(value, np.int64) for name, value in given.items()}
+        return finite(self._session.run(None, feed)[0][0])
+
+    def infer(self, words: Sequence[str]) -> Output:
+        """The fields of a `Doubt` for each of the few words that are least likely to be sound."""
+        logits = self.logits(words)
+        faults = np.logaddexp.reduce(logits[:, 1:], axis=1)
+        odds, output = faults - logits[:, 0], list[float]()
+        for at in np.argsort(-odds, kind="stable")[:_MOST_WORDS]:
+            if odds[at] > _LOWEST_ODDS:
+                first, second = 1 + np.argsort(-logits[at, 1:], kind="stable")[:2]
+                share = np.exp(logits[at, first] - faults[at])
+                output += map(float, Doubt(at, odds[at], first, share, second))
+        return tuple(output)

@@ -1,0 +1,153 @@
+"""Turn the tagger's slips into candidates, for the rules that report them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+
+from coherlint.document import Edit, Span, Word
+from coherlint.models.adapters.base import sigmoid
+from coherlint.rules.exemptions import CONTINUATION, LISTING, has_stop
+from coherlint.rules.page import LONGEST_SENTENCE, Candidate, Page, PageSentence, Repair
+from coherlint.rules.rule import Check, Exemption, Needs
+from coherlint.rules.word_edits import deleted, quoted, replaced
+from coherlint.scoring.slips import Slip
+
+_ARTICLES = ("a", "an", "the")
+_CERTAIN = 0.45
+"""A less likely repair is not named."""
+_FEWEST_PLAIN_WORDS = 4
+_HABIT = 3
+"""Words that stand together this often on a page are its terms, or its style."""
+
+
+def _is_mostly_names(s: PageSentence) -> bool:
+    words = [word for word in s.sentence.words if word.kind != "punctuation"]
+    plain = sum(
+        word.kind == "word" and word.text.islower() and word.style != "link" for word in words
+    )
+    return plain < _FEWEST_PLAIN_WORDS or 5 * plain < 2 * len(words)
+
+
+_EXEMPTIONS = (
+    LISTING,
+    CONTINUATION,
+    Exemption(
+        "it is not a whole sentence", lambda s: not (has_stop(s.text) or s.text.endswith(":"))
+    ),
+    Exemption("it is mostly names, links and code", _is_mostly_names),
+)
+
+
+def is_grammar(slip: Slip) -> bool:
+    """A missing article, or one real word for another."""
+    return slip.action in ("replace", "ending") or (
+        slip.action == "insert" and slip.detail in _ARTICLES
+    )
+
+
+def slip_check(is_wanted: Callable[[Slip], bool]) -> Check:
+    return Check(partial(_candidates, is_wanted), Needs.TAGS, _EXEMPTIONS)
+
+
+def _candidates(is_wanted: Callable[[Slip], bool], page: Page) -> Iterator[Candidate]:
+    slips = {at: slip for at, slip in (page.slips or {}).items() if is_wanted(slip)}
+    pairs = _word_pairs(page) if slips else Counter()
+    for at, slip in slips.items():
+        s, first = page.sentences[at], slip.words[0]
+        message, repair = _explained(slip, s, page.document.source.text)
+        candidate = page.at_words(Span(first.start, slip.words[-1].end), message)
+        candidate.score, candidate.repair = _weighed(slip, s), repair
+        candidate.disturbs = frozenset(candidate.sentences)
+        candidate.exemption = _why_sound(slip, s, pairs)
+        yield candidate
+
+
+def _weighed(slip: Slip, s: PageSentence) -> float:
+    """List items are often terse on purpose, and a doubt with no repair is seldom right."""
+    allowance = (s.opens_block and s.block.opens_item) + (
+        slip.action in ("insert", "replace") and not slip.detail
+    )
+    return sigmoid(0.8 * allowance - slip.log_odds)
+
+
+def _why_sound(slip: Slip, s: PageSentence, pairs: Counter[tuple[str, str]]) -> str:
+    word, words = slip.words[0], s.sentence.words
+    at = words.index(word)
+    before, after = words[max(0, at - 1)], words[min(at + 1, len(words) - 1)]
+    if (
+        word.text.lower() in ("a", "an")
+        and slip.detail in ("a", "an")
+        and not (after.text.islower() and after.text.isalpha() and len(after.text) > 3)
+    ):
+        return "acronyms, numbers and code are said in more ways than one"
+    if word.style == "link" and before.style == "link":
+        return "it is part of a title"
+    if slip.action != "insert" and (word.kind != "word" or (at and not word.text.islower())):
+        return "it is a name"
+    if slip.action == "ending" and _new_word(slip) is None:
+        return "the tagger's repair does not fit the word"
+    habits = [pairs[before.text.lower(), word.text.lower()]]
+    if slip.action != "insert":
+        habits.append(pairs[word.text.lower(), after.text.lower()])
+    return "the page words it this way throughout" if min(habits) >= _HABIT else ""
+
+
+def _word_pairs(page: Page) -> Counter[tuple[str, str]]:
+    texts = (
+        [word.text.lower() for word in s.sentence.words]
+        for s in page.sentences
+        if len(s.text) < LONGEST_SENTENCE
+    )
+    return Counter(pair for words in texts for pair in pairwise([*words[:1], *words]))
+
+
+def _explained(slip: Slip, s: PageSentence, source: str) -> tuple[str, Repair | None]:
+    first, last, is_certain = slip.words[0], slip.words[-1], slip.certainty >= _CERTAIN
+    shown = quoted(" ".join(word.text for word in slip.words))
+    if slip.action == "insert":
+        place = "at the end" if first.text in ".!?:" else f"before {shown}"
+        if not (slip.detail and is_certain):
+            return f"A word seems to be missing {place}.", None
+        edits = _insertion(first, slip.detail, first is s.sentence.words[0])
+        return f'"{slip.detail}" seems to be missing {place}.', Repair(
+            f'Insert "{slip.detail}"', edits
+        )
+    if slip.action == "delete" and is_certain:
+        edit = deleted(slip.words, source) if first is not s.sentence.words[0] else None
+        return f"{shown} seems to be left over here.", edit and Repair(f"Delete {shown}", (edit,))
+    if slip.action == "swap" and is_certain and first is not last:
+        edits = (Edit(first.start, first.end, last.text), Edit(last.start, last.end, first.text))
+        is_plain = all(word.kind == "word" and word.text.islower() for word in slip.words)
+        return f"The words {shown} seem to be swapped.", Repair(
+            "Swap the words", edits
+        ) if is_plain else None
+    if is_certain and (new := _new_word(slip)):
+        edit = replaced(first, new)
+        return f"{shown} seems to stand for {quoted(edit.text)}.", Repair(
+            f"Write {quoted(edit.text)}", (edit,)
+        )
+    if slip.action == "splice":
+        return f"Two wordings seem to meet at {shown}.", None
+    return f"The sentence seems to go wrong at {shown}.", None
+
+
+def _new_word(slip: Slip) -> str | None:
+    word = slip.words[0].text.lower().replace("’", "'")
+    if slip.action == "ending":
+        old, _, new = slip.detail.partition(">")
+        stem = slip.words[0].text[: len(word) - len(old)]
+        return stem + new if word.endswith(old) and len(stem) > 1 else None
+    return slip.detail if slip.action == "replace" and slip.detail not in ("", word) else None
+
+
+def _insertion(word: Word, new: str, opens_sentence: bool) -> tuple[Edit, ...]:
+    if word.kind == "punctuation" and word.text in ".,:;!?)":
+        return (Edit(word.start, word.start, f" {new}"),)
+    start = word.outer.start
+    if not opens_sentence:
+        return (Edit(start, start, f"{new} "),)
+    # The old first word may be a name, so it loses its capital only if nothing marks it as one.
+    if word.text.istitle() and word.outer == (word.start, word.end):
+        return (Edit(start, word.end, f"{new.capitalize()} {word.text.lower()}"),)
+    return (Edit(start, start, f"{new.capitalize()} "),)

@@ -1,0 +1,149 @@
+"""What the tagger's slips become. The first tests use the bundled tagger, and the others a given slip."""
+
+import pytest
+
+from coherlint import Linter
+from coherlint.fixes import apply_fixes
+from coherlint.pipeline import analyse_page
+from coherlint.readers import read
+from coherlint.rules.page import Page
+from coherlint.scoring.slips import Slip
+
+SLIPS = [
+    (
+        "You will need restart the server after each change.",
+        "garbled",
+        "restart",
+        "You will need to restart the server after each change.",
+    ),
+    (
+        "The report can found in the output folder.",
+        "garbled",
+        "found",
+        "The report can be found in the output folder.",
+    ),
+    (
+        "Add the key to you settings file before you start.",
+        "grammar",
+        "you",
+        "Add the key to your settings file before you start.",
+    ),
+    (
+        "This option will allows you to skip the check.",
+        "grammar",
+        "allows",
+        "This option will allow you to skip the check.",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "rule", "focus", "mended"), SLIPS)
+def test_the_bundled_tagger_names_the_word_and_mends_it(linter, text, rule, focus, mended):
+    report = linter.check(text)
+    (finding,) = report.findings
+    assert (finding.rule, text[slice(*report.source.span(finding.focus))]) == (rule, focus)
+    assert (
+        not finding.fix.safe and apply_fixes(report.source, "a.md", [finding.fix])[0].text == mended
+    )
+    assert linter.check(mended).findings == []
+
+
+def test_a_slip_depends_on_neither_threads_nor_cache_nor_other_sentences(linter):
+    texts = [text for text, *_ in SLIPS]
+    together = Linter(cache=False, threads=3, select=["grammar"]).check(
+        " ".join(["First.", *texts, "Last."])
+    )
+    alone = [linter.with_rules(select=["grammar"]).check(f"First. {text} Last.") for text in texts]
+    assert (
+        [f.score for f in together.findings] == [f.score for r in alone for f in r.findings] != []
+    )
+
+
+def decided(marked, action, detail="", certainty=0.9):
+    text, start = marked.replace("«", "").replace("»", ""), marked.index("«")
+    page = Page(read(text), "a.md")
+    s = page.sentence_at(start)
+    words = [word for word in s.sentence.words if start <= word.start < marked.index("»") - 1]
+    page.slips = {s.index: Slip(words, action, detail, certainty, 5.0)}
+    analysis = analyse_page(page, {"tagger": 0.5})
+    (decision,) = [d for d in analysis.decisions if not d.candidate.exact]
+    report = analysis.report()
+    fixes = [finding.fix for finding in report.findings if finding.fix]
+    return decision, apply_fixes(report.source, "a.md", fixes)[0].text
+
+
+@pytest.mark.parametrize(
+    ("marked", "tag", "message", "mended"),
+    [
+        (
+            "It then reads **«file»** from the disk.",
+            ("insert", "the"),
+            '"the" seems to be missing before "file".',
+            "It then reads the **file** from the disk.",
+        ),
+        (
+            "«Relay» then reads it from the disk.",
+            ("insert", "the"),
+            '"the" seems to be missing before "Relay".',
+            "The relay then reads it from the disk.",
+        ),
+        (
+            "It is what the relay depends«.»",
+            ("insert", "on"),
+            '"on" seems to be missing at the end.',
+            "It is what the relay depends on.",
+        ),
+        (
+            "It then «will be» reads the whole file.",
+            ("delete",),
+            '"will be" seems to be left over here.',
+            "It then reads the whole file.",
+        ),
+        (
+            "The whole file «be can» read at once.",
+            ("swap",),
+            'The words "be can" seem to be swapped.',
+            "The whole file can be read at once.",
+        ),
+        (
+            "«It’s» name is in the same file.",
+            ("replace", "its"),
+            '"It’s" seems to stand for "Its".',
+            "Its name is in the same file.",
+        ),
+        (
+            "It then «copy» the whole file over.",
+            ("ending", "y>ies"),
+            '"copy" seems to stand for "copies".',
+            "It then copies the whole file over.",
+        ),
+        (
+            "It then «copy» the whole file over.",
+            ("replace", "a", 0.2),
+            'The sentence seems to go wrong at "copy".',
+            "It then copy the whole file over.",
+        ),
+    ],
+)
+def test_each_repair_has_its_words_and_its_edit(marked, tag, message, mended):
+    decision, text = decided(marked, *tag)
+    assert (decision.candidate.message, text) == (message, mended)
+
+
+@pytest.mark.parametrize(
+    ("marked", "tag", "reason"),
+    [
+        ("It then sends «a» MQTT message to it.", ("replace", "an"), "acronyms"),
+        ("It is all in [the guide «to» keys](a.md) as well.", ("delete",), "part of a title"),
+        ("You can then press «Open» to see it.", ("replace", "on"), "a name"),
+        (
+            "Some «formulae» use it in the build. Some formulae use a key. Some formulae use none.",
+            ("ending", ">s"),
+            "throughout",
+        ),
+        ("(Ada «in» 1.2, `b`, `c`.)", ("delete",), "mostly names"),
+        ("- Reads «file» from the disk at once", ("insert", "the"), "not a whole sentence"),
+    ],
+)
+def test_where_the_taggers_doubt_does_not_count(marked, tag, reason):
+    assert reason in decided(marked, *tag)[0].reason
