@@ -104,9 +104,9 @@ def measure(texts: Sequence[str], readme: str, peers: Path, runs: int) -> None:
     )
     exact = ",".join(name for name in DEFAULT_RULES if not needs_model([name]))
     compare(
-        "The same, with the rules that need no model, empty cache",
+        "The same, with the rules that need no model, without the cache",
         runs,
-        coherlint=lambda: cold("--select", exact, one),
+        coherlint=lambda: cached("--no-cache", "--select", exact, one),
         proselint=lambda: run(peers / "bin/proselint", "check", one),
     )
     compare(

@@ -22,5 +22,5 @@ class SettingsError(CoherlintError):
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that a name is unknown, and suggest the nearest one."""
-    nearest = get_close_matches(name[:100], list(known), 1, 0.0)
+    nearest = get_close_matches(name[:100].lower(), list(known), 1, 0.0)
     return f"unknown {what} {name!r}; did you mean {nearest[0]!r}?"

@@ -61,15 +61,10 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
     return sorted(decisions, key=lambda decision: decision.candidate.span)
 
 
-def _precedence(candidate: Candidate) -> tuple[bool, bool, int, float, Span]:
+def _precedence(candidate: Candidate) -> tuple[bool, int, bool, float, Span]:
     """A candidate that names its words says more than one that blames a whole sentence."""
-    return (
-        not candidate.exact,
-        candidate.focus is None,
-        -RULES[candidate.rule].priority,
-        candidate.score,
-        candidate.span,
-    )
+    priority = -RULES[candidate.rule].priority
+    return not candidate.exact, priority, candidate.focus is None, candidate.score, candidate.span
 
 
 def select_findings(

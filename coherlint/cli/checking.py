@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coherlint.cli.batch import Batch, Page
+from coherlint.cli.fixing import Fixed, fix_page
 from coherlint.document import Source
-from coherlint.document.decoding import decode_source, read_bytes, read_file
+from coherlint.document.decoding import read_file
 from coherlint.errors import CoherlintError, InputError
-from coherlint.fixes import fix_all
 from coherlint.pipeline import Join, with_findings
-from coherlint.project.files import replace_page
 from coherlint.project.other_pages import page_reader
 from coherlint.results import Finding, Report
 from coherlint.rules.registry import RULES
@@ -31,8 +31,7 @@ class Checked:
     old_text: str | None = None
     warning: str = ""
     error: str = ""
-    unfixed: Source | None = None
-    fixed: int = 0
+    fixed: Fixed | None = None
     accepted: int = 0
     stale: int = 0
     """How many of the page's entries in the baseline excuse nothing."""
@@ -46,6 +45,7 @@ class Checker:
         self._comparisons: dict[Path, Comparison] = {}
         self.bystanders: set[Path] = set()
         """Pages with no change, which are checked only for what changed pages did to them."""
+        self._changed_names: set[str] = set()
         self._now = Join(page_reader(self._present_text))
         self._before = Join(page_reader(self._old_text))
 
@@ -76,26 +76,14 @@ class Checker:
             if page.is_named and not os.path.exists(page.path):
                 console.error(f"{page.name}: no such file or folder")
         changed = [page for page in pages if page.path not in self.bystanders]
+        self._changed_names = {page.path.name for page in changed}
         return [page for page in unchanged if changed and os.path.exists(page.path)] + changed
 
     def check(self, page: Page, progress: Progress) -> Checked:
         """The part that needs no other page's result, and may run on any thread."""
-        linter, comparison = self._workspace.linter(page.path), self._comparisons.get(page.path)
         if page.path in self.bystanders:
-            rules = [
-                name
-                for name in self._workspace.settings(page.path).rules
-                if RULES[name].needs(Needs.OTHER_PAGES)
-            ]
-            try:
-                report = linter.with_rules(select=rules).check_alone(page.text(), page.name)
-            except InputError:
-                report = Report(page.name, None, [], Source(""))
-            return Checked(
-                Report(page.name, None, [], report.source, pending=report.pending),
-                comparison,
-                report.source.text,
-            )
+            return self._check_bystander(page)
+        linter, comparison = self._workspace.linter(page.path), self._comparisons.get(page.path)
         is_staged = comparison is not None and comparison.staged and page.piped is None
         text = comparison.staged_text(page.path) if comparison and is_staged else page.text()
         old_text, warning = None, ""
@@ -137,44 +125,43 @@ class Checker:
             self._workspace.settings(page.path),
             self._workspace.baseline(page.path),
         )
-        last = checked.report
+        reports = {checked.report.source.text: checked.report}
 
-        def shown(text: str | None = None) -> list[Finding]:
-            nonlocal last
-            last = last if text is None else check(text)
-            new = baseline.match(page.path, last.findings).new if baseline else last.findings
-            return _changed(checked, last, new)
+        def findings_in(text: str) -> list[Finding]:
+            report = reports[text] = reports.get(text) or check(text)
+            new = baseline.match(page.path, report.findings).new if baseline else report.findings
+            return _changed(checked, report, new)
 
-        findings = shown()
-        is_held_back = settings.dry_run and not self._batch.dry_run
-        if is_held_back or not any(
-            f.fix and (f.fix.safe or settings.unsafe_fixes) for f in findings
-        ):
-            return
-        if page.piped is not None and not self._batch.dry_run:
-            raise InputError("standard input cannot be fixed; add --dry-run to see the changes")
-        saved = b"" if page.piped is not None else read_bytes(page.path)
-        source = Source(page.piped) if page.piped is not None else decode_source(saved)
-        if source.text != checked.report.source.text:
-            is_staged = checked.comparison and checked.comparison.staged
-            self._refuse(
-                checked,
-                page,
-                "it has unstaged changes" if is_staged else "it changed during the check",
+        if settings.dry_run and not self._batch.dry_run:
+            return  # the run prints no diff, and this page's settings forbid writing
+        try:
+            settings = replace(settings, dry_run=self._batch.dry_run)
+            checked.fixed = fix_page(page, checked.report.source, findings_in, settings)
+        except InputError as error:
+            checked.error = f"{page.name}: not fixed: {error}"
+        if checked.fixed:
+            checked.report = reports[checked.fixed.after.text]
+
+    def _check_bystander(self, page: Page) -> Checked:
+        settings, report = (
+            self._workspace.settings(page.path),
+            Report(page.name, None, [], Source("")),
+        )
+        with suppress(InputError):
+            text = page.text()
+            joining = (
+                RULES[name] for name in settings.rules if RULES[name].needs(Needs.OTHER_PAGES)
             )
-            return
-        fixed, count = fix_all(source, page.name, findings, shown, settings.unsafe_fixes)
-        if count and not self._batch.dry_run:
-            try:
-                replace_page(page.path, saved, fixed)
-            except InputError as error:
-                self._refuse(checked, page, str(error))
-                return
-        checked.report, checked.unfixed, checked.fixed = replace(last, source=fixed), source, count
-
-    @staticmethod
-    def _refuse(checked: Checked, page: Page, cause: str) -> None:
-        checked.error = f"{page.name}: not fixed, because {cause}"
+            if rules := [
+                rule.name for rule in joining if rule.may_depend_on(text, self._changed_names)
+            ]:
+                alone = (
+                    self._workspace.linter(page.path)
+                    .with_rules(select=rules)
+                    .check_alone(text, page.name)
+                )
+                report = replace(report, source=alone.source, pending=alone.pending)
+        return Checked(report, self._comparisons[page.path], report.source.text)
 
     def _comparison(self, path: Path) -> "Comparison | None":
         settings = self._workspace.settings(path)

@@ -33,11 +33,11 @@ def run_check(batch: Batch, fix: bool = False) -> int:
         _tell(page, checked, console, settings.staged and not is_dry)
         tally.add(report, settings.unsafe_fixes)
         tally.accepted, tally.stale = tally.accepted + checked.accepted, tally.stale + checked.stale
-        tally.fixed += checked.fixed
+        tally.fixed += checked.fixed.fixes if checked.fixed else 0
         fails |= bool(report.findings or (is_dry and checked.fixed)) and not settings.exit_zero
         console.show(
-            reporter.fixed_page(checked.unfixed, report)
-            if checked.unfixed
+            reporter.fixed_page(checked.fixed.before, checked.fixed.after, report)
+            if checked.fixed
             else reporter.page(report)
         )
     tally.not_prose = [path.as_posix() for path in batch.not_prose]

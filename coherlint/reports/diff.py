@@ -19,8 +19,8 @@ class Diff(Reporter[Report]):
     def page(self, report: Report) -> Iterable[str]:
         return ()
 
-    def fixed_page(self, unfixed: Source, report: Report) -> Iterator[str]:
-        old, new = (re.findall(r".*\n|.+", source.original) for source in (unfixed, report.source))
+    def fixed_page(self, before: Source, after: Source, report: Report) -> Iterator[str]:
+        old, new = (re.findall(r".*\n|.+", source.original) for source in (before, after))
         name = inert(report.path) + "\t" * (" " in report.path)
         for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
             text = line.removesuffix("\n").removesuffix("\r")

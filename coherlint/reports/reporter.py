@@ -56,7 +56,7 @@ class Reporter(Generic[R]):
         self.kept.append(report)
         return ()
 
-    def fixed_page(self, unfixed: Source, report: R) -> Iterable[str]:
+    def fixed_page(self, before: Source, after: Source, report: R) -> Iterable[str]:
         """`report` is about the text with its fixes."""
         return self.page(report)
 

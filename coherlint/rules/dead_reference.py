@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -32,6 +32,7 @@ _PROMISE = re.compile(
     r"|shown below|[Ff]or example)(?=[^\n]{0,60}:$)"
 )
 _CODE_PROMISE = re.compile(r"following (?:command|code|snippet|line|output|script)$")
+_MOST_SEARCHED = 200
 _FEWEST_GENERATED = 3
 """When this many of a page's anchors are unknown, and most are, its site makes them another way."""
 
@@ -87,6 +88,11 @@ def _join(read_page: ReadPage) -> Confirm:
         return finding if found and not found.has(fragment) else None
 
     return confirm
+
+
+def _may_link_to(text: str, names: Collection[str]) -> bool:
+    text = unquote(text)
+    return len(names) > _MOST_SEARCHED or any(f"{name}#" in text for name in names)
 
 
 def _at_link(page: Page, link: Link, what: str) -> Candidate:
@@ -202,4 +208,5 @@ RULE = Rule(
         Check(_links_to_other_pages, Needs.OTHER_PAGES),
     ),
     join=_join,
+    may_depend_on=_may_link_to,
 )

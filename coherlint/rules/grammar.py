@@ -83,4 +83,5 @@ RULE = Rule(
     example="A sensor that stays silent raises a alert.",
     fixed="A sensor that stays silent raises an alert.",
     checks=(Check(_wrong_articles), Check(_its_for_it_is), slip_check(is_grammar)),
+    priority=0,
 )

@@ -1,6 +1,6 @@
 """What a rule is made of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -56,6 +56,8 @@ class Rule:
     """Asked only about candidates that are reported, so it may be slow."""
     join: Callable[[ReadPage], Confirm] = lambda read_page: lambda path, finding, fact: finding
     """Called once in a run. What it returns sees the run's pages in order."""
+    may_depend_on: Callable[[str, Collection[str]], bool] = lambda text, names: True
+    """A quick test of whether a page's text can be affected by other files, given their names."""
     related: str = "The other copy"
     """What a finding's related place is."""
     default: bool = True

@@ -25,5 +25,5 @@ RULE = Rule(
     fixed="Logs rotate at midnight. The old file is compressed. It is deleted a week later.",
     judges_context=True,
     checks=(Check(_windows, Needs.SCORES, NOT_RUNNING_PROSE),),
-    priority=0,
+    priority=-1,
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from coherlint.cli import checking
+from coherlint.cli import fixing
 
 FAULTY = "# Café\n\nThe relay reads the the file. It needs a answer.\n\nThere are two ways:\n\n- a\n- b\n- c\n"
 FIXED = FAULTY.replace("the the", "the").replace("a answer", "an answer")
@@ -67,8 +67,8 @@ def test_a_file_that_changes_meanwhile_is_not_written(project, monkeypatch):
         page.write_text("Newer text.")
         return fix_all(*arguments)
 
-    page, fix_all = project.write("a.md", FAULTY), checking.fix_all
-    monkeypatch.setattr(checking, "fix_all", edit_meanwhile)
+    page, fix_all = project.write("a.md", FAULTY), fixing.fix_all
+    monkeypatch.setattr(fixing, "fix_all", edit_meanwhile)
     assert "changed during the check" in project.run("--fix", *EXACT).err
     assert page.read_text() == "Newer text." and list(project.root.iterdir()) == [page]
 

@@ -122,6 +122,23 @@ def test_an_untrusted_workspace_cannot_choose_the_server(browser, project):
     assert not (project.root / "ran").exists()
 
 
+def test_restarting_ends_a_server_that_hangs_while_starting(browser, project):
+    from playwright.sync_api import expect
+
+    project.write("guide.md", PAGE)
+    first = project.root.parent / "started"
+    script = project.write(
+        "hangs.sh",
+        f"#!/bin/sh\n[ -e {first} ] && exec {SERVER}\ntouch {first}\nexec /bin/sleep 600\n",
+    )
+    script.chmod(0o755)
+    with vscode(browser, project, script, trusted=True):
+        status = browser.locator(".statusbar-item", has_text="coherlint")
+        expect(status.locator(".codicon-sync")).to_be_attached()
+        status.click()
+        expect(status).to_contain_text("coherlint: 2")
+
+
 def test_neovim_shows_the_diagnostics(project):
     project.write("guide.md", PAGE.replace("are answered", "are 🚀 answered"))
     script = project.write(

@@ -4,14 +4,11 @@ Every change keeps the text's length, so the parser's offsets are offsets into t
 """
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate
 from typing import Literal
 
 from coherlint.document import Comment
+from coherlint.readers.markdown.closers import Closers
 
 # Private-use characters, which the parser takes for letters.
 WORD = "\ue000"
@@ -60,8 +57,6 @@ _CLOSERS = {
     "{{%": r"%\}\}", "{%": r"%\}", "$$": r"\$\$(?:[ \t]*\{#[^{}\n]*+\}| ?\([\w:-]++\))?",
     "\\[": r"\\\]", "\\(": r"\\\)",
 }  # fmt: skip
-_NAMED_CLOSER = re.compile(r"`++|\\end\{[\w*]{1,40}\}")
-_CLOSING_FENCE = re.compile(r"^[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.M)
 _INDENTED_LINES = re.compile(r"(?:(?: {4}|\t).*+\n?|[ \t]*+\n)*+")
 _LOWER_CASE_LINE = re.compile(r"\n[ \t>]*+[a-z]")
 _TEMPLATE_NAME = re.compile(r"[{<%\s-]*([\w/-]*)")
@@ -106,7 +101,7 @@ class _Masker:
         self.parts: list[str] = []
         self.copied = 0
         self.broken_at = -1  # what follows a hidden block counts as the start of a line
-        self.found: dict[str, re.Match[str] | None] = {}
+        self.closers = Closers(text)
 
     def run(self) -> Masked:
         at = 0
@@ -125,13 +120,7 @@ class _Masker:
         fence, info = match[2], match[3]
         if info.startswith("{") and prose_directive(info):
             return None
-        closers, longest_left = self._closing_fences[fence[0]]
-        at = bisect_left(closers, (match.end() + 1, 0))
-        if at == len(closers) or longest_left[at] < len(fence):
-            return None
-        while closers[at][1] < len(fence):
-            at += 1
-        return closers[at][0]
+        return self.closers.fence(fence, match.end())
 
     def _indented(self, match: re.Match[str]) -> int | None:
         """Under a paragraph or a heading this is code. Elsewhere only the parser can tell."""
@@ -145,16 +134,20 @@ class _Masker:
         return lines.end() if lines else None
 
     def _code(self, match: re.Match[str]) -> int | None:
-        end = self._named_closer(match[0], match.end())
+        end = self.closers.named(match[0], match.end())
         return end if end and self._same_paragraph(match, end) else None
 
     def _math(self, match: re.Match[str]) -> int | None:
         opener = match[0].strip(" \t>")
         start, environment = match.start() + match[0].index(opener), opener.startswith("\\begin")
         if environment:
-            end = self._named_closer(opener.replace("begin", "end", 1), match.end())
+            end = self.closers.named(opener.replace("begin", "end", 1), match.end())
         else:
-            end = closer.end() if (closer := self._find(_CLOSERS[opener], match.end())) else None
+            end = (
+                closer.end()
+                if (closer := self.closers.find(_CLOSERS[opener], match.end()))
+                else None
+            )
         if end is None or not self._ends_line(end):
             return None
         is_fenced = environment or (
@@ -196,7 +189,7 @@ class _Masker:
         return None
 
     def _comment(self, match: re.Match[str]) -> int | None:
-        start, closer = match.start(), self._find(_CLOSERS[match[0].rstrip()], match.end())
+        start, closer = match.start(), self.closers.find(_CLOSERS[match[0].rstrip()], match.end())
         if not closer or not (
             self._starts_line(start) or self._same_paragraph(match, closer.end())
         ):
@@ -226,7 +219,9 @@ class _Masker:
         if match[0] == "{{":
             return self._fill(start, end, WORD)
         if name in _UNREAD_TEMPLATES:
-            closer = self._find(rf"\{{[{{<%\s-]{{1,20}}+(?:end|/\s*){name}\b[^{{}}]*+\}}+", end)
+            closer = self.closers.find(
+                rf"\{{[{{<%\s-]{{1,20}}+(?:end|/\s*){name}\b[^{{}}]*+\}}+", end
+            )
             if closer and self._starts_line(start) and self._ends_line(closer.end()):
                 return self._hide(start, closer.end(), None if name == "comment" else "code")
             if closer:
@@ -260,7 +255,11 @@ class _Masker:
         if first and self._is_named_in_prose(name, start, end):
             return self._fill(start, end, WORD)
         if name in _UNREAD_TAGS and not closing and first:
-            closer = None if tag[0].endswith("/>") else self._find(rf"(?i)(?<!`)</{name}\s*>", end)
+            closer = (
+                None
+                if tag[0].endswith("/>")
+                else self.closers.find(rf"(?i)(?<!`)</{name}\s*>", end)
+            )
             gap: Gap = "section" if name in _HEADING_TAGS else "code"
             return self._hide(start, closer.end() if closer else end, gap)
         component = name[0].isupper() or "-" in name
@@ -293,47 +292,16 @@ class _Masker:
         is_closed = f"</{name}>" in paragraph.replace(f"`</{name}>", "")
         return bool(goes_on) and not is_closed and (is_wrapped or name in _UNREAD_TAGS)
 
-    @cached_property
-    def _named_closers(self) -> dict[str, list[int]]:
-        """Where each run of backticks and each end of a math environment stands."""
-        places = defaultdict(list)
-        for found in _NAMED_CLOSER.finditer(self.text):
-            places[found[0]].append(found.start())
-        return places
-
-    def _named_closer(self, closer: str, at: int) -> int | None:
-        places = self._named_closers[closer]
-        index = bisect_left(places, at)
-        return places[index] + len(closer) if index < len(places) else None
-
-    @cached_property
-    def _closing_fences(self) -> dict[str, tuple[list[tuple[int, int]], list[int]]]:
-        """For each mark: the end and length of each bare fence, and the longest from there on."""
-        fences: dict[str, list[tuple[int, int]]] = {"`": [], "~": []}
-        for found in _CLOSING_FENCE.finditer(self.text):
-            fences[found[1][0]].append((found.end(), len(found[1])))
-        return {
-            mark: (some, [*accumulate((length for _, length in reversed(some)), max)][::-1])
-            for mark, some in fences.items()
-        }
-
     def _line_end(self, at: int) -> int:
         end = self.text.find("\n", at)
         return len(self.text) if end < 0 else end
 
-    def _find(self, pattern: str, at: int) -> re.Match[str] | None:
-        """Search onward. Remembering each answer keeps many unclosed openers linear."""
-        known = self.found.get(pattern)
-        if pattern not in self.found or (known and known.start() < at):
-            known = self.found[pattern] = re.compile(pattern, re.M).search(self.text, at)
-        return known
-
     def _close(self, match: re.Match[str]) -> int | None:
-        closer = self._find(_CLOSERS[match[0]], match.end())
+        closer = self.closers.find(_CLOSERS[match[0]], match.end())
         return closer.end() if closer else None
 
     def _same_paragraph(self, match: re.Match[str], end: int) -> bool:
-        empty_line = self._find(r"\n[ \t>]*+\n", match.end())
+        empty_line = self.closers.find(r"\n[ \t>]*+\n", match.end())
         return not empty_line or empty_line.start() >= end
 
     def _line_start(self, at: int) -> int:
