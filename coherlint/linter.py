@@ -11,7 +11,7 @@ from typing import Self
 from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.errors import InputError, SettingsError, unknown
-from coherlint.models.folder import BUNDLED, SENSITIVITIES, ModelFolder
+from coherlint.models.folder import BUNDLED, SCREENED, SENSITIVITIES, ModelFolder
 from coherlint.pipeline import Join, analyse, needs_model, score_report
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
@@ -79,12 +79,14 @@ class Linter:
             with suppress(InputError):
                 old = None if previous is None else read(previous, name)
             settings = self._scorer, self._thresholds, self._rules
-            return analyse(read(text, name), name, *settings, progress, old).report()
+            return analyse(
+                read(text, name), name, *settings, progress, old, self._screened
+            ).report()
 
         if self._reports is None:
             return check()
         model = (
-            (self.model_name, self._scorer.platform, self._thresholds)
+            (self.model_name, self._scorer.platform, self._thresholds, self._screened)
             if needs_model(self._rules)
             else ()
         )
@@ -120,4 +122,5 @@ class Linter:
         if strange := sorted((selected | ignored) - set(RULES)):
             raise SettingsError(unknown("rule", strange[0], RULES))
         self._rules = selected - ignored
+        self._screened = sensitivity in SCREENED
         self._thresholds = self._scorer.model.thresholds[sensitivity]

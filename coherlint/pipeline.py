@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
 
@@ -99,11 +99,28 @@ def analyse(
     selected: Collection[str] = DEFAULT_RULES,
     progress: Progress | None = None,
     previous: Document | None = None,
+    screened: bool = False,
 ) -> Analysis:
-    scores = score_page(document, scorer, progress) if _any_needs(Needs.SCORES, selected) else None
-    is_tagged = scorer.model.tags and _any_needs(Needs.TAGS, selected)
-    slips = find_slips(document, scorer, progress) if is_tagged else None
-    return analyse_page(Page(document, filename, scores, previous, slips), thresholds, selected)
+    """If `screened`, the slow network reads only the passages that the rules' screens suspect."""
+    page = Page(document, filename, previous=previous)
+    needs_scores = _any_needs(Needs.SCORES, selected)
+    screened = screened and bool(scorer.model.tags)
+    if scorer.model.tags and (_any_needs(Needs.TAGS, selected) or (needs_scores and screened)):
+        page.slips = find_slips(document, scorer, progress)
+    if needs_scores:
+        page.scores = score_page(
+            document, scorer, progress, partial(_suspects, page) if screened else None
+        )
+    return analyse_page(page, thresholds, selected)
+
+
+def _suspects(page: Page, off_topic_bias: list[float]) -> Iterator[int]:
+    """Of every rule, so that what one rule reports does not depend on which others are on."""
+    page.off_topic_bias = off_topic_bias
+    for check in (check for rule in RULES.values() for check in rule.checks):
+        for at in check.screen(page):
+            if not any(exemption.applies(page.sentences[at]) for exemption in check.exemptions):
+                yield at
 
 
 def analyse_page(

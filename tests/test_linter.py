@@ -7,7 +7,9 @@ from pages import CLEAN, INTRUDER, PASTED
 def test_a_clean_page_passes(linter):
     report = linter.check(CLEAN, filename="README.md")
     assert report.findings == []
-    assert report.score > linter.check(PASTED).score
+    assert report.score is None
+    thorough = linter.with_rules(sensitivity="high")
+    assert thorough.check(CLEAN).score == linter.score(CLEAN).score > thorough.check(PASTED).score
 
 
 def test_other_languages_are_skipped_and_counted(linter):

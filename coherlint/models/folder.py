@@ -16,6 +16,8 @@ MANIFEST, NETWORK, TOKENIZER = "model.json", "model.onnx", "tokenizer.json"
 TAGGER, TAGGER_TOKENIZER = "tagger.onnx", "tagger-tokenizer.json"
 TAGGER_THRESHOLD = "tagger"
 SENSITIVITIES = ("low", "normal", "high")
+SCREENED = ("low", "normal")
+"""At these, a model with a tagger reads only the passages that a cheap screen suspects."""
 
 
 @dataclass(frozen=True)

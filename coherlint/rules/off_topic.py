@@ -1,7 +1,18 @@
 """The `off-topic` rule."""
 
+from collections.abc import Iterator
+
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
+from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Needs, Rule
+
+_STRANGE = 0.8
+"""Of the blatant intruders from other pages, nineteen in twenty have a higher bias."""
+
+
+def _strangers(page: Page) -> Iterator[int]:
+    return (at for at, bias in enumerate(page.off_topic_bias) if bias >= _STRANGE)
+
 
 RULE = Rule(
     name="off-topic",
@@ -17,5 +28,12 @@ RULE = Rule(
     "for the same page are answered from the cache. After that hour, the next request "
     "fetches a fresh copy of the page.",
     judges_context=True,
-    checks=(Check(lambda page: page.classified_as("off-topic"), Needs.SCORES, NOT_RUNNING_PROSE),),
+    checks=(
+        Check(
+            lambda page: page.classified_as("off-topic"),
+            Needs.SCORES,
+            NOT_RUNNING_PROSE,
+            _strangers,
+        ),
+    ),
 )

@@ -27,6 +27,12 @@ _ORDINAL = re.compile(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
 _ANNOUNCES = re.compile(
     r"\b(?:let['’]s|needs?|wants?|will|can|must|should|have to|going to|time to|there)\b|['’]ll|:$"
 )
+_BUILDS_ON = re.compile(
+    r"(?m)^(?:This|That|These|Those|They|It|Its|Their|He|She|Such|Then|So|But|And|Or|However|Also|Thus"
+    r"|Therefore|Hence|Instead|Otherwise|Similarly|Additionally|Furthermore|Moreover|Finally|Next|Here"
+    r"|Both|Each|For (?:example|instance)|In (?:fact|addition|other words|th(?:is|at) case)"
+    r"|To do (?:so|this)|As a result|After that|The (?:second|other|latter|same))\b"
+)
 _STEP = re.compile(r"(?m)^Step (\d{1,2})(?=[:.)](?!\d)| [-–—A-Z]|$)")
 
 
@@ -54,6 +60,14 @@ def _shuffled(page: Page) -> Iterator[Candidate]:
             score, run = min(scored, key=lambda pair: pair[0])
             # Two sentences often read well either way round, so they need twice the evidence.
             yield page.candidate(run, score=score if length > 2 else math.sqrt(score))
+
+
+def _opening_in_the_middle(page: Page) -> Iterator[int]:
+    """A blatant shuffle mostly opens its paragraph with a sentence that builds on another."""
+    for hit in page.search(_BUILDS_ON):
+        s, count = hit.sentence, len(hit.sentence.block.sentences)
+        if s.opens_block and count > 2 and not s.listing:
+            yield from range(s.index, s.index + min(count, _REACH))
 
 
 def _ordinals(page: Page) -> Iterator[Candidate]:
@@ -136,7 +150,11 @@ RULE = Rule(
     fixed="The command writes two files. The first one holds the public key. The second one "
     "holds the private key.",
     judges_context=True,
-    checks=(Check(_ordinals), Check(_numbered_steps), Check(_shuffled, Needs.SCORES)),
+    checks=(
+        Check(_ordinals),
+        Check(_numbered_steps),
+        Check(_shuffled, Needs.SCORES, screen=_opening_in_the_middle),
+    ),
     fix=_reorder,
     related="The step that belongs before it",
 )

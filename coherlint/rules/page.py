@@ -144,9 +144,11 @@ class Page:
         slips: dict[int, Slip] | None = None,
     ) -> None:
         self.document, self.filename, self.scores = document, filename, scores or PageScores()
+        self.off_topic_bias: list[float] = []
+        """For screens: how few of each sentence's words the rest of the page has, in log odds."""
         self.slips = slips
         """What the tagger found, by the sentence's index. None if it did not run."""
-        self.previous = previous and Page(previous, filename)
+        self.previous: Page | None = Page(previous, filename) if previous else None
         """The page before the edit that is being checked."""
 
     @cached_property

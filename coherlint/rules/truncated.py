@@ -72,6 +72,13 @@ def _doubted_endings(page: Page) -> Iterator[Candidate]:
         yield found
 
 
+def _unfinished(page: Page) -> Iterator[int]:
+    endings = (
+        s for s in page.sentences if _OPEN_END.search(s.text[-30:]) or _is_cut(page, s, -1.0)
+    )
+    return (s.index for s in endings)
+
+
 def _tagged_cuts(page: Page) -> Iterator[Candidate]:
     for at, slip in (page.slips or {}).items():
         if slip.action == "cut":
@@ -158,7 +165,7 @@ RULE = Rule(
     checks=(
         Check(_ends_on_an_article),
         Check(_missing_stops),
-        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS),
+        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS, _unfinished),
         Check(_tagged_cuts, Needs.TAGS, _EXEMPTIONS),
     ),
 )

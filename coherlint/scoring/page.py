@@ -29,20 +29,30 @@ class PageScores:
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     windows: list[Window] = field(default_factory=list)
     score: float | None = None
-    """The mean over sections that have a window, weighted by their sentences."""
+    """The mean over sections that have a window, by their sentences. None after a screen."""
     better_order: Callable[[range], tuple[int, ...]] = lambda run: ()
     """A run of sentences in an order that the model finds sound, if it finds one."""
 
 
-def score_page(document: Document, scorer: Scorer, progress: Progress | None = None) -> PageScores:
+def score_page(
+    document: Document,
+    scorer: Scorer,
+    progress: Progress | None = None,
+    screen: Callable[[list[float]], Iterable[int]] | None = None,
+) -> PageScores:
+    """`screen` is given each sentence's bias toward `off-topic`, and names those worth scoring."""
     sections = [section for section in document.sections if section.english_blocks]
-    texts = [
-        SectionText(section.title, section_units(section), bias)
-        for section, bias in zip(sections, page_bias(sections), strict=True)
-    ]
+    biases = page_bias(sections)
+    starts = [0, *accumulate(map(len, biases))]
+    suspects = set(screen([bias for some in biases for bias in some])) if screen else None
+    texts = []
+    for section, bias, start in zip(sections, biases, starts, strict=False):
+        own = (
+            None if suspects is None else {at for at in range(len(bias)) if start + at in suspects}
+        )
+        texts.append(SectionText(section.title, section_units(section), bias, own))
     run = _in_groups(lambda requests: scorer.run(requests, progress))
     scored = scorer.adapter.score_sections(texts, run)
-    starts = [0, *accumulate(len(text.sentences) for text in texts)]
 
     def reordered(span: range) -> tuple[int, ...]:
         number = bisect_right(starts, span.start) - 1
@@ -55,7 +65,7 @@ def score_page(document: Document, scorer: Scorer, progress: Progress | None = N
     for start, scores in zip(starts, scored, strict=False):
         page.verdicts.update(enumerate(scores.sentences, start))
         page.windows += (Window(tuple(start + at for at in w), x) for w, x in scores.windows)
-    if counted := [scores for scores in scored if scores.windows]:
+    if not screen and (counted := [scores for scores in scored if scores.windows]):
         page.score = fmean([s.overall for s in counted], [len(s.sentences) for s in counted])
     return page
 

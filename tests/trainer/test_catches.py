@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from coherlint.models.passages import section_units
+from coherlint.document import Span
 from coherlint.readers import read
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.planted import MEASURED, Planter
@@ -18,17 +18,20 @@ PAGES = SAMPLE_DATA / "docs/train.jsonl"
 @pytest.mark.parametrize("family", MEASURED)
 def test_a_plant_changes_the_sentences_that_it_names_and_no_others(family):
     rows = list(read_rows(PAGES))
-    originals = {row["markdown"]: read(row["markdown"]) for row in rows}
     plants = list(islice(Planter(rows).plants(family), 10))
     assert plants
     for plant in plants:
-        pairs = zip(originals[plant.page.source.text].sections, plant.page.sections, strict=True)
-        ((before, after),) = [pair for pair in pairs if pair[0] != pair[1]]
-        old, new = ([unit.text for unit in section_units(s)] for s in (before, after))
-        kept = iter(old)
-        assert after is plant.section and plant.changed
-        assert all(text in kept for at, text in enumerate(new) if at not in plant.changed)
-        assert all(old[at : at + 1] != [new[at]] for at in plant.changed)
+        text, (start, end) = plant.page.source.text, plant.paragraph
+        (original,) = [
+            m
+            for row in rows
+            if (m := row["markdown"]).startswith(text[:start]) and m.endswith(text[end:])
+        ]
+        known = {sentence.text for sentence in read(original).sentences}
+        assert original != text and all(start <= a < b <= end for a, b in plant.changed)
+        assert all(
+            s.text in known or plant.is_hit(Span(s.start, s.end)) for s in plant.page.sentences
+        )
 
 
 def test_catches_counts_more_faults_at_a_higher_sensitivity(project):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from coherlint.cache.scores import ScoreCache
-from coherlint.models.folder import BUNDLED, MANIFEST, TAGGER_THRESHOLD, ModelFolder
+from coherlint.models.folder import BUNDLED, MANIFEST, SCREENED, TAGGER_THRESHOLD, ModelFolder
 from coherlint.pipeline import analyse
 from coherlint.readers import read
 from coherlint.rules.page import Candidate
@@ -66,7 +66,7 @@ def calibration_pages(data: Path, plan: Calibration) -> Iterator[tuple[str, str]
 
 
 def gather(
-    model: Path, pages: Iterable[tuple[str, str]], cache: Path
+    model: Path, pages: Iterable[tuple[str, str]], cache: Path, screened: bool = False
 ) -> tuple[list[list[Candidate]], int]:
     """Each page's candidates, and the count of words, for pages given as name and text."""
     scorer = Scorer(ModelFolder.open(model), ScoreCache(cache), None)
@@ -75,7 +75,7 @@ def gather(
         for name, text in pages:
             document = read(text, name)
             words += sum(len(_CODE.sub("", s.text).split()) for s in document.sentences)
-            found = analyse(document, name, scorer, {}).candidates
+            found = analyse(document, name, scorer, {}, screened=screened).candidates
             by_page.append([candidate for candidate in found if not candidate.exemption])
     finally:
         scorer.close()
@@ -137,14 +137,15 @@ def leaning_on(
 def calibrate(run: Run[Any]) -> Row:
     """The stage: write thresholds into the model folder, and return what they raise."""
     model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
-    by_page, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
+    whole, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
+    screened, _ = gather(model, pages, run.out / "cache", screened=True)
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = read_manifest(model)
     known = ModelFolder.open(BUNDLED).thresholds if run.recipe.calibration.lean_on_bundled else None
-    thresholds = {}
+    thresholds, raised = {}, {}
     for level, rate in (RATES_BESIDE_TAGGER if "tagger" in manifest else RATES).items():
-        allowed = rate * words / 1000
+        by_page, allowed = screened if level in SCREENED else whole, rate * words / 1000
         thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"])
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
@@ -153,7 +154,7 @@ def calibrate(run: Run[Any]) -> Row:
             thresholds[level][TAGGER_THRESHOLD] = (
                 min(limit, known[level][TAGGER_THRESHOLD]) if known else limit
             )
-    raised = {level: dict(alarms(by_page, limits)) for level, limits in thresholds.items()}
+        raised[level] = dict(alarms(by_page, thresholds[level]))
     record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
     return record

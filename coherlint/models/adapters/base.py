@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +25,8 @@ class SectionText(NamedTuple):
     sentences: Sequence[MarkedSentence]
     off_topic_bias: Sequence[float] = ()
     """For each sentence, log odds to add for how few of its words the rest of the page has."""
+    suspects: Container[int] | None = None
+    """If given, an adapter may take every sentence that is not near one of these for sound."""
 
 
 class Verdict(NamedTuple):

@@ -36,6 +36,8 @@ _CORE = "\t"
 """Stands on either side of the sentences that a quick request is about. No line can be a tab."""
 _LIST_CHARS = 1400
 """A list of sentences is not rescored after each edit, so it can have more context than a page."""
+_SOUND = tuple(5.0 * (fault == SOUND) for fault in range(len(CLASSES)))
+"""The logits of a sentence in a passage that is not run."""
 _MENDED = 0.6
 """Every sentence must score this well in a new order."""
 
@@ -48,7 +50,14 @@ class PassageAdapter(ModelAdapter):
 
     def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
         """Each round of requests is sent for all sections at once, so that it fills every core."""
-        outputs = run([self.requests(s.heading, s.sentences, quick=True) for s in sections])
+        plans = [self._plan(section) for section in sections]
+        answers = map(
+            iter, run([[request for request, wanted in plan if wanted] for plan in plans])
+        )
+        outputs = [
+            [next(some) if wanted else _SOUND * len(request) for request, wanted in plan]
+            for plan, some in zip(plans, answers, strict=True)
+        ]
         given = [
             (s.sentences, some, s.off_topic_bias) for s, some in zip(sections, outputs, strict=True)
         ]
@@ -57,12 +66,20 @@ class PassageAdapter(ModelAdapter):
             second_looks(s.heading, s.sentences, x.sentences)
             for s, x in zip(sections, scores, strict=True)
         ]
-        for at, answers in enumerate(run([[look.request for look in some] for some in looks])):
-            if answers:
-                pairs = zip(looks[at], map(self.rows, answers), strict=True)
+        for at, second in enumerate(run([[look.request for look in some] for some in looks])):
+            if second:
+                pairs = zip(looks[at], map(self.rows, second), strict=True)
                 reread = {look.sentence: rows[look.sentence - look.start] for look, rows in pairs}
                 scores[at] = self.assemble(*given[at], reread)
         return scores
+
+    def _plan(self, section: SectionText) -> list[tuple[Request, bool]]:
+        """Each passage's request, and whether it has to be run."""
+        suspects, parts = section.suspects, cores(section.sentences, self._chars)
+        wanted = (suspects is None or any(at in suspects for at in core) for core in parts)
+        return [
+            *zip(self.requests(section.heading, section.sentences, quick=True), wanted, strict=True)
+        ]
 
     def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
         return ModelAdapter.score_lists(PassageAdapter(_LIST_CHARS), lists, run)

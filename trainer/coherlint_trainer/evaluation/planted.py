@@ -11,11 +11,12 @@ from pathlib import Path
 from random import Random
 
 from coherlint.cache.scores import ScoreCache, default_folder
-from coherlint.document import Block, Document, Section, Sentence
+from coherlint.document import Block, Document, Edit, Span
 from coherlint.document.listings import listing_kind
-from coherlint.models.folder import ModelFolder
-from coherlint.models.passages import MarkedSentence, paragraphs, section_units
+from coherlint.models.folder import SCREENED, ModelFolder
+from coherlint.models.passages import section_units
 from coherlint.pipeline import analyse
+from coherlint.readers import read
 from coherlint.rules.repeated import REACH_SENTENCES
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
@@ -36,9 +37,12 @@ CURVE = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0)
 @dataclass(frozen=True)
 class Plant:
     page: Document
-    section: Section
-    changed: frozenset[int]
-    """Indices into the section's sentences."""
+    paragraph: Span
+    changed: list[Span]
+    """The sentences that the fault added, moved or damaged."""
+
+    def is_hit(self, span: Span) -> bool:
+        return any(span.start < end and start < span.end for start, end in self.changed)
 
 
 class Planter:
@@ -66,7 +70,7 @@ class Planter:
             p for p in self._places if family != "shuffled" or p[2].blocks[p[3]].sentences[2:]
         ]
         for home, page, section, at in rng.sample(places, len(places)):
-            earlier, (block, *later) = section.blocks[:at], section.blocks[at:]
+            earlier, block = section.blocks[:at], section.blocks[at]
             start = len(section_units(replace(section, blocks=earlier)))
             units, stop = section_units(section), start + len(block.sentences)
             # A donor close to its copy would be caught as a repeat, and not as a stray.
@@ -74,25 +78,28 @@ class Planter:
             donors = PageDonors(sampler, home, near)
             draft = Draft(units[start:stop], rng, donors)
             if FAMILIES[family](draft):
-                faulty = replace(section, blocks=[*earlier, *_blocks(draft.units, block), *later])
-                sections = [faulty if other is section else other for other in page.sections]
-                changed = frozenset(n for n, label in enumerate(draft.labels, start) if label)
-                yield Plant(replace(page, sections=sections), faulty, changed)
+                yield _planted(page, block, draft)
 
 
-def _blocks(units: Sequence[MarkedSentence], like: Block) -> list[Block]:
-    """A fault may have opened a second paragraph. Only the last leads to what followed `like`."""
-    runs = [[Sentence(units[at].text, 0, 0) for at in run] for run in paragraphs(units)]
-    return [*map(Block, runs[:-1]), replace(like, sentences=runs[-1])]
+def _planted(page: Document, block: Block, draft: Draft) -> Plant:
+    """Write the faulty sentences in the paragraph's place. A fault may open a second paragraph."""
+    text, changed = "", []
+    for unit, label in zip(draft.units, draft.labels, strict=True):
+        text += ("\n\n" if unit.opens else " ") * bool(text)
+        start = block.start + len(text)
+        text += unit.text
+        changed += [Span(start, block.start + len(text))] * bool(label)
+    source = page.source.edited([Edit(block.start, block.end, text)])
+    return Plant(read(source.original), Span(block.start, block.start + len(text)), changed)
 
 
-def _trial(plant: Plant, scorer: Scorer) -> Callable[[Mapping[str, float]], bool]:
-    """Tells whether, at some thresholds, a finding covers a changed sentence."""
-    analysis = analyse(plant.page, "page.md", scorer, {})
-    own = [s.index for s in analysis.page.sentences if s.section is plant.section]
-    changed, candidates = {own[at] for at in plant.changed}, analysis.candidates
-    return lambda limits: any(
-        changed.intersection(c.sentences) for c in select_findings(candidates, limits)
+def _trial(plant: Plant, scorer: Scorer) -> Callable[[Mapping[str, float], bool], bool]:
+    """Tells whether, at some thresholds and with or without screens, a finding covers the fault."""
+    found = {
+        s: analyse(plant.page, "page.md", scorer, {}, screened=s).candidates for s in (False, True)
+    }
+    return lambda limits, screened: any(
+        plant.is_hit(c.span) for c in select_findings(found[screened], limits)
     )
 
 
@@ -101,6 +108,7 @@ def catches(model: Path, rows: Sequence[Row], count: int) -> Row:
     folder = ModelFolder.open(model)
     pages = [(readable_name(row["id"]), row["markdown"]) for row in rows]
     sections, words = gather(model, tracked(pages, "linting"), default_folder())
+    suspected, _ = gather(model, pages, default_folder(), screened=True)
     planter, scorer = Planter(rows), Scorer(folder, ScoreCache(default_folder()), None)
     try:
         trials = {
@@ -112,14 +120,18 @@ def catches(model: Path, rows: Sequence[Row], count: int) -> Row:
     if not any(trials.values()):
         raise TrainerError("the pages have no paragraph of two whole sentences to plant a fault in")
 
-    def at(limits: Mapping[str, float]) -> Row:
-        caught = {f: percent([t(limits) for t in some]) for f, some in trials.items() if some}
-        rate = 1000 * alarms(sections, limits).total() / words
+    def at(limits: Mapping[str, float], screened: bool = False) -> Row:
+        caught = {
+            f: percent([t(limits, screened) for t in some]) for f, some in trials.items() if some
+        }
+        rate = 1000 * alarms(suspected if screened else sections, limits).total() / words
         return {"false_alarms": round(rate, 3), "caught": caught}
 
     return {
         "words": words,
         "planted": {family: len(some) for family, some in trials.items()},
-        "sensitivities": {level: at(limits) for level, limits in folder.thresholds.items()},
+        "sensitivities": {
+            level: at(limits, level in SCREENED) for level, limits in folder.thresholds.items()
+        },
         "curve": [at(thresholds_for(sections, r * words / 1000, folder.kind)) for r in CURVE],
     }
