@@ -10,6 +10,7 @@ from coherlint.models.adapters.base import sigmoid
 from coherlint.rules.exemptions import CONTINUATION, LISTING, has_stop
 from coherlint.rules.page import LONGEST_SENTENCE, Candidate, Page, PageSentence, Repair
 from coherlint.rules.rule import Check, Exemption, Needs
+from coherlint.rules.slip_odds import adjusted_log_odds
 from coherlint.rules.word_edits import deleted, quoted, replaced
 from coherlint.scoring.slips import Slip
 
@@ -57,18 +58,10 @@ def _candidates(is_wanted: Callable[[Slip], bool], page: Page) -> Iterator[Candi
         s, first = page.sentences[at], slip.words[0]
         message, repair = _explained(slip, s, page.document.source.text)
         candidate = page.at_words(Span(first.start, slip.words[-1].end), message)
-        candidate.score, candidate.repair = _weighed(slip, s), repair
+        candidate.score, candidate.repair = sigmoid(-adjusted_log_odds(slip, s)), repair
         candidate.disturbs = frozenset(candidate.sentences)
         candidate.exemption = _why_sound(slip, s, pairs)
         yield candidate
-
-
-def _weighed(slip: Slip, s: PageSentence) -> float:
-    """List items are often terse on purpose, and a doubt with no repair is seldom right."""
-    allowance = (s.opens_block and s.block.opens_item) + (
-        slip.action in ("insert", "replace") and not slip.detail
-    )
-    return sigmoid(0.8 * allowance - slip.log_odds)
 
 
 def _why_sound(slip: Slip, s: PageSentence, pairs: Counter[tuple[str, str]]) -> str:
@@ -137,7 +130,11 @@ def _new_word(slip: Slip) -> str | None:
     if slip.action == "ending":
         old, _, new = slip.detail.partition(">")
         stem = slip.words[0].text[: len(word) - len(old)]
-        return stem + new if word.endswith(old) and len(stem) > 1 else None
+        return (
+            stem + new
+            if word.endswith(old) and len(stem) > 1 and not (old == "s" and word.endswith("ss"))
+            else None
+        )
     return slip.detail if slip.action == "replace" and slip.detail not in ("", word) else None
 
 

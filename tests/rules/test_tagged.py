@@ -29,10 +29,10 @@ SLIPS = [
         "Add the key to your settings file before you start.",
     ),
     (
-        "This option will allows you to skip the check.",
+        "This setting allow you to skip the slow check.",
         "grammar",
-        "allows",
-        "This option will allow you to skip the check.",
+        "allow",
+        "This setting allows you to skip the slow check.",
     ),
 ]
 

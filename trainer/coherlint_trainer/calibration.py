@@ -23,7 +23,7 @@ RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
 """Findings per 1,000 words from a model's network, nearly all of them noise on published docs."""
 RATES_BESIDE_TAGGER = {"low": 0.03, "normal": 0.08, "high": 0.8}
 """With a tagger to find the common faults, the network reports only what is blatant."""
-TAGGER_RATES = {"low": 0.2, "normal": 0.5, "high": 1.5}
+TAGGER_RATES = {"low": 0.15, "normal": 0.35, "high": 1.5}
 """Findings per 1,000 words from a tagger. Published docs hold about one real slip in as many."""
 SHARES = {
     "off-topic": 0.43, "garbled": 0.28, "out-of-order": 0.08, "truncated": 0.18, "weak-flow": 0.03,
