@@ -74,6 +74,12 @@ def _why_sound(slip: Slip, s: PageSentence, pairs: Counter[tuple[str, str]]) -> 
         and not (after.text.islower() and after.text.isalpha() and len(after.text) > 3)
     ):
         return "acronyms, numbers and code are said in more ways than one"
+    if (word.text.lower(), slip.detail) == ("a", "an") and after.text.startswith(
+        ("uni", "us", "ut", "eu", "one")
+    ):
+        return "the next word may open with the sound of a consonant"
+    if (slip.action, slip.detail) == ("insert", "a") and word.text.lower() in ("few", "little"):
+        return "it is sound both with the article and without it"
     if word.style == "link" and before.style == "link":
         return "it is part of a title"
     if slip.action != "insert" and (word.kind != "word" or (at and not word.text.islower())):
@@ -130,12 +136,15 @@ def _new_word(slip: Slip) -> str | None:
     if slip.action == "ending":
         old, _, new = slip.detail.partition(">")
         stem = slip.words[0].text[: len(word) - len(old)]
-        return (
-            stem + new
-            if word.endswith(old) and len(stem) > 1 and not (old == "s" and word.endswith("ss"))
-            else None
-        )
+        return stem + new if word.endswith(old) and _takes_ending(stem.lower(), old, new) else None
     return slip.detail if slip.action == "replace" and slip.detail not in ("", word) else None
+
+
+def _takes_ending(stem: str, old: str, new: str) -> bool:
+    """Whether English spelling lets the stem have both endings."""
+    if "es" in (old, new):
+        return len(stem) > 1 and stem.endswith(("s", "x", "z", "ch", "sh", "o"))
+    return len(stem) > 1 and not ("s" in (old, new) and stem.endswith(("s", "ae")))
 
 
 def _insertion(word: Word, new: str, opens_sentence: bool) -> tuple[Edit, ...]:

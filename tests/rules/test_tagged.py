@@ -134,10 +134,14 @@ def test_each_repair_has_its_words_and_its_edit(marked, tag, message, mended):
     ("marked", "tag", "reason"),
     [
         ("It then sends «a» MQTT message to it.", ("replace", "an"), "acronyms"),
+        ("It then opens «a» unidirectional stream.", ("replace", "an"), "a consonant"),
+        ("It is tuned to raise «few» false alarms.", ("insert", "a"), "both with the article"),
+        ("It then loads the «themes» from the disk.", ("ending", "es>"), "does not fit"),
+        ("It then loads the «formulae» from the disk.", ("ending", ">s"), "does not fit"),
         ("It is all in [the guide «to» keys](a.md) as well.", ("delete",), "part of a title"),
         ("You can then press «Open» to see it.", ("replace", "on"), "a name"),
         (
-            "Some «formulae» use it in the build. Some formulae use a key. Some formulae use none.",
+            "Some «staff» use it in the build. Some staff use a key. Some staff use none.",
             ("ending", ">s"),
             "throughout",
         ),
