@@ -99,7 +99,7 @@ def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, proje
     refused = commit(REPEAT + CLEAN + SECOND_REPEAT)
     assert refused.returncode == 1
     assert "a.md:14:" in refused.stderr and "a.md:3:" not in refused.stderr
-    assert commit(REPEAT + CLEAN + "\n# Keys\n").returncode == 0
+    assert commit(REPEAT + CLEAN + "\n# Keys\n\nKeep them safe.\n").returncode == 0
     in_ci = subprocess.run(
         [sys.executable, "-m", "pre_commit", "run", "--all-files"], capture_output=True
     )

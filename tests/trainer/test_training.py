@@ -54,7 +54,8 @@ def test_each_kind_of_model_loads_in_the_linter(runs, project, recipe):
     project.write("a.md", PASTED)
     file = project.run("score", "--format", "json", "--model", model).files["a.md"]
     assert len(file["windows"]) == 4
-    assert len({sentence["score"] for sentence in file["sentences"]}) > 1
+    # A tiny model's scores may differ only past the four places that JSON gives.
+    assert len({sentence.score for sentence in Linter(model).score(PASTED).sentences}) > 1
     scores = Linter(model).score_documents([STORY[:1], STORY[:2], STORY, STORY * 30, ["🚀"] * 3])
     assert all(0 < score <= 1 for score in scores) and len(set(scores)) >= 4
     assert Linter(model, cache=False).score_documents([STORY]) == scores[2:3]

@@ -82,6 +82,8 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
         raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
     record = out / "run.json"
     state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
+    if "tagger" in table:  # a stored recipe without this key trained the same network
+        state["recipe"].setdefault("tagger", table["tagger"])
     if only is None and state["recipe"] != table and state["done"]:
         raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
     for name in [only] if only else [name for name in stages if name not in state["done"]]:
