@@ -2,8 +2,8 @@
 
     python benchmarks/scaling.py DATA/docs/dev.jsonl.xz
 
-The larger input is ten copies of the smaller. Each copy has headings of its own, and every passage
-carries its heading, so no copy is answered from another's scores.
+The larger input is ten copies of the smaller. Each copy's number stands in its headings and before
+its full stops, so that it is not answered from another's scores.
 """
 
 import argparse
@@ -21,11 +21,13 @@ from coherlint_trainer.data import stable_order
 from coherlint_trainer.files import read_rows
 
 _HEADING = re.compile(r"(?m)^(#+ |(?=\S.*\n[=-]{3,}$))")
+_STOP = re.compile(r"(?<=[a-z`)])(?=[.:!?]\s)")
 
 
 def copies(text: str) -> list[str]:
     body = re.sub(r"(?s)\A---\n.*?\n---\n", "", text)
-    return [_HEADING.sub(rf"\g<1>{number} ", f"# Start\n\n{body}") for number in range(10)]
+    stopped = (_STOP.sub(f" ({number})", f"# Start\n\n{body}") for number in range(10))
+    return [_HEADING.sub(rf"\g<1>{number} ", copy) for number, copy in enumerate(stopped)]
 
 
 def grow(work: str, small: Sequence[str], large: Sequence[str]) -> None:
