@@ -149,9 +149,7 @@ def _lost_starts(page: Page) -> Iterator[Candidate]:
 
 
 def _at(page: Page, hit: Hit, message: str) -> Candidate:
-    candidate = page.at_words(hit.span(), message)
-    candidate.disturbs = frozenset(candidate.sentences)
-    return candidate
+    return page.at_wrong_words(hit.span(), message)
 
 
 def _deletion(page: Page, second: list[Word], first: list[Word], is_safe: bool) -> Repair | None:

@@ -55,8 +55,9 @@ def _wrong_articles(page: Page) -> Iterator[Candidate]:
             continue  # a variable in italics
         if re.search(r"!\[|<img", page.source(hit.span())):
             continue
-        candidate = page.at_words(hit.span(), f"{quoted(hit.match[0])} needs {quoted(right)}.")
-        candidate.disturbs = frozenset(candidate.sentences)
+        candidate = page.at_wrong_words(
+            hit.span(), f"{quoted(hit.match[0])} needs {quoted(right)}."
+        )
         may_be_and = (right == "a" and re.search(r"(?:ed|[^s]s|ly)$", word)) or re.match(
             r" (?:the|an?|it|your|them)\b", hit.after
         )
@@ -68,8 +69,9 @@ def _wrong_articles(page: Page) -> Iterator[Candidate]:
 def _its_for_it_is(page: Page) -> Iterator[Candidate]:
     for hit in page.search(_ITS):
         word = hit.words()[0]
-        candidate = page.at_words(hit.span(), f"""{quoted(word.text)} stands for "it's" here.""")
-        candidate.disturbs = frozenset(candidate.sentences)
+        candidate = page.at_wrong_words(
+            hit.span(), f"""{quoted(word.text)} stands for "it's" here."""
+        )
         candidate.repair = Repair('Write "it\'s"', (replaced(word, "it's"),))
         yield candidate
 

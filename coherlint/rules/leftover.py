@@ -93,9 +93,7 @@ def _chatbot_words(page: Page) -> Iterator[Candidate]:
 def _at(page: Page, hit: Hit, what: str) -> Candidate:
     start = hit.match.start() - hit.base
     text = hit.sentence.text[start : start + len(hit.match[0])]
-    candidate = page.at_words(hit.span(), f"{quoted(text)} {what}.")
-    candidate.disturbs = frozenset(candidate.sentences)
-    return candidate
+    return page.at_wrong_words(hit.span(), f"{quoted(text)} {what}.")
 
 
 RULE = Rule(

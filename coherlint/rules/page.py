@@ -193,6 +193,12 @@ class Page:
             focus, " ".join(self.source(focus).split()), focus, message=message, focus=focus
         )
 
+    def at_wrong_words(self, focus: Span, message: str) -> Candidate:
+        """Like `at_words`, for a fault that also lowers the model's score for its sentence."""
+        candidate = self.at_words(focus, message)
+        candidate.disturbs = frozenset(candidate.sentences)
+        return candidate
+
     @cached_property
     def _prose(self) -> tuple[str, list[int]]:
         lines = [s.prose for s in self.sentences]

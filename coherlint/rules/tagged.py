@@ -57,9 +57,8 @@ def _candidates(is_wanted: Callable[[Slip], bool], page: Page) -> Iterator[Candi
     for at, slip in slips.items():
         s, first = page.sentences[at], slip.words[0]
         message, repair = _explained(slip, s, page.document.source.text)
-        candidate = page.at_words(Span(first.start, slip.words[-1].end), message)
+        candidate = page.at_wrong_words(Span(first.start, slip.words[-1].end), message)
         candidate.score, candidate.repair = sigmoid(-adjusted_log_odds(slip, s)), repair
-        candidate.disturbs = frozenset(candidate.sentences)
         candidate.exemption = _why_sound(slip, s, pairs)
         yield candidate
 
