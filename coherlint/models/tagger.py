@@ -31,7 +31,7 @@ class TaggerRuntime:
         odds, output = faults - logits[:, 0], list[float]()
         for at in np.argsort(-odds, kind="stable")[:_MOST_WORDS]:
             if odds[at] > _LOWEST_ODDS:
-                first, second = 1 + np.argsort(-logits[at, 1:], kind="stable")[:2]
-                share = np.exp(logits[at, first] - faults[at])
-                output += map(float, Doubt(at, odds[at], first, share, second))
+                tag = 1 + int(logits[at, 1:].argmax())
+                share = np.exp(logits[at, tag] - faults[at])
+                output += map(float, Doubt(at, odds[at], tag, share))
         return tuple(output)

@@ -48,16 +48,12 @@ class Doubt(NamedTuple):
     tag: int
     share: float
     """How much of the doubt is for that tag."""
-    second_tag: int
 
 
 def doubts_of(output: Sequence[float]) -> list[Doubt]:
     size = len(Doubt._fields)
     rows = (output[at : at + size] for at in range(0, len(output), size))
-    return [
-        Doubt(int(word), odds, int(tag), share, int(second))
-        for word, odds, tag, share, second in rows
-    ]
+    return [Doubt(int(word), odds, int(tag), share) for word, odds, tag, share in rows]
 
 
 def tagger_words(sentence: Sentence, block: Block) -> list[str]:
