@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from coherlint.models.tagger_text import FEWEST_WORDS, MOST_WORDS, tagger_words
 from coherlint.readers import read
 from coherlint_trainer.data import data_file, find_data, general_text, readable_name
 from coherlint_trainer.files import Row, read_rows
+from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
 DOCS = "docs"
 
@@ -64,6 +65,23 @@ def real_slips(data: Path) -> Iterator[tuple[str, Slip]]:
             tail = _shared(wrong[start:][::-1], right[start:][::-1])
             repair = right[start : len(right) - tail]
             yield row["project"], Slip(wrong, start, len(wrong) - tail, repair, row["kind"])
+
+
+def apply_reviews(
+    sentences: Iterable[list[str]],
+) -> tuple[list[list[str]], list[Slip], list[list[str]]]:
+    """The sentences with their known slips repaired, those slips, and the hard negatives."""
+    mended, slips, hard = [], [], []
+    for words in sentences:
+        if (review := review_of(words)) is None:
+            mended.append(words)
+        elif review.verdict == SOUND:
+            mended.append(words)
+            hard.append(words)
+        elif review.verdict == SLIP:
+            slips.append(Slip(words, review.start, review.stop, list(review.right), SLIP))
+            mended.append(slips[-1].repaired)
+    return mended, slips, hard
 
 
 def _shared(one: list[str], other: list[str]) -> int:

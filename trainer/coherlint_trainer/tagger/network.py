@@ -44,17 +44,19 @@ class Tagger(torch.nn.Module):
         width = pieces.embedding_dim
         self.offsets = torch.nn.Embedding(_TUNED_PIECES + 1, width, padding_idx=0)
         self.features = torch.nn.Embedding(len(FEATURES), width)
-        self.head: Any = torch.nn.Sequential(
-            torch.nn.Linear(width, width),
-            torch.nn.GELU(),
-            torch.nn.LayerNorm(width),
-            torch.nn.Linear(width, len(TAGS)),
+        self.head: Any = _head(width, width, len(TAGS))
+        depth = self.encoder.config.num_hidden_layers
+        # After so many layers, each foretells whether the last one will doubt a word.
+        self.screens = torch.nn.ModuleDict(
+            {str(n): _head(width, width // 2, 1) for n in sorted({depth // 3, depth // 2} - {0})}
         )
         self.register_buffer("offset_rows", torch.zeros(pieces.num_embeddings, dtype=torch.int32))
         with torch.no_grad():
             self.offsets.weight.zero_()
             self.features.weight.normal_(std=0.01)
             self.get_parameter("head.3.bias")[0] = 7.5  # nearly every word is kept
+            for layers in self.screens:
+                self.get_parameter(f"screens.{layers}.3.bias").fill_(-2.5)
 
     def tune_pieces(self, importance: torch.Tensor) -> torch.Tensor:
         """Give offsets to the pieces that matter most, and return those pieces."""
@@ -67,6 +69,14 @@ class Tagger(torch.nn.Module):
 
     def forward(self, batch: Sequence[EncodedWords]) -> Any:
         """The logits of every word of every sentence, in order."""
+        return self.head(self.word_states(batch)[-1]).float()
+
+    def screen_odds(self, states: Sequence[torch.Tensor]) -> list[torch.Tensor]:
+        """From each screen, the log odds that each word is at fault."""
+        return [head(states[int(n)]).float()[:, 0] for n, head in self.screens.items()]
+
+    def word_states(self, batch: Sequence[EncodedWords]) -> list[torch.Tensor]:
+        """The states of every word of every sentence, before the first layer and after each."""
         width, device = max(len(row.ids) for row in batch), self.offset_rows.device
 
         def padded(rows: list[list[Any]]) -> torch.Tensor:
@@ -78,9 +88,10 @@ class Tagger(torch.nn.Module):
         inputs = inputs + self.features(padded([row.features for row in batch])).sum(2)
         lengths = torch.tensor([len(row.ids) for row in batch], device=device)
         mask = torch.arange(width, device=device) < lengths[:, None]
-        states = self.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
+        output = self.encoder(inputs_embeds=inputs, attention_mask=mask, output_hidden_states=True)
         firsts = [at * width + first for at, row in enumerate(batch) for first in row.firsts]
-        return self.head(states.flatten(0, 1)[torch.tensor(firsts, device=device)]).float()
+        chosen = torch.tensor(firsts, device=device)
+        return [states.flatten(0, 1)[chosen] for states in output.hidden_states]
 
     def save(self, folder: Path, runs: list[Any]) -> None:
         """`runs` records each run of the chain that made these weights."""
@@ -95,6 +106,15 @@ class Tagger(torch.nn.Module):
 
     def described(self, runs: list[Any]) -> Row:
         return {"base": self.base, "runs": runs, "features": FEATURES, "tags": TAGS}
+
+
+def _head(width: int, inner: int, outputs: int) -> torch.nn.Sequential:
+    return torch.nn.Sequential(
+        torch.nn.Linear(width, inner),
+        torch.nn.GELU(),
+        torch.nn.LayerNorm(inner),
+        torch.nn.Linear(inner, outputs),
+    )
 
 
 def load_tagger(base: str) -> tuple[Tagger, list[Any]]:

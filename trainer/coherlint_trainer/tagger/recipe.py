@@ -1,6 +1,6 @@
 """What a tagger's recipe holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration
@@ -16,6 +16,8 @@ class Phase:
     sound_share: float
     real_share: float
     """The share of draws that give a real slip and its repair."""
+    hard_share: float = 0.0
+    """The share that give a sound sentence which a tagger has doubted."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,19 @@ class Synthesis:
 
 
 @dataclass(frozen=True)
+class Vectors:
+    size: int = 96
+    steps: int = 1500
+
+
+@dataclass(frozen=True)
 class Recipe:
     name: str
     base: str
     calibration: Calibration
     synthesis: Synthesis
     training: Schedule
+    vectors: Vectors = field(default_factory=Vectors)
     seed: int = 0
     partner: str = "bundled"
     """The model folder whose network stands beside the tagger."""

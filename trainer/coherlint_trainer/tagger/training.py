@@ -7,11 +7,12 @@ from random import Random
 from typing import NamedTuple
 
 import torch
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from coherlint.models.tagger_text import EncodedWords, WordEncoder
 from coherlint_trainer.files import Row
 from coherlint_trainer.hardware import best_device, mixed_precision
-from coherlint_trainer.tagger.corpus import DOCS, Slip
+from coherlint_trainer.tagger.corpus import DOCS, Slip, apply_reviews
 from coherlint_trainer.tagger.network import Tagger, load_tagger
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tagger.slips import SlipPlanter, Tagged, sound, tagged_slip
@@ -23,6 +24,9 @@ from coherlint_trainer.training.schedule import Progress
 _CPU_BATCH_TOKENS = 1024
 _BATCHES_SORTED_TOGETHER = 40
 _VALIDATION_SENTENCES = 1500
+_SCREEN_WEIGHT = 0.4
+_UNSEEN = 0.03
+"""A trained tagger's doubt below which most planted slips are no fault."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Corpus:
     sentences: Mapping[str, list[list[str]]]
     """By source."""
     slips: list[Slip]
+    """Those that maintainers repaired."""
 
 
 class Batch(NamedTuple):
@@ -49,19 +54,24 @@ class Sampler:
     """Draws tagged sentences. Each source is read to its end before any of it comes again."""
 
     def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
-        self.rng, self._corpus, self._plan = Random(recipe.seed), corpus, recipe.synthesis
-        statistics = Statistics(corpus.sentences[DOCS], corpus.slips)
+        self.rng, self._plan = Random(recipe.seed), recipe.synthesis
+        docs, found, self._hard = apply_reviews(corpus.sentences[DOCS])
+        self._sentences, self._slips = {**corpus.sentences, DOCS: docs}, corpus.slips + found
+        # The slips that a tagger found would only repeat its own leanings.
+        statistics = Statistics(docs, corpus.slips)
         self._planter = SlipPlanter(statistics, self._plan.families, self.rng)
         self._sources = Weighted(self._plan.used_sources)
         self._unread: dict[str, list[int]] = {}
 
     def draw(self, late: bool) -> list[Tagged]:
         phase, rng = self._plan.late if late else self._plan.early, self.rng
-        if self._corpus.slips and rng.random() < phase.real_share:
-            slip = self._corpus.slips[self._next("slips", len(self._corpus.slips))]
+        if self._slips and rng.random() < phase.real_share:
+            slip = self._slips[self._next("slips", len(self._slips))]
             return [tagged_slip(slip), sound(slip.repaired)]
+        if self._hard and rng.random() < phase.hard_share:
+            return [sound(self._hard[self._next("hard", len(self._hard))])]
         source = self._sources.draw(rng)
-        sentences = self._corpus.sentences[source]
+        sentences = self._sentences[source]
         words = sentences[at := self._next(source, len(sentences))]
         if rng.random() < phase.sound_share:
             return [sound(words)]
@@ -104,6 +114,7 @@ def train(
         tagger.tune_pieces(pieces.bincount(minlength=len(tagger.offset_rows)))
     tagger.to(device)
     added = [*tagger.head.parameters(), *tagger.features.parameters(), tagger.offsets.weight]
+    added += tagger.screens.parameters()
     pretrained = [weight for weight in tagger.encoder.parameters() if weight.requires_grad]
     groups = [{"params": pretrained, "boost": 1}, {"params": added, "boost": 3}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
@@ -126,9 +137,12 @@ def train(
 
     def loss_of(batch: Batch) -> torch.Tensor:
         with mixed_precision(device):
-            logits = tagger(batch.sentences)
-        tags = torch.tensor(batch.tags, device=device)
-        return torch.nn.functional.cross_entropy(logits, tags, reduction="sum")
+            states = tagger.word_states(batch.sentences)
+            logits, screens = tagger.head(states[-1]).float(), tagger.screen_odds(states)
+        # A screen learns what the last layer will say, which is less noisy than the tags.
+        doubt = 1 - logits.detach().softmax(1)[:, 0]
+        foretold = sum(binary_cross_entropy_with_logits(x, doubt, reduction="sum") for x in screens)
+        return tag_loss(logits, torch.tensor(batch.tags, device=device)) + _SCREEN_WEIGHT * foretold
 
     progress = Progress()
     for progress in fit(
@@ -138,6 +152,16 @@ def train(
     if progress.steps:
         run = {"minutes": round(progress.seconds / 60, 1), "tokens": progress.tokens}
         tagger.save(out / "weights", [*runs, run | {"recipe": asdict(recipe)}])
+
+
+def tag_loss(logits: torch.Tensor, tags: torch.Tensor) -> torch.Tensor:
+    """Cross-entropy, with less weight on slips that the tagger finds all but impossible.
+
+    Some planted slips leave a sound sentence. They cannot be learnt, so their loss stays large.
+    """
+    doubt = 1 - logits.detach().softmax(1)[:, 0]
+    weights = torch.where(tags == 0, 1, (doubt + _UNSEEN / 5) / (doubt + _UNSEEN))
+    return (weights * cross_entropy(logits, tags, reduction="none")).sum()
 
 
 def validate(tagger: Tagger, held_out: Corpus) -> Row:
