@@ -15,7 +15,6 @@ from itertools import islice
 from pathlib import Path
 
 import torch
-from coherlint_trainer.passage.schedule import Schedule
 from sklearn.metrics import roc_auc_score
 
 from coherlint.models.classes import SOUND
@@ -27,6 +26,7 @@ from coherlint_trainer.passage.stages import PAGES, Synthesis
 from coherlint_trainer.passage.synthesis import Sample, synthesise
 from coherlint_trainer.passage.training import train
 from coherlint_trainer.recipe import build, read_recipe
+from coherlint_trainer.training.schedule import Schedule
 
 GROUPS = [
     ("pasted", "stray"),

@@ -1,79 +1,100 @@
-"""Set the bundled network's speed on one core beside that of its bare int8 matrix products.
+"""Set each bundled network's speed on one core beside that of its bare int8 matrix products.
 
     python benchmarks/network.py DATA/docs/dev.jsonl.xz
 
-The bare products have the shapes of the network's, for the same passages and all twelve layers.
+The bare products have the shapes of the network's, for the same texts and all of its layers.
 """
 
 import argparse
 import json
 import time
-from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import onnx
 import onnx.parser
-import onnxruntime
+from tokenizers import Tokenizer
 
+from coherlint.models.adapters.base import Request
 from coherlint.models.adapters.passage import PassageAdapter
-from coherlint.models.folder import BUNDLED
+from coherlint.models.folder import BUNDLED, TAGGER_TOKENIZER, ModelFolder
+from coherlint.models.parts import ModelParts
 from coherlint.models.passages import section_units
-from coherlint.models.runtime import Runtime
+from coherlint.models.runtime import open_session
+from coherlint.models.tagger_text import WordEncoder
 from coherlint.readers import read
 from coherlint_trainer.files import read_rows
-
-LAYERS, NARROW, WIDE = 12, 768, 3072
-PRODUCTS = [("narrow", NARROW)] * 4 + [("narrow", WIDE), ("wide", NARROW)]
+from coherlint_trainer.tagger.corpus import sentence_words
 
 
-def bare_layer() -> onnxruntime.InferenceSession:
-    outputs = ", ".join(f"int32[tokens, {size}] y{n}" for n, (_, size) in enumerate(PRODUCTS))
-    nodes = "\n".join(f"y{n} = MatMulInteger({x}, w{n})" for n, (x, _) in enumerate(PRODUCTS))
+def bare_products(width: int, layers: int, shared: bool) -> Callable[[int], None]:
+    """Runs them for a number of tokens. With `shared`, all layers have the same weights."""
+    shapes = [(width, width)] * 4 + [(width, 4 * width), (4 * width, width)]
+    shapes *= 1 if shared else layers
+    outputs = ", ".join(f"int32[tokens, {size}] y{n}" for n, (_, size) in enumerate(shapes))
+    nodes = "\n".join(f"y{n} = MatMulInteger(x{x}, w{n})" for n, (x, _) in enumerate(shapes))
+    inputs = ", ".join(f"uint8[tokens, {size}] x{size}" for size in (width, 4 * width))
     network = onnx.parser.parse_model(
-        f'<ir_version: 9, opset_import: ["" : 20]> bare (uint8[tokens, {NARROW}] narrow, '
-        f"uint8[tokens, {WIDE}] wide) => ({outputs}) {{{nodes}}}"
+        f'<ir_version: 9, opset_import: ["" : 20]> bare ({inputs}) => ({outputs}) {{{nodes}}}'
     )
-    for n, (x, size) in enumerate(PRODUCTS):
-        shape = NARROW if x == "narrow" else WIDE, size
+    for n, shape in enumerate(shapes):
         weight = np.random.default_rng(n).integers(-63, 64, shape, dtype=np.int8)
         network.graph.initializer.append(onnx.numpy_helper.from_array(weight, f"w{n}"))
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(network.SerializeToString(), options)
+    session = open_session(network.SerializeToString())
+
+    def run(tokens: int) -> None:
+        feed = {f"x{size}": np.ones((tokens, size), np.uint8) for size in (width, 4 * width)}
+        for _ in range(layers if shared else 1):
+            session.run(None, feed)
+
+    return run
+
+
+def compare(
+    name: str,
+    requests: Sequence[Request],
+    length: Callable[[Request], int],
+    infer: Callable[[Request], object],
+    bare: Callable[[int], None],
+) -> None:
+    lengths, rates = [*map(length, requests)], {}
+    for label, work, inputs in ("network", infer, requests), ("bare_products", bare, lengths):
+        began = time.process_time()
+        for one in inputs:
+            work(one)
+        rates[label] = round(sum(lengths) / (time.process_time() - began))
+    share = round(rates["network"] / rates["bare_products"], 2)
+    print(json.dumps({"network": name, "tokens_a_second": rates, "share_of_bare": share}))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path)
-    parser.add_argument("--passages", type=int, default=150)
+    parser.add_argument("--passages", type=int, default=100, help="and 20 times the sentences")
     arguments = parser.parse_args()
-    kind, runtime, bare = PassageAdapter(), Runtime.open(BUNDLED), bare_layer()
-    requests = [
-        pair
-        for row in read_rows(arguments.pages, markdown=str)
-        for section in read(row["markdown"]).sections
-        for given in [(section.title, section_units(section))]
-        for pair in zip(kind.requests(*given), kind.requests(*given, quick=True), strict=True)
-    ]
-    tokens, seconds = 0, Counter[str]()
-    for whole, quick in Random(0).sample(requests, min(len(requests), arguments.passages)):
-        tokens += (length := len(runtime.encoder.passage(whole).ids))
-        feed = {"narrow": np.ones((length, NARROW), np.uint8)}
-        feed["wide"] = np.ones((length, WIDE), np.uint8)
-        for name, work, given, times in (
-            ("bare_products", bare.run, (None, feed), LAYERS),
-            ("all_layers", kind.infer, (runtime, whole), 1),
-            ("with_exits", kind.infer, (runtime, quick), 1),
-        ):
-            began = time.perf_counter()
-            for _ in range(times):
-                work(*given)
-            seconds[name] += time.perf_counter() - began
-    rates = {name: round(tokens / spent) for name, spent in seconds.items()}
-    shares = {name: round(rate / rates["bare_products"], 2) for name, rate in rates.items()}
-    print(json.dumps({"tokens_a_second": rates, "share_of_bare": shares}))
+    kind, parts = PassageAdapter(), ModelParts(ModelFolder.open(BUNDLED))
+    documents = [read(row["markdown"]) for row in read_rows(arguments.pages, markdown=str)]
+    sections = [section for document in documents for section in document.sections]
+    passages = [r for s in sections for r in kind.requests(s.title, section_units(s))]
+    sentences = [tuple(words) for document in documents for words in sentence_words(document)]
+    encoder = WordEncoder(Tokenizer.from_file(str(BUNDLED / TAGGER_TOKENIZER)))
+    compare(
+        "passage",
+        Random(0).choices(passages, k=arguments.passages),
+        lambda lines: len(parts.network.encoder.passage(lines).ids),
+        partial(kind.infer, parts.network),
+        bare_products(768, 12, shared=True),
+    )
+    compare(
+        "tagger, which stops early on most sentences",
+        Random(0).choices(sentences, k=20 * arguments.passages),
+        lambda words: len(encoder.encode(words).ids),
+        parts.tagger.infer,
+        bare_products(384, 6, shared=False),
+    )
 
 
 if __name__ == "__main__":

@@ -56,9 +56,9 @@ def cached(*paths: str) -> Usage:
     return run("coherlint", *paths)
 
 
-def cold(*paths: str) -> Usage:
+def cold(*paths: str, command: str | Path = "coherlint") -> Usage:
     shutil.rmtree("cache", ignore_errors=True)
-    return cached(*paths)
+    return run(command, *paths)
 
 
 def compare(work: str, runs: int, **tools: Callable[[], Usage]) -> None:
@@ -72,7 +72,10 @@ def prose_words(markdown: str) -> int:
     return sum(len(sentence.text.split()) for sentence in read(markdown).sentences)
 
 
-def measure(texts: Sequence[str], readme: str, peers: Path, runs: int) -> None:
+def measure(texts: Sequence[str], readme: str, peers: Path, runs: int, other: Path | None) -> None:
+    def others(*paths: str) -> dict[str, Callable[[], Usage]]:
+        return {"other": lambda: cold(*paths, command=other)} if other else {}
+
     def textdescriptives(*paths: str) -> Usage:
         return run(peers / "bin/python", "-c", TEXTDESCRIPTIVES, *paths)
 
@@ -92,6 +95,7 @@ def measure(texts: Sequence[str], readme: str, peers: Path, runs: int) -> None:
     compare(
         f"A README with {prose_words(readme):,} words of prose, empty cache",
         runs,
+        **others(one),
         coherlint=lambda: cold(one),
         textdescriptives=lambda: textdescriptives(one),
     )
@@ -112,6 +116,7 @@ def measure(texts: Sequence[str], readme: str, peers: Path, runs: int) -> None:
     compare(
         f"{len(many)} pages with {sum(map(prose_words, texts)):,} words of prose, empty cache",
         (runs + 4) // 5,
+        **others(*many),
         coherlint=lambda: cold(*many),
         textdescriptives=lambda: textdescriptives(*many),
     )
@@ -123,6 +128,9 @@ def main() -> None:
     parser.add_argument("pages", type=Path)
     parser.add_argument("--peers", type=Path, default=Path(".peers"), help="made by the Makefile")
     parser.add_argument("--runs", type=int, default=5, help="a fifth of them for the slowest work")
+    parser.add_argument(
+        "--other", type=lambda path: Path(path).resolve(), help="another coherlint to time"
+    )
     arguments = parser.parse_args()
     pages = {row["id"]: row["markdown"] for row in read_rows(arguments.pages, id=str, markdown=str)}
     readmes = [text for name, text in pages.items() if "readme" in name.lower()]
@@ -130,7 +138,7 @@ def main() -> None:
     texts, peers = [pages[name] for name in stable_order(pages)[:PAGES]], arguments.peers.resolve()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["COHERLINT_CACHE_DIR"] = str(Path(folder, "cache"))
-        measure(texts, readme, peers, arguments.runs)
+        measure(texts, readme, peers, arguments.runs, arguments.other)
 
 
 if __name__ == "__main__":

@@ -85,13 +85,13 @@ class Linter:
 
         if self._reports is None:
             return check()
-        model = (
-            (self.model_name, self._scorer.platform, self._thresholds, self._screened)
+        scoring = (
+            (self._scorer.platform, self._thresholds, self._screened)
             if needs_model(self._rules)
             else ()
         )
         return self._reports.remembered(
-            check, text, str(filename), previous, sorted(self._rules), model
+            check, text, str(filename), previous, sorted(self._rules), self.model_name, scoring
         )
 
     def score(

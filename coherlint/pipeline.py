@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from itertools import starmap
 from pathlib import Path
 
 from coherlint.document import Document, Source
 from coherlint.fixes import sound_repairs, to_fix
-from coherlint.models.folder import TAGGER_THRESHOLD
+from coherlint.models.folder import JUDGE, TAGGER_THRESHOLD, VECTORS
 from coherlint.results import Finding, Report, ScoreReport, SentenceScore, WindowScore
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
 from coherlint.scoring.page import score_page
 from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.slips import find_slips
+from coherlint.scoring.slips import Slip, find_slips, judge_slips
 from coherlint.selection import Decision, Outcome, decide
 from coherlint.suppression import Suppressions
 
@@ -102,25 +102,33 @@ def analyse(
     screened: bool = False,
 ) -> Analysis:
     """If `screened`, the slow network reads only the passages that the rules' screens suspect."""
-    page = Page(document, filename, previous=previous)
-    needs_scores = _any_needs(Needs.SCORES, selected)
-    screened = screened and bool(scorer.model.tags)
-    if scorer.model.tags and (_any_needs(Needs.TAGS, selected) or (needs_scores and screened)):
+    has_vectors = VECTORS in scorer.model.sha256
+    vectors = (lambda: scorer.parts.vectors) if has_vectors else None
+    page = Page(document, filename, previous=previous, vectors=vectors)
+    if scorer.model.tags and needs_model(selected):
         page.slips = find_slips(document, scorer, progress)
-    if needs_scores:
+        if JUDGE in scorer.model.sha256 and (doubted := _doubted(page, page.slips)):
+            page.slips |= judge_slips(doubted, scorer, progress)
+    if _any_needs(Needs.SCORES, selected):
+        suspects = _suspects(page) if has_vectors and page.sentences else ()
         page.scores = score_page(
-            document, scorer, progress, partial(_suspects, page) if screened else None
+            document, scorer, progress, suspects, screened and has_vectors, page.off_topic_bias
         )
     return analyse_page(page, thresholds, selected)
 
 
-def _suspects(page: Page, off_topic_bias: list[float]) -> Iterator[int]:
+def _doubted(page: Page, slips: Mapping[int, Slip]) -> dict[int, Slip]:
+    """The slips within sentences that some rule may report."""
+    found = (c.sentences[0] for c in _candidates(page, RULES, {Needs.TAGS}) if not c.exemption)
+    return {at: slips[at] for at in found if slips[at].action != "cut"}
+
+
+def _suspects(page: Page) -> Iterator[range]:
     """Of every rule, so that what one rule reports does not depend on which others are on."""
-    page.off_topic_bias = off_topic_bias
     for check in (check for rule in RULES.values() for check in rule.checks):
-        for at in check.screen(page):
-            if not any(exemption.applies(page.sentences[at]) for exemption in check.exemptions):
-                yield at
+        for run in check.screen(page):
+            if not any(e.applies(page.sentences[at]) for e in check.exemptions for at in run):
+                yield run
 
 
 def analyse_page(

@@ -1,8 +1,9 @@
-"""A model folder: a network, perhaps a tagger, their tokenizers, and model.json."""
+"""A model folder: a network, perhaps a tagger and its helpers, tokenizers, and model.json."""
 
 import hashlib
 import json
 import os
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,12 @@ FORMAT = 2
 """Format 2 may have a tagger. A folder of format 1 is read as one that has none."""
 MANIFEST, NETWORK, TOKENIZER = "model.json", "model.onnx", "tokenizer.json"
 TAGGER, TAGGER_TOKENIZER = "tagger.onnx", "tagger-tokenizer.json"
+VECTORS, JUDGE = "vectors.npy", "judge.json"
+"""A folder with a tagger may have these too."""
 TAGGER_THRESHOLD = "tagger"
 SENSITIVITIES = ("low", "normal", "high")
 SCREENED = ("low", "normal")
-"""At these, a model with a tagger reads only the passages that a cheap screen suspects."""
+"""At these, a model with vectors reads only the passages that a cheap screen suspects."""
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,13 @@ class ModelFolder:
 
 
 def checksums(path: Path, has_tagger: bool = False) -> dict[str, str]:
-    return {name: hashlib.sha256(_content(path / name)).hexdigest() for name in _files(has_tagger)}
+    names = _files(has_tagger, [name for name in (VECTORS, JUDGE) if (path / name).exists()])
+    return {name: hashlib.sha256(_content(path / name)).hexdigest() for name in names}
 
 
-def _files(has_tagger: bool) -> tuple[str, ...]:
-    return NETWORK, TOKENIZER, *(TAGGER, TAGGER_TOKENIZER) * has_tagger
+def _files(has_tagger: bool, listed: Container[str]) -> tuple[str, ...]:
+    helpers = (name for name in (VECTORS, JUDGE) if name in listed)
+    return NETWORK, TOKENIZER, *(TAGGER, TAGGER_TOKENIZER, *helpers) * has_tagger
 
 
 def _content(path: Path) -> bytes:
@@ -90,7 +95,10 @@ def _manifest(path: Path) -> dict[str, Any]:
             "tags": tags,
             "name": str(manifest["name"]),
             "kind": str(manifest["kind"]),
-            "sha256": {name: str(manifest["sha256"][name]) for name in _files(bool(tags))},
+            "sha256": {
+                name: str(manifest["sha256"][name])
+                for name in _files(bool(tags), manifest["sha256"])
+            },
             "thresholds": {
                 level: {rule: float(limit) for rule, limit in manifest["thresholds"][level].items()}
                 for level in SENSITIVITIES

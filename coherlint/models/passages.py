@@ -10,6 +10,8 @@ PARAGRAPH, ITEM = "¶", "•"
 FOLLOWERS = {"": "", "code": "■", "list": "→"}
 PASSAGE_CHARS = 480
 """About 110 tokens. Longer passages waste less on context; shorter ones are cheaper to rescore."""
+_CONTEXT_CHARS = 220, 120
+"""Before and after a suspect sentence. A suspect paragraph is mostly its own context."""
 _LONGEST_SENTENCE = 420
 _URL = re.compile(r"\b(?:https?|ftp)://[^\s`]*[^\s`.,;:!?)]")
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"", PARAGRAPH + ITEM + "■")
@@ -65,6 +67,21 @@ def passage_around(
     """Return `core` with a sentence of context on either side, and where `core` starts in it."""
     start = max(0, core.start - 1)
     return Passage(heading, tuple(units[start : core.stop + 1]), start == 0), core.start - start
+
+
+def passage_centred_on(
+    heading: str, units: Sequence[MarkedSentence], run: range
+) -> tuple[Passage, int]:
+    """Like `passage_around`, with more context, since a sentence may be tied to one further off."""
+    start, stop = run.start, run.stop
+    before, after = _CONTEXT_CHARS if len(run) == 1 else (1, 0)
+    while before > 0 and start > 0:
+        start -= 1
+        before -= unit_size(units[start])
+    while after > 0 and stop < len(units):
+        after -= unit_size(units[stop])
+        stop += 1
+    return Passage(heading, tuple(units[start:stop]), start == 0), run.start - start
 
 
 def cores(units: Sequence[MarkedSentence], chars: int = PASSAGE_CHARS) -> Iterator[range]:

@@ -1,8 +1,7 @@
 """Run a model's network. Importing this is slow, so it waits until a score is not in the cache."""
 
-import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -16,8 +15,6 @@ from coherlint.models.encoding import Encoder
 from coherlint.models.folder import NETWORK, TOKENIZER
 
 Logits = NDArray[np.float32]
-EXITS = "exits"
-"""In a network's metadata: pairs of a layer to stop after, and the limits for stopping there."""
 
 
 def open_session(network: bytes) -> onnxruntime.InferenceSession:
@@ -36,8 +33,6 @@ class Runtime:
     def __init__(self, network: bytes, tokenizer: bytes) -> None:
         self._session = open_session(network)
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
-        notes = self._session.get_modelmeta().custom_metadata_map
-        self.exits: dict[int, list[float]] = dict(json.loads(notes.get(EXITS, "[]")))
         self.encoder = Encoder(tokenizer.decode())
 
     @classmethod
@@ -47,21 +42,20 @@ class Runtime:
 
     def run(self, ids: Sequence[int], types: Sequence[int] = ()) -> Logits:
         """Without `types`, the ids are one segment."""
-        return next(self.stages(ids, types, ()))
+        return finite(self._session.run(None, self._feed(ids, types or [0] * len(ids)))[0][0])
 
-    def stages(
-        self, ids: Sequence[int], types: Sequence[int], layers: Sequence[int]
-    ) -> Iterator[Logits]:
-        """The output after each of `layers`, then after the last. Each costs only when taken."""
-        types = types or [0] * len(ids)
+    def states(self, ids: Sequence[int], layers: int) -> Logits:
+        """Each token's state after the first layers, from a network that can stop there."""
+        feed = self._feed(ids, [1] * len(ids)) | {"stop": np.array(layers, np.int64)}
+        return finite(self._session.run(["hidden"], feed)[0][0])
+
+    @property
+    def can_stop(self) -> bool:
+        return any(tensor.name == "stop" for tensor in self._session.get_overridable_initializers())
+
+    def _feed(self, ids: Sequence[int], types: Sequence[int]) -> dict[str, NDArray[np.int64]]:
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": [1] * len(ids)}
-        feed = {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
-        for layer in layers:
-            stop = np.array(layer, dtype=np.int64)
-            logits, state = self._session.run(None, feed | {"stop": stop})
-            feed |= {"start": stop, "state": state}
-            yield finite(logits[0])
-        yield finite(self._session.run(None, feed)[0][0])
+        return {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
 
 
 def finite(output: Logits) -> Logits:

@@ -7,18 +7,22 @@ from tokenizers import Tokenizer
 
 from coherlint.models.adapters.base import Output
 from coherlint.models.runtime import Logits, finite, open_session
-from coherlint.models.tagger_text import Doubt, WordEncoder
+from coherlint.models.tagger_text import LOWEST_ODDS, Doubt, WordEncoder
 
-_LOWEST_ODDS, _MOST_WORDS = -3.0, 4
+_MOST_WORDS = 4
 
 
 class TaggerRuntime:
-    def __init__(self, network: bytes, tokenizer: bytes) -> None:
+    def __init__(self, network: bytes, tokenizer: Tokenizer, tags: Sequence[str]) -> None:
         self._session = open_session(network)
-        self._encoder = WordEncoder(Tokenizer.from_str(tokenizer.decode()))
+        self._encoder = WordEncoder(tokenizer)
+        self._splice = tags.index("splice")
 
     def logits(self, words: Sequence[str]) -> Logits:
-        """A row for each word and mark, whose first column is for `keep`."""
+        """A row for each word and mark, whose first column is for `keep`.
+
+        There are no rows if the network stopped early, because it found the sentence plainly sound.
+        """
         ids, features, firsts = self._encoder.encode(words)
         given = {"ids": [ids], "features": [features], "firsts": firsts}
         feed = {name: np.array(value, np.int64) for name, value in given.items()}
@@ -30,8 +34,9 @@ class TaggerRuntime:
         faults = np.logaddexp.reduce(logits[:, 1:], axis=1)
         odds, output = faults - logits[:, 0], list[float]()
         for at in np.argsort(-odds, kind="stable")[:_MOST_WORDS]:
-            if odds[at] > _LOWEST_ODDS:
+            if odds[at] > LOWEST_ODDS:
                 tag = 1 + int(logits[at, 1:].argmax())
                 share = np.exp(logits[at, tag] - faults[at])
-                output += map(float, Doubt(at, odds[at], tag, share))
+                splice = logits[at, self._splice] - logits[at, 0]
+                output += map(float, Doubt(at, odds[at], tag, share, splice))
         return tuple(output)

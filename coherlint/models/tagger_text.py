@@ -19,6 +19,8 @@ OPENERS = OPENS_ITEM, OPENS_BLOCK, GOES_ON = "<item>", "<block>", "<next>"
 CLOSERS = {"": "<end>", "code": "<then-code>", "list": "<then-list>", "sentence": "<more>"}
 FEWEST_WORDS, MOST_WORDS = 4, 100
 """The tagger reads sentences of this many words, with punctuation."""
+LOWEST_ODDS = -3.0
+"""A word with lower log odds of a slip is not doubted."""
 
 _STAND_INS = {CODE: "foo", URL: "url"}
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
@@ -48,12 +50,14 @@ class Doubt(NamedTuple):
     tag: int
     share: float
     """How much of the doubt is for that tag."""
+    splice_odds: float
+    """The log odds of the tag `splice` against `keep`."""
 
 
 def doubts_of(output: Sequence[float]) -> list[Doubt]:
     size = len(Doubt._fields)
     rows = (output[at : at + size] for at in range(0, len(output), size))
-    return [Doubt(int(word), odds, int(tag), share) for word, odds, tag, share in rows]
+    return [Doubt(int(word), odds, int(tag), *rest) for word, odds, tag, *rest in rows]
 
 
 def tagger_words(sentence: Sentence, block: Block) -> list[str]:
@@ -62,6 +66,11 @@ def tagger_words(sentence: Sentence, block: Block) -> list[str]:
     opener = GOES_ON if not first else OPENS_ITEM if block.opens_item else OPENS_BLOCK
     closer = CLOSERS[block.followed_by if last else "sentence"]
     return [opener, *map(_marked, sentence.words), closer]
+
+
+def unmarked(word: str) -> str:
+    """One of the tagger's words, without the mark of its style."""
+    return word.removeprefix(LINK).removeprefix(EMPHASIS)
 
 
 def _marked(word: Word) -> str:
@@ -86,7 +95,7 @@ class WordEncoder:
 
     def _encode_word(self, word: str) -> tuple[list[int], tuple[int, ...]]:
         style = next((mark for mark in (LINK, EMPHASIS) if word.startswith(mark)), "")
-        word = word.removeprefix(style)
+        word = unmarked(word)
         if word in OPENERS or word in CLOSERS.values():
             pieces = [self._opener if word in OPENERS else self._closer]
         else:

@@ -177,9 +177,6 @@ RULE = Rule(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,
             (LISTING, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
-            screen=lambda page: (
-                at for at, slip in (page.slips or {}).items() if slip.log_odds > 0
-            ),
         ),
     ),
 )

@@ -6,12 +6,16 @@ from coherlint.rules.exemptions import NOT_RUNNING_PROSE
 from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Needs, Rule
 
-_STRANGE = 0.8
-"""Of the blatant intruders from other pages, nineteen in twenty have a higher bias."""
+_STRANGE = -1.0
+"""The screen's log odds. About one published sentence in 75 has higher ones."""
 
 
-def _strangers(page: Page) -> Iterator[int]:
-    return (at for at, bias in enumerate(page.off_topic_bias) if bias >= _STRANGE)
+def _strangers(page: Page) -> Iterator[range]:
+    from coherlint.scoring.screens import off_topic_odds
+
+    assert page.vectors
+    odds = off_topic_odds(page.english_sections, page.off_topic_bias, page.vectors())
+    return (range(at, at + 1) for at, some in enumerate(odds) if some > _STRANGE)
 
 
 RULE = Rule(

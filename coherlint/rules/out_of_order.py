@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from coherlint.document import Edit, Span
 from coherlint.models.adapters.base import order_score
-from coherlint.rules.exemptions import NOT_RUNNING_PROSE
+from coherlint.rules.exemptions import NOT_RUNNING_PROSE, has_stop
 from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Needs, Rule
 
@@ -27,12 +27,8 @@ _ORDINAL = re.compile(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
 _ANNOUNCES = re.compile(
     r"\b(?:let['’]s|needs?|wants?|will|can|must|should|have to|going to|time to|there)\b|['’]ll|:$"
 )
-_BUILDS_ON = re.compile(
-    r"(?m)^(?:This|That|These|Those|They|It|Its|Their|He|She|Such|Then|So|But|And|Or|However|Also|Thus"
-    r"|Therefore|Hence|Instead|Otherwise|Similarly|Additionally|Furthermore|Moreover|Finally|Next|Here"
-    r"|Both|Each|For (?:example|instance)|In (?:fact|addition|other words|th(?:is|at) case)"
-    r"|To do (?:so|this)|As a result|After that|The (?:second|other|latter|same))\b"
-)
+_JUMBLED = 1.4
+"""The screen's log odds. About one published paragraph in 14 of those it sees has higher ones."""
 _STEP = re.compile(r"(?m)^Step (\d{1,2})(?=[:.)](?!\d)| [-–—A-Z]|$)")
 
 
@@ -62,12 +58,22 @@ def _shuffled(page: Page) -> Iterator[Candidate]:
             yield page.candidate(run, score=score if length > 2 else math.sqrt(score))
 
 
-def _opening_in_the_middle(page: Page) -> Iterator[int]:
-    """A blatant shuffle mostly opens its paragraph with a sentence that builds on another."""
-    for hit in page.search(_BUILDS_ON):
-        s, count = hit.sentence, len(hit.sentence.block.sentences)
-        if s.opens_block and count > 2 and not s.listing:
-            yield from range(s.index, s.index + min(count, _REACH))
+def _jumbled(page: Page) -> Iterator[range]:
+    """Two sentences often read well either way round, so only longer paragraphs are suspected."""
+    from coherlint.scoring.screens import disorder_odds
+
+    assert page.vectors
+    for s in page.sentences:
+        if s.opens_block and len(s.block.sentences) > 2 and not s.listing:
+            run = page.sentences[s.index : s.index + min(len(s.block.sentences), _REACH)]
+            before, after = (other.text if other else "" for other in (s.before, run[-1].after))
+            # A lead-in to code ends its paragraph whatever the order of the rest.
+            texts = [other.text for other in run if has_stop(other.text)]
+            if (
+                texts[2:]
+                and disorder_odds(texts, s.section.title, before, after, page.vectors()) > _JUMBLED
+            ):
+                yield range(s.index, s.index + len(run))
 
 
 def _ordinals(page: Page) -> Iterator[Candidate]:
@@ -153,7 +159,7 @@ RULE = Rule(
     checks=(
         Check(_ordinals),
         Check(_numbered_steps),
-        Check(_shuffled, Needs.SCORES, screen=_opening_in_the_middle),
+        Check(_shuffled, Needs.SCORES, screen=_jumbled),
     ),
     fix=_reorder,
     related="The step that belongs before it",

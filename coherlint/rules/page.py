@@ -2,16 +2,20 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from coherlint.document import Block, Document, Edit, Section, Sentence, Span, Word
 from coherlint.document.listings import Listing, listing_kind
 from coherlint.scoring.page import PageScores
 from coherlint.scoring.slips import Slip
+from coherlint.scoring.vocabulary import page_bias
+
+if TYPE_CHECKING:
+    from coherlint.models.vectors import SentenceVectors
 
 CODE = "\ufffc"
 LONGEST_SENTENCE = 3000
@@ -142,13 +146,14 @@ class Page:
         scores: PageScores | None = None,
         previous: Document | None = None,
         slips: dict[int, Slip] | None = None,
+        vectors: Callable[[], "SentenceVectors"] | None = None,
     ) -> None:
         self.document, self.filename, self.scores = document, filename, scores or PageScores()
-        self.off_topic_bias: list[float] = []
-        """For screens: how few of each sentence's words the rest of the page has, in log odds."""
+        self.vectors = vectors
+        """Loads the model's sentence vectors, which is slow. None if it has none."""
         self.slips = slips
         """What the tagger found, by the sentence's index. None if it did not run."""
-        self.previous: Page | None = Page(previous, filename) if previous else None
+        self.previous: Page | None = Page(previous, filename, vectors=vectors) if previous else None
         """The page before the edit that is being checked."""
 
     @cached_property
@@ -166,6 +171,15 @@ class Page:
                         before.after = found[-1]
                     before = found[-1]
         return found
+
+    @cached_property
+    def english_sections(self) -> list[Section]:
+        return [section for section in self.document.sections if section.english_blocks]
+
+    @cached_property
+    def off_topic_bias(self) -> list[float]:
+        """How few of each sentence's words the rest of the page has, in log odds."""
+        return page_bias(self.english_sections)
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
         """Search every sentence's `prose` at once. Each is one line of the searched text."""

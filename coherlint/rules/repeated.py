@@ -6,31 +6,20 @@ A reworded copy differs only in words that do not.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import lru_cache
 
 from coherlint.document import Block, Sentence, Span
-from coherlint.document.memo import memoised
-from coherlint.document.terms import SMALL, stem
 from coherlint.rules.deletion import delete_copy, source_words
 from coherlint.rules.exemptions import has_stop
 from coherlint.rules.page import Candidate, Page
+from coherlint.rules.rewording import Wording, has_same_sense, has_same_terms, overlap, wording
 from coherlint.rules.rule import Check, Rule
 
-_TOKEN = re.compile(r"`[^`]*`|\w+(?:['’.-]\w+)*|[<>=+*/%&|^~#@$\\-]+")
-_LABEL = re.compile(
-    r"(?i)^\W{0,4}(?:note|tip|hint|warning|caution|danger|important|attention|info|remember|nb|n\.b\.)"
-    r"(?:\W{0,2}:| [-–—]) "
-)
-_CONTRAST = frozenset(
-    "not no never cannot without only except unless if when otherwise similarly likewise "
-    "conversely before after non neither nor but example instance words".split()
-)
+_Cosine = Callable[[str, str], float]
 _OTHER_VARIANT = re.compile(r"</div>\s*+<div class=")
 REACH_SENTENCES, _REACH_BLOCKS = 12, 4
-_REWORDED = 0.8
 _LONG_BLOCK = 20
 """Words in a paragraph that is not said twice by chance, even in a series of examples."""
 
@@ -40,11 +29,11 @@ class _TokenizedSentence:
     sentence: Sentence
     block: Block
     block_number: int
-    tokens: tuple[str, ...]
-    terms: tuple[str, ...]
-    term_set: frozenset[str]
-    fixed: frozenset[str]
-    """Code, numbers, names and words of contrast: sentences that differ here differ in meaning."""
+    wording: Wording
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return self.wording.tokens
 
     @property
     def leads_in(self) -> bool:
@@ -54,10 +43,12 @@ class _TokenizedSentence:
 
 def _repeats(page: Page) -> Iterator[Candidate]:
     counts = Counter(sentence.text for sentence in page.document.sentences)
+    vectors = page.vectors
+    cosine = (lambda one, other: vectors().cosine(one, other)) if vectors else None
     for first in page.sentences:
         if first.before:
             continue
-        for *runs, likeness in _copied_runs(first.section.english_blocks, counts):
+        for *runs, likeness in _copied_runs(first.section.english_blocks, counts, cosine):
             copy, original = (range(first.index + r.start, first.index + r.stop) for r in runs)
             candidate = page.candidate(copy, score=1 - likeness)
             candidate.exemption = _why_alike(page, copy, original, likeness == 1)
@@ -95,7 +86,7 @@ def _code(page: Page, at: int) -> list[list[str]]:
 
 
 def _copied_runs(
-    blocks: Sequence[Block], counts: Counter[str]
+    blocks: Sequence[Block], counts: Counter[str], cosine: _Cosine | None
 ) -> Iterator[tuple[range, range, float]]:
     """Each run of sentences that repeats an earlier run, with that run and their likeness."""
     places = [(s, block, number) for number, block in enumerate(blocks) for s in block.sentences]
@@ -103,15 +94,16 @@ def _copied_runs(
     @lru_cache(4 * REACH_SENTENCES)
     def said(at: int) -> _TokenizedSentence:
         sentence, block, number = places[at]
-        return _TokenizedSentence(sentence, block, number, *_wording(sentence.text))
+        return _TokenizedSentence(sentence, block, number, wording(sentence.text))
 
     at = 0
     while at < len(places):
         start, later, at = at, said(at), at + 1
         for earlier in range(start - 1, max(-1, start - 1 - REACH_SENTENCES), -1):
-            if 2 * len(said(earlier).term_set & later.term_set) < len(later.term_set):
+            terms = later.wording.term_set
+            if 2 * len(said(earlier).wording.term_set & terms) < len(terms):
                 continue
-            if likeness := _likeness(said(earlier), later, blocks, counts):
+            if likeness := _likeness(said(earlier), later, blocks, counts, cosine):
                 stop = earlier + 1
                 while at < len(places) and said(at).tokens == said(stop).tokens:
                     at, stop = at + 1, min(stop + 1, start)
@@ -119,25 +111,12 @@ def _copied_runs(
                 break
 
 
-@memoised
-def _wording(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str], frozenset[str]]:
-    label = _LABEL.match(text)
-    words = _TOKEN.findall(
-        text[label.end() if label else 0 :].replace("n't", " not").replace("n’t", " not")
-    )
-    tokens = [word if word[0] == "`" else word.lower() for word in words]
-    terms = tuple([stem(token) for token in tokens if token not in SMALL])
-    pairs = enumerate(zip(words, tokens, strict=True))
-    names = [token for at, (word, token) in pairs if not word.isalpha() or (at and word != token)]
-    fixed = _CONTRAST.intersection(tokens).union(names)
-    return tuple(tokens), terms, frozenset(terms), fixed
-
-
 def _likeness(
     first: _TokenizedSentence,
     second: _TokenizedSentence,
     blocks: Sequence[Block],
     counts: Counter[str],
+    cosine: _Cosine | None,
 ) -> float:
     """From 0, for no repeat or one made on purpose, to 1 for a verbatim copy."""
     distance = second.block_number - first.block_number
@@ -147,7 +126,12 @@ def _likeness(
     if verbatim and distance == 0:
         return 1.0
     adjoining = distance == 1 and not first.block.followed_by
-    if not (verbatim or _is_reworded(first, second, adjoining or not distance)):
+    pair, side_by_side = (first.wording, second.wording), adjoining or not distance
+    if not (
+        verbatim
+        or has_same_terms(*pair, 5 if distance else 4, side_by_side)
+        or (cosine and side_by_side and has_same_sense(*pair, cosine))
+    ):
         return 0.0
     whole = verbatim and _texts(first.block) == _texts(second.block)
     if first.block.item != second.block.item or first.block.kind != second.block.kind:
@@ -168,7 +152,7 @@ def _likeness(
         return 0.0
     if distance and not _are_rival_paragraphs(first, second, between):
         return 0.0
-    return 1.0 if verbatim else _overlap(first, second)
+    return 1.0 if verbatim else overlap(first.wording, second.wording)
 
 
 def _are_rival_paragraphs(
@@ -192,36 +176,6 @@ def _length(block: Block) -> int:
     return sum(len(text.split()) for text in _texts(block))
 
 
-def _overlap(first: _TokenizedSentence, second: _TokenizedSentence) -> float:
-    a, b = first.term_set, second.term_set
-    return 2 * len(a & b) / (len(a) + len(b) + 0.5)
-
-
-def _is_reworded(first: _TokenizedSentence, second: _TokenizedSentence, adjoining: bool) -> bool:
-    if not 5 - (first.block is second.block) <= min(len(first.terms), len(second.terms)) <= 100:
-        return False
-    if _overlap(first, second) < _REWORDED or abs(len(first.terms) - len(second.terms)) > 2:
-        return False
-    if first.tokens.count("not") != second.tokens.count("not"):
-        return False
-    if extra := (first.fixed ^ second.fixed) - {"when"}:
-        # Side by side, one wording may name something that the other leaves out.
-        short, long = sorted((first.term_set, second.term_set), key=len)
-        if not (adjoining and len(short - long) <= 1 and extra <= long - _CONTRAST):
-            return False
-    if (
-        first.tokens[:2] == second.tokens[:2]
-        and first.term_set - second.term_set
-        and second.term_set - first.term_set
-    ):
-        return False  # parallel statements start alike, and each has a term of its own
-    # One term in the place of another, all else alike, is a parallel statement.
-    edits = SequenceMatcher(None, first.terms, second.terms, autojunk=False).get_opcodes()
-    changes = {edit[0] for edit in edits} - {"equal"}
-    swapped = bool(changes) and sorted(first.terms) == sorted(second.terms) and len(edits) > 4
-    return changes != {"replace"} and not swapped
-
-
 RULE = Rule(
     name="repeated",
     position=5,
@@ -232,10 +186,6 @@ RULE = Rule(
     example="Tokens expire after thirty days. Tokens expire after thirty days. You can renew "
     "one from the account page.",
     fixed="Tokens expire after thirty days. You can renew one from the account page.",
-    checks=(
-        Check(
-            _repeats,
-        ),
-    ),
+    checks=(Check(_repeats),),
     fix=delete_copy,
 )

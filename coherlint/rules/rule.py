@@ -39,8 +39,8 @@ class Check(NamedTuple):
     needs: Needs = Needs.DOCUMENT
     exemptions: tuple[Exemption, ...] = ()
     """A candidate is dropped if one of these applies to any of its sentences."""
-    screen: Callable[[Page], Iterable[int]] = lambda page: ()
-    """For a check that needs scores: a cheap guess at the sentences that it may report."""
+    screen: Callable[[Page], Iterable[range]] = lambda page: ()
+    """For a check that needs scores: a cheap guess at the runs of sentences that it may report."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,6 @@ from coherlint.models.adapters.base import sigmoid
 from coherlint.rules.exemptions import CONTINUATION, LISTING, has_stop
 from coherlint.rules.page import LONGEST_SENTENCE, Candidate, Page, PageSentence, Repair
 from coherlint.rules.rule import Check, Exemption, Needs
-from coherlint.rules.slip_odds import adjusted_log_odds
 from coherlint.rules.word_edits import deleted, quoted, replaced
 from coherlint.scoring.slips import Slip
 
@@ -43,7 +42,7 @@ _EXEMPTIONS = (
 def is_grammar(slip: Slip) -> bool:
     """A missing article, or one real word for another."""
     return slip.action in ("replace", "ending") or (
-        slip.action == "insert" and slip.detail in _ARTICLES
+        slip.action == "insert" and slip.new_word in _ARTICLES
     )
 
 
@@ -58,7 +57,7 @@ def _candidates(is_wanted: Callable[[Slip], bool], page: Page) -> Iterator[Candi
         s, first = page.sentences[at], slip.words[0]
         message, repair = _explained(slip, s, page.document.source.text)
         candidate = page.at_wrong_words(Span(first.start, slip.words[-1].end), message)
-        candidate.score, candidate.repair = sigmoid(-adjusted_log_odds(slip, s)), repair
+        candidate.score, candidate.repair = sigmoid(-slip.log_odds), repair
         candidate.exemption = _why_sound(slip, s, pairs)
         yield candidate
 
@@ -69,21 +68,21 @@ def _why_sound(slip: Slip, s: PageSentence, pairs: Counter[tuple[str, str]]) -> 
     before, after = words[max(0, at - 1)], words[min(at + 1, len(words) - 1)]
     if (
         word.text.lower() in ("a", "an")
-        and slip.detail in ("a", "an")
+        and slip.new_word in ("a", "an")
         and not (after.text.islower() and after.text.isalpha() and len(after.text) > 3)
     ):
         return "acronyms, numbers and code are said in more ways than one"
-    if (word.text.lower(), slip.detail) == ("a", "an") and after.text.startswith(
+    if (word.text.lower(), slip.new_word) == ("a", "an") and after.text.startswith(
         ("uni", "us", "ut", "eu", "one")
     ):
         return "the next word may open with the sound of a consonant"
-    if (slip.action, slip.detail) == ("insert", "a") and word.text.lower() in ("few", "little"):
+    if (slip.action, slip.new_word) == ("insert", "a") and word.text.lower() in ("few", "little"):
         return "it is sound both with the article and without it"
     if word.style == "link" and before.style == "link":
         return "it is part of a title"
     if slip.action != "insert" and (word.kind != "word" or (at and not word.text.islower())):
         return "it is a name"
-    if slip.action == "ending" and _new_word(slip) is None:
+    if slip.action == "ending" and not slip.new_word:
         return "the tagger's repair does not fit the word"
     habits = [pairs[before.text.lower(), word.text.lower()]]
     if slip.action != "insert":
@@ -101,15 +100,15 @@ def _word_pairs(page: Page) -> Counter[tuple[str, str]]:
 
 
 def _explained(slip: Slip, s: PageSentence, source: str) -> tuple[str, Repair | None]:
-    first, last, is_certain = slip.words[0], slip.words[-1], slip.certainty >= _CERTAIN
+    first, last, is_certain = slip.words[0], slip.words[-1], slip.proposal.doubt.share >= _CERTAIN
     shown = quoted(" ".join(word.text for word in slip.words))
     if slip.action == "insert":
         place = "at the end" if first.text in ".!?:" else f"before {shown}"
-        if not (slip.detail and is_certain):
+        if not (slip.new_word and is_certain):
             return f"A word seems to be missing {place}.", None
-        edits = _insertion(first, slip.detail, first is s.sentence.words[0])
-        return f'"{slip.detail}" seems to be missing {place}.', Repair(
-            f'Insert "{slip.detail}"', edits
+        edits = _insertion(first, slip.new_word, first is s.sentence.words[0])
+        return f'"{slip.new_word}" seems to be missing {place}.', Repair(
+            f'Insert "{slip.new_word}"', edits
         )
     if slip.action == "delete" and is_certain:
         edit = deleted(slip.words, source) if first is not s.sentence.words[0] else None
@@ -120,7 +119,7 @@ def _explained(slip: Slip, s: PageSentence, source: str) -> tuple[str, Repair | 
         return f"The words {shown} seem to be swapped.", Repair(
             "Swap the words", edits
         ) if is_plain else None
-    if is_certain and (new := _new_word(slip)):
+    if is_certain and (new := slip.new_word):
         edit = replaced(first, new)
         return f"{shown} seems to stand for {quoted(edit.text)}.", Repair(
             f"Write {quoted(edit.text)}", (edit,)
@@ -128,22 +127,6 @@ def _explained(slip: Slip, s: PageSentence, source: str) -> tuple[str, Repair | 
     if slip.action == "splice":
         return f"Two wordings seem to meet at {shown}.", None
     return f"The sentence seems to go wrong at {shown}.", None
-
-
-def _new_word(slip: Slip) -> str | None:
-    word = slip.words[0].text.lower().replace("’", "'")
-    if slip.action == "ending":
-        old, _, new = slip.detail.partition(">")
-        stem = slip.words[0].text[: len(word) - len(old)]
-        return stem + new if word.endswith(old) and _takes_ending(stem.lower(), old, new) else None
-    return slip.detail if slip.action == "replace" and slip.detail not in ("", word) else None
-
-
-def _takes_ending(stem: str, old: str, new: str) -> bool:
-    """Whether English spelling lets the stem have both endings."""
-    if "es" in (old, new):
-        return len(stem) > 1 and stem.endswith(("s", "x", "z", "ch", "sh", "o"))
-    return len(stem) > 1 and not ("s" in (old, new) and stem.endswith(("s", "ae")))
 
 
 def _insertion(word: Word, new: str, opens_sentence: bool) -> tuple[Edit, ...]:

@@ -72,11 +72,11 @@ def _doubted_endings(page: Page) -> Iterator[Candidate]:
         yield found
 
 
-def _unfinished(page: Page) -> Iterator[int]:
+def _unfinished(page: Page) -> Iterator[range]:
     endings = (
         s for s in page.sentences if _OPEN_END.search(s.text[-30:]) or _is_cut(page, s, -1.0)
     )
-    return (s.index for s in endings)
+    return (range(s.index, s.index + 1) for s in endings)
 
 
 def _tagged_cuts(page: Page) -> Iterator[Candidate]:
@@ -155,7 +155,7 @@ RULE = Rule(
     name="truncated",
     position=4,
     message="This sentence breaks off.",
-    advice="Finish the sentence, or delete what is left of it.",
+    advice="Finish the sentence and give it its full stop, or delete what is left of it.",
     what="A sentence that breaks off.",
     why="The missing part is usually the point: the condition, the name or the next step.",
     example="Backups run every night. To restore one, stop the service and copy the",

@@ -38,34 +38,40 @@ def score_page(
     document: Document,
     scorer: Scorer,
     progress: Progress | None = None,
-    screen: Callable[[list[float]], Iterable[int]] | None = None,
+    suspects: Iterable[range] = (),
+    only_suspects: bool = False,
+    bias: Sequence[float] | None = None,
 ) -> PageScores:
-    """`screen` is given each sentence's bias toward `off-topic`, and names those worth scoring."""
+    """`suspects` are runs of sentences within a section. `bias` is from `page_bias`, if known."""
     sections = [section for section in document.sections if section.english_blocks]
-    biases = page_bias(sections)
-    starts = [0, *accumulate(map(len, biases))]
-    suspects = set(screen([bias for some in biases for bias in some])) if screen else None
-    texts = []
-    for section, bias, start in zip(sections, biases, starts, strict=False):
-        own = (
-            None if suspects is None else {at for at in range(len(bias)) if start + at in suspects}
-        )
-        texts.append(SectionText(section.title, section_units(section), bias, own))
+    bias = page_bias(sections) if bias is None else bias
+    units = [*map(section_units, sections)]
+    starts = [0, *accumulate(map(len, units))]
+
+    def place(span: range) -> tuple[int, range]:
+        number = bisect_right(starts, span.start) - 1
+        return number, range(span.start - starts[number], span.stop - starts[number])
+
+    runs: list[list[range]] = [[] for _ in sections]
+    for number, local in map(place, dict.fromkeys(suspects)):
+        runs[number].append(local)
+    texts = [
+        SectionText(section.title, own, bias[start : start + len(own)], some, only_suspects)
+        for section, own, some, start in zip(sections, units, runs, starts, strict=False)
+    ]
     run = _in_groups(lambda requests: scorer.run(requests, progress))
     scored = scorer.adapter.score_sections(texts, run)
 
     def reordered(span: range) -> tuple[int, ...]:
-        number = bisect_right(starts, span.start) - 1
-        start = starts[number]
-        local = range(span.start - start, span.stop - start)
+        number, local = place(span)
         order = scorer.adapter.better_order(texts[number], scored[number], local, run)
-        return tuple(start + at for at in order)
+        return tuple(starts[number] + at for at in order)
 
     page = PageScores(better_order=reordered)
     for start, scores in zip(starts, scored, strict=False):
         page.verdicts.update(enumerate(scores.sentences, start))
         page.windows += (Window(tuple(start + at for at in w), x) for w, x in scores.windows)
-    if not screen and (counted := [scores for scores in scored if scores.windows]):
+    if not only_suspects and (counted := [scores for scores in scored if scores.windows]):
         page.score = fmean([s.overall for s in counted], [len(s.sentences) for s in counted])
     return page
 

@@ -8,16 +8,16 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
 from coherlint.cache.scores import ScoreCache
 from coherlint.errors import ModelError
 from coherlint.models.adapters import ADAPTERS
-from coherlint.models.adapters.base import ModelAdapter, Output, Request
+from coherlint.models.adapters.base import Output, Request
 from coherlint.models.folder import (
+    JUDGE,
     MANIFEST,
     NETWORK,
     TAGGER,
@@ -25,6 +25,7 @@ from coherlint.models.folder import (
     TOKENIZER,
     ModelFolder,
 )
+from coherlint.models.parts import ModelParts
 
 Progress = Callable[[int, int], None]
 """Told how many of how many passages are done. It may raise to abandon the work."""
@@ -35,30 +36,6 @@ _SAVED_TOGETHER = 128
 def default_threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, 8)
-
-
-@dataclass
-class _Network:
-    """It is loaded when a request is first missing from the cache, since that is slow."""
-
-    files: tuple[str, str]
-    load: Callable[[bytes, bytes], Callable[[Request], Output]]
-    infer: Callable[[Request], Output] | None = None
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-
-def _load_network(
-    adapter: ModelAdapter, network: bytes, tokenizer: bytes
-) -> Callable[[Request], Output]:
-    from coherlint.models.runtime import Runtime
-
-    return partial(adapter.infer, Runtime(network, tokenizer))
-
-
-def _load_tagger(network: bytes, tokenizer: bytes) -> Callable[[Request], Output]:
-    from coherlint.models.tagger import TaggerRuntime
-
-    return TaggerRuntime(network, tokenizer).infer
 
 
 class Scorer:
@@ -73,8 +50,7 @@ class Scorer:
         self._pool = ThreadPoolExecutor(threads or default_threads(), "coherlint")
         self._remembered: OrderedDict[bytes, Output] = OrderedDict()
         self._memory_lock = threading.Lock()
-        self._network = _Network((NETWORK, TOKENIZER), partial(_load_network, self.adapter))
-        self._tagger = _Network((TAGGER, TAGGER_TOKENIZER), _load_tagger)
+        self.parts = ModelParts(model)
 
     @cached_property
     def platform(self) -> str:
@@ -83,19 +59,43 @@ class Scorer:
 
     def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of the model's network."""
-        return self._answer(self._network, requests, progress)
+        return self._answer(
+            (NETWORK, TOKENIZER),
+            lambda request: self.adapter.infer(self.parts.network, request),
+            requests,
+            progress,
+        )
 
     def tag(self, sentences: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of its tagger, for sentences given as words."""
-        return self._answer(self._tagger, sentences, progress)
+        return self._answer(
+            (TAGGER, TAGGER_TOKENIZER),
+            lambda words: self.parts.tagger.infer(words),
+            sentences,
+            progress,
+        )
+
+    def probe(self, readings: Sequence[Request], progress: Progress | None = None) -> list[Output]:
+        """The outputs of its judge's probes."""
+        return self._answer(
+            (NETWORK, TOKENIZER, JUDGE),
+            lambda reading: self.parts.judge.infer(self.parts.network, reading),
+            readings,
+            progress,
+        )
 
     def _answer(
-        self, network: _Network, requests: Sequence[Request], progress: Progress | None
+        self,
+        files: Sequence[str],
+        infer: Callable[[Request], Output],
+        requests: Sequence[Request],
+        progress: Progress | None,
     ) -> list[Output]:
+        """`files` are those of the model that `infer` depends on."""
         if not requests:
             return []
         identity = " ".join(
-            (self.model.kind, *map(self.model.sha256.__getitem__, network.files), self.platform)
+            (self.model.kind, *map(self.model.sha256.__getitem__, files), self.platform)
         )
         texts = ("\n".join((identity, *request)) for request in requests)
         keys = [hashlib.sha256(text.encode()).digest()[:16] for text in texts]
@@ -105,7 +105,7 @@ class Scorer:
             known |= self._cache.get(missing)
         wanted = {k: request for k, request in zip(keys, requests, strict=True) if k not in known}
         try:
-            futures = {k: self._pool.submit(self._infer, network, r) for k, r in wanted.items()}
+            futures = {k: self._pool.submit(self._infer, infer, r) for k, r in wanted.items()}
             self._compute(futures, known, progress)
         finally:
             self._remember(known)
@@ -143,16 +143,9 @@ class Scorer:
             while len(self._remembered) > max(_REMEMBERED, len(outputs)):
                 self._remembered.popitem(last=False)
 
-    def _infer(self, network: _Network, request: Request) -> Output:
-        try:
-            with network.lock:
-                network.infer = network.infer or network.load(*map(self.model.read, network.files))
-            return network.infer(request)
-        except ModelError:
-            raise
-        except Exception as error:  # onnxruntime and tokenizers share no narrower base class
-            cause = " ".join(str(error).split())[:200]
-            raise ModelError(f"{self.model.path}: the model cannot be run: {cause}") from error
+    def _infer(self, infer: Callable[[Request], Output], request: Request) -> Output:
+        with self.parts.running():
+            return infer(request)
 
 
 def _runtime_version() -> str:

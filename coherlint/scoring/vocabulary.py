@@ -17,8 +17,8 @@ _NEW_TOPIC = -1.5
 _NEAR_REACH, _AROUND_REACH = 2, 12
 
 
-def page_bias(sections: Sequence[Section]) -> list[list[float]]:
-    """For each English sentence of each section, its shift toward `off-topic`."""
+def page_bias(sections: Sequence[Section]) -> list[float]:
+    """For each English sentence of the sections, its shift toward `off-topic`."""
     places = [
         [(b, at) for b in section.blocks if b.english for at in range(len(b.sentences))]
         for section in sections
@@ -34,11 +34,9 @@ def page_bias(sections: Sequence[Section]) -> list[list[float]]:
         b.following_code if at + 1 == len(b.sentences) else "" for some in places for b, at in some
     ]
     return [
-        [
-            shift + _NEW_TOPIC * (at == 0 and len(block.sentences) > 1)
-            for shift, (block, at) in zip(shifts, some, strict=True)
-        ]
+        shift + _NEW_TOPIC * (at == 0 and len(block.sentences) > 1)
         for shifts, some in zip(off_topic_bias(texts, shown), places, strict=True)
+        for shift, (block, at) in zip(shifts, some, strict=True)
     ]
 
 

@@ -6,6 +6,10 @@ from pages import LONG, REPEAT
 FULLER = LONG.replace("The scheduler", "The `cron` scheduler")
 
 
+SALTED = "The installer checks the signature of each package automatically, so no extra steps are required."
+SALTED_AGAIN = (
+    "The installer automatically checks each package signature, so no further steps are needed."
+)
 WHOLE = f"{LONG} It then moves the job to a list that you can inspect."
 
 
@@ -28,6 +32,7 @@ def test_a_repeat_points_at_the_other_copy(linter):
             "The log is rotated when the server restarts. Restarting the server rotates the log.",
             "Restarting the server rotates the log.",
         ),
+        (f"{SALTED} {SALTED_AGAIN}", SALTED_AGAIN),
         (f"{WHOLE}\n\n    a\n\nThen run this:\n\n    b\n\n{WHOLE}", WHOLE),
         (
             f"{LONG}\n\nBefore it gives up, the scheduler will retry a failed job three times.",
@@ -50,6 +55,10 @@ def test_copies_nearby_are_repeats(linter, text, copy):
         f"{LONG} {LONG.replace('retries', 'doesn’t retry')}",
         "Use {{ first }} for the name of the job. Use {{ second }} for the name of the job.",
         f"{{#if linux}}\n\n{LONG}\n\n{{:else}}\n\n{LONG}\n\n{{/if}}",
+        "A synchronous job blocks the queue until it ends. Until it ends, an asynchronous job frees the queue.",
+        "The client sends its key to the server at startup. At startup, the server then sends a key to the client.",
+        "For the first retry the worker waits for the queue. The worker waits for the queue on its last retry too.",
+        "Uploads are limited by the size of the disk. Downloads are limited only by the speed of the network.",
         "Try it in the playground\n\n" * 2,
         "Now run the tests again with this command:\n\n    a\n\n" * 2,
     ],

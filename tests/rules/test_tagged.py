@@ -4,10 +4,12 @@ import pytest
 
 from coherlint import Linter
 from coherlint.fixes import apply_fixes
+from coherlint.models.proposals import propose
+from coherlint.models.tagger_text import Doubt, tagger_words
 from coherlint.pipeline import analyse_page
 from coherlint.readers import read
 from coherlint.rules.page import Page
-from coherlint.scoring.slips import Slip
+from coherlint.scoring.slips import slip_of
 
 SLIPS = [
     (
@@ -64,7 +66,9 @@ def decided(marked, action, detail="", certainty=0.9):
     page = Page(read(text), "a.md")
     s = page.sentence_at(start)
     words = [word for word in s.sentence.words if start <= word.start < marked.index("»") - 1]
-    page.slips = {s.index: Slip(words, action, detail, certainty, 5.0)}
+    sentence, tag = tuple(tagger_words(s.sentence, s.block)), f"{action}:{detail}"
+    doubts = [Doubt(1 + s.sentence.words.index(word), 5.0, 0, certainty, 0.0) for word in words]
+    page.slips = {s.index: slip_of(s.sentence.words, sentence, propose(sentence, doubts, [tag]))}
     analysis = analyse_page(page, {"tagger": 0.5})
     (decision,) = [d for d in analysis.decisions if not d.candidate.exact]
     report = analysis.report()

@@ -4,7 +4,13 @@ import pytest
 
 from coherlint.document import Span
 from coherlint.rules.page import Candidate
-from coherlint_trainer.calibration import SHARES, alarms, leaning_on, thresholds_for
+from coherlint_trainer.calibration import (
+    SHARES,
+    alarms,
+    leaning_on,
+    tagger_threshold,
+    thresholds_for,
+)
 
 
 def candidate(rule, score, exact=False):
@@ -39,3 +45,13 @@ def test_too_few_words_cannot_loosen_a_known_threshold():
 def test_a_threshold_stops_where_its_kind_of_model_calls_a_sentence_sound(kind, raised):
     sections = [[candidate("off-topic", 0.6 + n / 100)] for n in range(30)]
     assert alarms(sections, thresholds_for(sections, 5, kind)).total() == raised
+
+
+def test_real_slips_use_up_none_of_the_taggers_noise():
+    pages = [[candidate("grammar", n / 100)] for n in range(30)]
+    for n, (found,) in enumerate(pages):
+        found.threshold, found.text = "tagger", str(n)
+    reviewed = {str(n): float(n % 4 == 3) for n in range(30)}
+    assert tagger_threshold(pages, 2, reviewed) == 0.11
+    assert tagger_threshold(pages, 2, dict.fromkeys(reviewed, 1.0)) == 0.02
+    assert 0.02 < tagger_threshold(pages, 2, {}) < 0.11

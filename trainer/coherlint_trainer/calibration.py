@@ -4,11 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from coherlint.cache.scores import ScoreCache
-from coherlint.models.folder import BUNDLED, MANIFEST, SCREENED, TAGGER_THRESHOLD, ModelFolder
+from coherlint.document import Document
+from coherlint.models.folder import (
+    BUNDLED,
+    MANIFEST,
+    SCREENED,
+    TAGGER_THRESHOLD,
+    VECTORS,
+    ModelFolder,
+)
+from coherlint.models.tagger_text import tagger_words
 from coherlint.pipeline import analyse
 from coherlint.readers import read
 from coherlint.rules.page import Candidate
@@ -18,13 +28,17 @@ from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.model_files import read_manifest
 from coherlint_trainer.pipeline import Run, tracked
+from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
 RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
 """Findings per 1,000 words from a model's network, nearly all of them noise on published docs."""
-RATES_BESIDE_TAGGER = {"low": 0.03, "normal": 0.08, "high": 0.8}
+RATES_BESIDE_TAGGER = {"low": 0.02, "normal": 0.055, "high": 0.8}
 """With a tagger to find the common faults, the network reports only what is blatant."""
-TAGGER_RATES = {"low": 0.15, "normal": 0.35, "high": 1.5}
-"""Findings per 1,000 words from a tagger. Published docs hold about one real slip in as many."""
+TAGGER_NOISE = {"low": 0.02, "normal": 0.075, "high": 0.7}
+"""False findings per 1,000 words from a tagger. Most of its findings are real."""
+_NOISE = {SOUND: 1.0, SLIP: 0.0}
+_UNKNOWN_NOISE = 0.35
+"""How much of a false finding one counts as, if its sentence has no clear review."""
 SHARES = {
     "off-topic": 0.43, "garbled": 0.28, "out-of-order": 0.08, "truncated": 0.18, "weak-flow": 0.03,
 }  # fmt: skip
@@ -32,11 +46,16 @@ SHARES = {
 
 On published docs, findings of `garbled` are often real, and those of `out-of-order` hardly ever.
 """
+SCREENED_SHARES = {
+    "off-topic": 0.58, "garbled": 0.02, "out-of-order": 0.3, "truncated": 0.08, "weak-flow": 0.02,
+}  # fmt: skip
+"""The same behind the screens, where broken sentences are left to the tagger and its judge."""
 _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
 """However quiet a rule is, it may not report what the model finds more likely sound than not.
 
 A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
 """
+_HIGHEST_FOR_TAGGER = 0.7
 _FEWEST_FINDINGS = 3
 """A threshold that lets n findings through lets about n + 1 through on as many other words."""
 _CODE = re.compile(r"`[^`]*`")
@@ -65,6 +84,10 @@ def calibration_pages(data: Path, plan: Calibration) -> Iterator[tuple[str, str]
     return ((readable_name(row["id"]), row["markdown"]) for row in calibration_rows(data, plan))
 
 
+def prose_words(document: Document) -> int:
+    return sum(len(_CODE.sub("", sentence.text).split()) for sentence in document.sentences)
+
+
 def gather(
     model: Path, pages: Iterable[tuple[str, str]], cache: Path, screened: bool = False
 ) -> tuple[list[list[Candidate]], int]:
@@ -74,7 +97,7 @@ def gather(
     try:
         for name, text in pages:
             document = read(text, name)
-            words += sum(len(_CODE.sub("", s.text).split()) for s in document.sentences)
+            words += prose_words(document)
             found = analyse(document, name, scorer, {}, screened=screened).candidates
             by_page.append([candidate for candidate in found if not candidate.exemption])
     finally:
@@ -93,14 +116,17 @@ def alarms(by_page: Sequence[list[Candidate]], thresholds: Mapping[str, float]) 
 
 
 def thresholds_for(
-    by_page: Sequence[list[Candidate]], allowed: float, kind: str = "passage"
+    by_page: Sequence[list[Candidate]],
+    allowed: float,
+    kind: str = "passage",
+    shares: Mapping[str, float] = SHARES,
 ) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
         rule: sorted(s.score for candidates in by_page for s in candidates if s.threshold == rule)
-        for rule in SHARES
+        for rule in shares
     }
-    shares = {rule: share for rule, share in SHARES.items() if scores[rule]}
+    shares = {rule: share for rule, share in shares.items() if scores[rule]}
 
     def at(count: float) -> dict[str, float]:
         ranks = {r: min(int(count * share), len(scores[r]) - 1) for r, share in shares.items()}
@@ -116,12 +142,34 @@ def thresholds_for(
     return at(low)
 
 
-def tagger_threshold(by_page: Sequence[list[Candidate]], allowed: float) -> float:
-    """Candidates that an exact finding covers are left out."""
-    unlimited = {TAGGER_THRESHOLD: _HIGHEST["passage"]}
+def reviewed_noise(pages: Iterable[tuple[str, str]]) -> dict[str, float]:
+    """By a reviewed sentence's text, 1 if a finding on it is false and 0 if it is real."""
+    return {
+        sentence.text: _NOISE[review.verdict]
+        for name, text in pages
+        for block in read(text, name).blocks
+        for sentence in block.sentences
+        if (review := review_of(tagger_words(sentence, block))) and review.verdict in _NOISE
+    }
+
+
+def noise_of(candidate: Candidate, reviewed: Mapping[str, float]) -> float:
+    """How much of a false finding it is. On published docs, the network's nearly all are."""
+    if candidate.threshold == TAGGER_THRESHOLD:
+        return reviewed.get(candidate.text, _UNKNOWN_NOISE)
+    return float(not candidate.exact)
+
+
+def tagger_threshold(
+    by_page: Sequence[list[Candidate]], allowed: float, noise: Mapping[str, float]
+) -> float:
+    """The loosest that raises at most `allowed` false findings, past those of exact checks."""
+    unlimited = {TAGGER_THRESHOLD: _HIGHEST_FOR_TAGGER}
     found = (c for candidates in by_page for c in select_findings(candidates, unlimited))
-    scores = sorted(c.score for c in found if c.threshold == TAGGER_THRESHOLD)
-    return scores[int(allowed)] if allowed < len(scores) else unlimited[TAGGER_THRESHOLD]
+    ranked = sorted((c.score, noise_of(c, noise)) for c in found if c.threshold == TAGGER_THRESHOLD)
+    totals = accumulate(share for _, share in ranked)
+    too_many = (score for (score, _), total in zip(ranked, totals, strict=True) if total > allowed)
+    return next(too_many, _HIGHEST_FOR_TAGGER)
 
 
 def leaning_on(
@@ -143,14 +191,18 @@ def calibrate(run: Run[Any]) -> Row:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = read_manifest(model)
     known = ModelFolder.open(BUNDLED).thresholds if run.recipe.calibration.lean_on_bundled else None
-    thresholds, raised = {}, {}
+    thresholds, raised, noise = {}, {}, reviewed_noise(pages)
     for level, rate in (RATES_BESIDE_TAGGER if "tagger" in manifest else RATES).items():
-        by_page, allowed = screened if level in SCREENED else whole, rate * words / 1000
-        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"])
+        is_screened, allowed = (
+            level in SCREENED and VECTORS in manifest["sha256"],
+            rate * words / 1000,
+        )
+        by_page, shares = (screened, SCREENED_SHARES) if is_screened else (whole, SHARES)
+        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"], shares)
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
         if "tagger" in manifest:
-            limit = tagger_threshold(by_page, TAGGER_RATES[level] * words / 1000)
+            limit = tagger_threshold(by_page, TAGGER_NOISE[level] * words / 1000, noise)
             thresholds[level][TAGGER_THRESHOLD] = (
                 min(limit, known[level][TAGGER_THRESHOLD]) if known else limit
             )

@@ -31,11 +31,14 @@ _STAGES = {
     "acceptability": "Train or load the judge of sentences, and measure it on CoLA (paper).",
     "corpus": "Read the text, and split it by source document.",
     "parse": "Tag and parse the sentences (paper).",
-    "vectors": "Train FastText word vectors on the stories (ssn).",
+    "vectors": "Train word vectors (tagger, ssn).",
     "skeletons": "Train the keep-or-drop tagger (ssn).",
     "synthesise": "Make the faulty samples.",
     "train": "Train, or go on from the checkpoint.",
     "export": "Write the model folder, and check it against the trained model.",
+    "partner": "Train the passage network, if the recipe has one of its own (tagger).",
+    "probes": "Fit the judge's probes on the passage network's states (tagger).",
+    "judge": "Weigh the judge's probes against the tagger, on held-out docs (tagger).",
     "calibrate": "Set the thresholds on held-out docs.",
     "report": "Measure the paper's tables (paper, ssn).",
     "ablate": "Train and measure the ablation and the control (paper).",
@@ -146,7 +149,7 @@ def evaluate(model: str, only: tuple[str, ...], **given: Path | None) -> None:
 @click.option("--pages", type=click.Path(exists=True, path_type=Path), help="Or use these pages.")
 @click.option("--count", default=200, type=click.IntRange(1), help="Faults of each family.")
 def catches(model: str, data: Path | None, pages: Path | None, count: int) -> None:
-    """Count the planted faults that MODEL catches, against its false alarms.
+    """Count the faults that MODEL catches, against its noise.
 
     MODEL is a model folder, or `bundled`. PAGES is a folder of docs, or a file like docs/train.
     """

@@ -35,6 +35,10 @@ def describe_tagger(model: Path, manifest: Row, tagger: Row) -> None:
     write_json(model / folder.MANIFEST, manifest | checked | {"tagger": tagger})
 
 
-def add_tagger(source: Path, model: Path) -> None:
-    tagger = copy_files(source, model, (folder.TAGGER, folder.TAGGER_TOKENIZER))["tagger"]
+def add_tagger(source: Path, model: Path, with_judge: bool) -> None:
+    helpers = {folder.VECTORS, *[folder.JUDGE] * with_judge} & folder.ModelFolder.open(
+        source
+    ).sha256.keys()
+    (model / folder.JUDGE).unlink(missing_ok=True)
+    tagger = copy_files(source, model, (folder.TAGGER, folder.TAGGER_TOKENIZER, *helpers))["tagger"]
     describe_tagger(model, read_manifest(model), tagger)

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,8 +25,10 @@ class SectionText(NamedTuple):
     sentences: Sequence[MarkedSentence]
     off_topic_bias: Sequence[float] = ()
     """For each sentence, log odds to add for how few of its words the rest of the page has."""
-    suspects: Container[int] | None = None
-    """If given, an adapter may take every sentence that is not near one of these for sound."""
+    suspects: Sequence[range] = ()
+    """Runs of sentences that deserve a reading of their own, in the middle of a passage."""
+    only_suspects: bool = False
+    """Whether an adapter may take every other sentence for sound."""
 
 
 class Verdict(NamedTuple):

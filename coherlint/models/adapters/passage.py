@@ -1,7 +1,7 @@
 """The `passage` kind of model."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -18,26 +18,24 @@ from coherlint.models.adapters.base import (
     sliding,
 )
 from coherlint.models.classes import CLASSES, GARBLED, OFF_TOPIC, OUT_OF_ORDER, SOUND, TRUNCATED
-from coherlint.models.exits import is_settled
 from coherlint.models.passages import (
     PASSAGE_CHARS,
     MarkedSentence,
+    Passage,
     cores,
     paragraphs,
     passage_around,
+    passage_centred_on,
 )
 from coherlint.models.reorder import orders_to_try, reordered_passage
-from coherlint.models.second_look import second_looks
 
 if TYPE_CHECKING:
     from coherlint.models.runtime import Logits, Runtime
 
-_CORE = "\t"
-"""Stands on either side of the sentences that a quick request is about. No line can be a tab."""
 _LIST_CHARS = 1400
 """A list of sentences is not rescored after each edit, so it can have more context than a page."""
 _SOUND = tuple(5.0 * (fault == SOUND) for fault in range(len(CLASSES)))
-"""The logits of a sentence in a passage that is not run."""
+"""The logits of a sentence that is not read."""
 _MENDED = 0.6
 """Every sentence must score this well in a new order."""
 
@@ -49,36 +47,28 @@ class PassageAdapter(ModelAdapter):
         self._chars = chars
 
     def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
-        """Each round of requests is sent for all sections at once, so that it fills every core."""
-        plans = [self._plan(section) for section in sections]
-        answers = map(
-            iter, run([[request for request, wanted in plan if wanted] for plan in plans])
-        )
-        outputs = [
-            [next(some) if wanted else _SOUND * len(request) for request, wanted in plan]
-            for plan, some in zip(plans, answers, strict=True)
-        ]
-        given = [
-            (s.sentences, some, s.off_topic_bias) for s, some in zip(sections, outputs, strict=True)
-        ]
-        scores = [self.assemble(*section) for section in given]
-        looks = [
-            second_looks(s.heading, s.sentences, x.sentences)
-            for s, x in zip(sections, scores, strict=True)
-        ]
-        for at, second in enumerate(run([[look.request for look in some] for some in looks])):
-            if second:
-                pairs = zip(looks[at], map(self.rows, second), strict=True)
-                reread = {look.sentence: rows[look.sentence - look.start] for look, rows in pairs}
-                scores[at] = self.assemble(*given[at], reread)
+        """A sentence that is read twice gets the mean, which is surer than either reading."""
+        plans = [self._readings(section) for section in sections]
+        outputs = run([[tuple(passage.lines) for _, passage, _ in plan] for plan in plans])
+        scores = []
+        for section, plan, some in zip(sections, plans, outputs, strict=True):
+            read: list[list[list[float]]] = [[] for _ in section.sentences]
+            for (core, _, first), output in zip(plan, some, strict=True):
+                for at, logits in zip(core, self.rows(output)[first:], strict=False):
+                    read[at].append(logits)
+            rows = [[*map(fmean, zip(*each, strict=True))] if each else [*_SOUND] for each in read]
+            for logits, shift in zip(rows, section.off_topic_bias, strict=False):
+                logits[OFF_TOPIC] += shift
+            scores.append(self._scores(section.sentences, rows))
         return scores
 
-    def _plan(self, section: SectionText) -> list[tuple[Request, bool]]:
-        """Each passage's request, and whether it has to be run."""
-        suspects, parts = section.suspects, cores(section.sentences, self._chars)
-        wanted = (suspects is None or any(at in suspects for at in core) for core in parts)
+    def _readings(self, section: SectionText) -> list[tuple[range, Passage, int]]:
+        """The sentences that each passage is read for, the passage, and where they start in it."""
+        heading, units = section.heading, section.sentences
+        parts = () if section.only_suspects else cores(units, self._chars)
         return [
-            *zip(self.requests(section.heading, section.sentences, quick=True), wanted, strict=True)
+            *((core, *passage_around(heading, units, core)) for core in parts),
+            *((run, *passage_centred_on(heading, units, run)) for run in section.suspects),
         ]
 
     def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
@@ -95,30 +85,13 @@ class PassageAdapter(ModelAdapter):
         score, order = max(zip(weakest, orders, strict=True), default=(0.0, ()))
         return order if score >= _MENDED else ()
 
-    def requests(
-        self, heading: str, units: Sequence[MarkedSentence], quick: bool = False
-    ) -> list[Request]:
-        requests = []
-        for core in cores(units, self._chars):
-            passage, first = passage_around(heading, units, core)
-            lines, place = passage.lines, slice(1 + first, 1 + first + len(core))
-            if quick:
-                lines[place] = [_CORE, *lines[place], _CORE]
-            requests.append(tuple(lines))
-        return requests
+    def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]:
+        parts = cores(units, self._chars)
+        return [tuple(passage_around(heading, units, core)[0].lines) for core in parts]
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
-        ids, types, spans = runtime.encoder.passage([line for line in request if line != _CORE])
-        marks = [at for at, line in enumerate(request) if line == _CORE]
-        exits = runtime.exits if marks else {}
-        stages = runtime.stages(ids, types, list(exits))
-        for limits, logits in zip(exits.values(), stages, strict=False):
-            output, (start, stop) = self.pool(logits, spans), marks
-            if is_settled(
-                self.rows(output)[start - 1 : stop - 2], request[start + 1 : stop], limits
-            ):
-                return output
-        return self.pool(next(stages).reshape(len(ids), len(CLASSES)), spans)
+        ids, types, spans = runtime.encoder.passage(request)
+        return self.pool(runtime.run(ids, types).reshape(len(ids), len(CLASSES)), spans)
 
     @staticmethod
     def pool(logits: "Logits", spans: Sequence[tuple[int, int]]) -> Output:
@@ -133,22 +106,14 @@ class PassageAdapter(ModelAdapter):
             output += pooled.tolist()
         return tuple(output)
 
-    def assemble(
-        self,
-        units: Sequence[MarkedSentence],
-        outputs: Sequence[Output],
-        off_topic_bias: Sequence[float] = (),
-        reread: Mapping[int, Sequence[float]] | None = None,
-    ) -> Scores:
-        """`reread` has the logits of a second reading of some sentences, by their index."""
+    def assemble(self, units: Sequence[MarkedSentence], outputs: Sequence[Output]) -> Scores:
         rows = []
         for core, output in zip(cores(units, self._chars), outputs, strict=True):
             first = min(1, core.start)
             rows += self.rows(output)[first : first + len(core)]
-        for at, again in (reread or {}).items():
-            rows[at] = [fmean(pair) for pair in zip(rows[at], again, strict=True)]
-        for logits, shift in zip(rows, off_topic_bias, strict=False):
-            logits[OFF_TOPIC] += shift
+        return self._scores(units, rows)
+
+    def _scores(self, units: Sequence[MarkedSentence], rows: Sequence[list[float]]) -> Scores:
         verdicts = [self.verdict(logits) for logits in rows]
         windows = [Window(w, fmean(verdicts[i].score for i in w)) for w in sliding(len(units))]
         # Order counts once a paragraph. An intruder clears all its neighbours of being shuffled,

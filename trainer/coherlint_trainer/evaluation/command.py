@@ -6,9 +6,11 @@ from pathlib import Path
 from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration, calibration_rows
 from coherlint_trainer.data import read_folder
-from coherlint_trainer.evaluation import planted, suite
+from coherlint_trainer.evaluation import suite
+from coherlint_trainer.evaluation.catches import catches
 from coherlint_trainer.evaluation.licensed import read_contests
 from coherlint_trainer.evaluation.models import Model, cosine_baseline, length_baseline, open_model
+from coherlint_trainer.evaluation.slips import slips_of
 from coherlint_trainer.files import Row, TrainerError, read_rows
 from coherlint_trainer.model_files import model_path
 
@@ -53,4 +55,5 @@ def measure_catches(name: str, data: Path | None, pages: Path | None, count: int
         rows = [{"id": k, "project": "own", "markdown": v} for k, v in read_folder(pages).items()]
     else:
         rows = list(read_rows(pages, id=str, project=str, markdown=str))
-    return planted.catches(model_path(name), rows, count)
+    slips = [*slips_of(data, {row["project"] for row in rows})] if data else []
+    return catches(model_path(name), rows, slips, count)

@@ -1,10 +1,9 @@
-"""Write ALBERT as an ONNX loop over its one shared layer, which can stop and go on at any layer.
+"""Write ALBERT as an ONNX loop over its one shared layer, which can stop at any layer.
 
 A general exporter unrolls the layers. onnxruntime then packs the same weights twelve times, which
 slows loading and crowds the processor's cache.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,15 @@ import onnx.parser
 
 from coherlint_trainer.onnx_tensors import Tensors, int8_tensors, norm_tensors, to_array
 
-# `state`, `start` and `stop` have defaults, with which it is an ordinary token classifier.
+# `stop` is for the judge, which reads `hidden`. With its default, this is a token classifier.
 # Sum stands for Add before a LayerNormalization, because the fused pair is the slower.
 _GRAPH = """
 <ir_version: 9, opset_import: ["" : 20, "com.microsoft" : 1]>
 albert (
     int64[1, tokens] input_ids, int64[1, tokens] token_type_ids, int64[1, tokens] attention_mask,
-    float[1, kept, {width}] state, int64 start, int64 stop
+    int64 stop
 ) => (float[1, tokens, {classes}] logits, float[1, tokens, {width}] hidden)
-<int64 zero = {{0}}, int64[1] origin = {{0}}>
+<int64[1] origin = {{0}}>
 {{
     half = Gather(words, input_ids)
     word = Cast<to = 1>(half)
@@ -32,10 +31,7 @@ albert (
     normed = LayerNormalization<epsilon = {epsilon}>(summed, input_gain, input_bias)
     widened = MatMul(normed, widen)
     embedded = Add(widened, widen_bias)
-    fresh = Equal(start, zero)
-    first = Where(fresh, embedded, state)
-    layers = Sub(stop, start)
-    hidden = Loop(layers, "", first) <body = layer (
+    hidden = Loop(stop, "", embedded) <body = layer (
         int64 turn, bool more, float[1, tokens, {width}] x
     ) => (bool again, float[1, tokens, {width}] y) {{
         again = Identity(more)
@@ -55,8 +51,6 @@ albert (
         total = Sum(middle, bulk, apart)
         y = LayerNormalization<epsilon = {epsilon}>(total, output_gain, output_bias)
     }}>
-    head = Gather(heads, stop)
-    head_bias = Gather(head_biases, stop)
     product = MatMul(hidden, head)
     logits = Add(product, head_bias)
 }}
@@ -72,7 +66,7 @@ def fits(config: Any) -> bool:
     )
 
 
-def albert_graph(model: Any, exits: Mapping[str, Any]) -> onnx.ModelProto:
+def albert_graph(model: Any) -> onnx.ModelProto:
     """`model` must have been through `protect_outliers`."""
     config = model.config
     network = onnx.parser.parse_model(
@@ -85,15 +79,13 @@ def albert_graph(model: Any, exits: Mapping[str, Any]) -> onnx.ModelProto:
     )
     body = next(node for node in network.graph.node if node.op_type == "Loop").attribute[0].g
     layer = model.albert.encoder.albert_layer_groups[0].albert_layers[0]
-    for graph, tensors in (network.graph, _outer(model, exits)), (body, _inner(layer)):
+    for graph, tensors in (network.graph, _outer(model)), (body, _inner(layer)):
         graph.initializer.extend(onnx.numpy_helper.from_array(x, n) for n, x in tensors.items())
     return network
 
 
-def _outer(model: Any, exits: Mapping[str, Any]) -> Tensors:
+def _outer(model: Any) -> Tensors:
     embeddings, widen = model.albert.embeddings, model.albert.encoder.embedding_hidden_mapping_in
-    depth = model.config.num_hidden_layers
-    heads = [exits.get(str(layers), model.classifier) for layers in range(depth + 1)]
     return {
         "words": to_array(embeddings.word_embeddings.weight.half()),
         "types": to_array(embeddings.token_type_embeddings.weight),
@@ -101,11 +93,9 @@ def _outer(model: Any, exits: Mapping[str, Any]) -> Tensors:
         **norm_tensors("input", embeddings.LayerNorm),
         "widen": to_array(widen.weight.T),
         "widen_bias": to_array(widen.bias),
-        "heads": np.stack([to_array(head.weight.T) for head in heads]),
-        "head_biases": np.stack([to_array(head.bias) for head in heads]),
-        "state": np.zeros((1, 1, model.config.hidden_size), np.float32),
-        "start": np.array(0, np.int64),
-        "stop": np.array(depth, np.int64),
+        "head": to_array(model.classifier.weight.T),
+        "head_bias": to_array(model.classifier.bias),
+        "stop": np.array(model.config.num_hidden_layers, np.int64),
     }
 
 

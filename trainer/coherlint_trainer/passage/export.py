@@ -1,9 +1,7 @@
 """Export a trained passage model, and check the file against the torch model."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
@@ -12,7 +10,7 @@ import torch
 from coherlint.models import folder
 from coherlint.models.adapters.passage import PassageAdapter
 from coherlint.models.classes import CLASSES
-from coherlint.models.runtime import EXITS, Runtime
+from coherlint.models.runtime import Runtime
 from coherlint_trainer.files import Row
 from coherlint_trainer.onnx_export import (
     check_agreement,
@@ -21,8 +19,6 @@ from coherlint_trainer.onnx_export import (
     write_manifest,
 )
 from coherlint_trainer.passage import albert_graph
-from coherlint_trainer.passage.exit_limits import choose_limits
-from coherlint_trainer.passage.exits import Exits
 from coherlint_trainer.passage.network import encoder_of, load_network, pooled, token_logits
 from coherlint_trainer.passage.synthesis import Sample
 
@@ -46,7 +42,7 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
     target.mkdir(parents=True, exist_ok=True)
     (target / folder.TOKENIZER).write_text(encoder.tokenizer.to_str(), encoding="utf-8")
     if albert_graph.fits(model.config):
-        _export_albert(model, Exits(model.config, weights), samples, target)
+        onnx.save(albert_graph.albert_graph(model), target / folder.NETWORK)
     else:
         export_token_classifier(model, target / folder.NETWORK)
 
@@ -57,16 +53,6 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
     agreement = check_agreement(_soundness(reference), _soundness(exported))
     write_manifest(target, "passage", name, record | {"quantisation": agreement})
     return agreement
-
-
-def _export_albert(model: Any, exits: Exits, samples: Sequence[Sample], target: Path) -> None:
-    heads = dict(exits.items()) if exits.trained else {}
-    network = albert_graph.albert_graph(model, heads)
-    onnx.save(network, target / folder.NETWORK)
-    if heads:
-        limits = choose_limits(Runtime.open(target), [*map(int, heads)], samples)
-        onnx.helper.set_model_props(network, {EXITS: json.dumps(limits)})
-        onnx.save(network, target / folder.NETWORK)
 
 
 def _soundness(logits: Sequence[float]) -> list[float]:

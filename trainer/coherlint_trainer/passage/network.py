@@ -35,11 +35,6 @@ def encoder_of(tokenizer: Any) -> Encoder:
 
 def token_logits(model: Any, batch: Sequence[Encoded]) -> list[torch.Tensor]:
     """The logits of each sentence's tokens, for each sentence of each passage in order."""
-    return logits_by_head(model, {}, batch)[0]
-
-
-def logits_by_head(model: Any, exits: Any, batch: Sequence[Encoded]) -> list[list[torch.Tensor]]:
-    """`token_logits` from the last layer, and then from each of the exits."""
     width = max(len(passage.ids) for passage in batch)
 
     def padded(rows: list[list[int]]) -> torch.Tensor:
@@ -49,11 +44,9 @@ def logits_by_head(model: Any, exits: Any, batch: Sequence[Encoded]) -> list[lis
         input_ids=padded([passage.ids for passage in batch]),
         token_type_ids=padded([passage.types for passage in batch]),
         attention_mask=padded([[1] * len(passage.ids) for passage in batch]),
-        output_hidden_states=True,
     )
-    heads = [output.logits, *(head(output.hidden_states[int(n)]) for n, head in exits.items())]
     spans = [(row, a, b) for row, passage in enumerate(batch) for a, b in passage.spans]
-    return [[logits[row, a:b].float() for row, a, b in spans] for logits in heads]
+    return [output.logits[row, a:b].float() for row, a, b in spans]
 
 
 def pooled(tokens: torch.Tensor) -> torch.Tensor:
@@ -81,9 +74,3 @@ def contrast_loss(faulty: Sequence[torch.Tensor], sound: Sequence[torch.Tensor])
         return (1e-4 - logs.mean()).log()
 
     return torch.nn.functional.softplus(2 * (doubt(sound) - doubt(faulty)))
-
-
-def exit_loss(early: Sequence[torch.Tensor], last: Sequence[torch.Tensor]) -> torch.Tensor:
-    """An exit learns what the last layer will say, which is less noisy than the labels."""
-    said, goal = (torch.stack([pooled(x) for x in head]).log_softmax(1) for head in (early, last))
-    return torch.nn.functional.kl_div(said, goal.detach(), reduction="sum", log_target=True)

@@ -53,6 +53,8 @@ class Recipe:
     seed: int = 0
     tagger: str = ""
     """A model folder, or `bundled`, whose tagger the new model takes over."""
+    keeps_judge: bool = False
+    """Whether it takes over the judge too, which only suits a light tuning of that model."""
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -94,7 +96,7 @@ def export(run: Run[Recipe]) -> Row:
     checks = load_samples(run.out / CHECKS)
     agreement = export(run.out / "weights", checks, run.model, run.recipe.name, record)
     if run.recipe.tagger:
-        add_tagger(model_path(run.recipe.tagger), run.model)
+        add_tagger(model_path(run.recipe.tagger), run.model, run.recipe.keeps_judge)
     return agreement
 
 

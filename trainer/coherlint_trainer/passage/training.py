@@ -17,13 +17,12 @@ from coherlint.models.encoding import Encoded, Encoder
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.hardware import best_device, mixed_precision
 from coherlint_trainer.passage import network
-from coherlint_trainer.passage.exits import Exits
 from coherlint_trainer.passage.synthesis import Sample
 from coherlint_trainer.training.schedule import Progress, Schedule
 
 Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400
-_CONTRAST_WEIGHT, _EXIT_WEIGHT = 1.5, 0.2
+_CONTRAST_WEIGHT = 1.5
 
 
 def batches(
@@ -68,12 +67,11 @@ def _with_original(sample: Sample) -> list[Sample]:
     ]
 
 
-def batch_loss(batch: Batch, heads: list[list[torch.Tensor]], encoder: Encoder) -> torch.Tensor:
-    """The sum of all losses, from the logits of the last layer and then of each exit."""
-    last, *early = heads
-    sentences = iter(last)
+def batch_loss(batch: Batch, logits: list[torch.Tensor], encoder: Encoder) -> torch.Tensor:
+    """The sum of all losses, from the logits of each sentence's tokens."""
+    sentences = iter(logits)
     passages = [list(islice(sentences, len(sample.labels))) for _, sample in batch]
-    losses = [_EXIT_WEIGHT * network.exit_loss(head, last) for head in early]
+    losses = []
     for at, (_, sample) in enumerate(batch):
         rows = zip(passages[at], sample.lines[1:], sample.labels, sample.intact, strict=True)
         for tokens, line, label, intact in rows:
@@ -91,18 +89,16 @@ def train(
     torch.manual_seed(seed)
     device = best_device()
     model, tokenizer = network.load_network(base)
-    exits = Exits(model.config, base).to(device)
     model.to(device).train()
     model.get_input_embeddings().requires_grad_(False)  # unseen words keep their place among seen
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    weights += exits.parameters()
-    head = [*model.classifier.parameters(), *exits.parameters()]
+    head = [*model.classifier.parameters()]
     body = [weight for weight in weights if all(weight is not other for other in head)]
     optimiser = torch.optim.AdamW(
         [{"params": body, "boost": 1}, {"params": head, "boost": 10}], betas=(0.9, 0.99), fused=True
     )
     checkpoint = out / "checkpoint.pt"
-    learners = {"model": model, "exits": exits, "optimiser": optimiser}
+    learners = {"model": model, "optimiser": optimiser}
     progress = _restore(checkpoint, learners) if checkpoint.exists() else Progress()
 
     # One batch a core beats all cores on one batch, by far when the machine has other work.
@@ -114,8 +110,8 @@ def train(
 
     def gradients(batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
         with mixed_precision(device):
-            heads = network.logits_by_head(model, exits, [encoded for encoded, _ in batch])
-        loss = batch_loss(batch, heads, encoder)
+            logits = network.token_logits(model, [encoded for encoded, _ in batch])
+        loss = batch_loss(batch, logits, encoder)
         return loss.item(), torch.autograd.grad(loss, weights)
 
     torch.set_num_threads(threads // workers)
@@ -150,7 +146,6 @@ def train(
     _save(checkpoint, learners, progress)
     tokenizer.save_pretrained(out / "weights")
     model.half().save_pretrained(out / "weights")
-    exits.save(out / "weights")
 
 
 def _save(path: Path, learners: dict[str, Any], progress: Progress) -> None:
@@ -160,6 +155,10 @@ def _save(path: Path, learners: dict[str, Any], progress: Progress) -> None:
 
 def _restore(path: Path, learners: dict[str, Any]) -> Progress:
     state = load_state(path, "train")
+    # A stored run may have heads on inner layers too. They are the optimiser's last weights.
+    stored, head = state["optimiser"], state["optimiser"]["param_groups"][-1]["params"]
+    for _ in state.get("exits", ()):
+        stored["state"].pop(head.pop(), None)
     for name, learner in learners.items():
         learner.load_state_dict(state[name])
     return Progress(**state["progress"])

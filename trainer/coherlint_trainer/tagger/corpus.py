@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,13 @@ class Slip(NamedTuple):
     @property
     def repaired(self) -> list[str]:
         return [*self.words[: self.start], *self.right, *self.words[self.stop :]]
+
+
+class Corpus(NamedTuple):
+    sentences: Mapping[str, list[list[str]]]
+    """By source, in the order of their pages."""
+    slips: list[Slip]
+    """Those that maintainers repaired."""
 
 
 def sentence_words(document: Document) -> Iterator[list[str]]:
@@ -79,7 +86,7 @@ def apply_reviews(
             mended.append(words)
             hard.append(words)
         elif review.verdict == SLIP:
-            slips.append(Slip(words, review.start, review.stop, list(review.right), SLIP))
+            slips.append(Slip(words, review.start, review.stop, [*(review.right or ())], SLIP))
             mended.append(slips[-1].repaired)
     return mended, slips, hard
 

@@ -1,6 +1,6 @@
 """Write the tagger as an int8 ONNX graph, and read one back as weights to train further."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from coherlint_trainer.tagger.network import Tagger
 _GRAPH = """
 <ir_version: 9, opset_import: ["" : 20, "com.microsoft" : 1]>
 tagger (int64[1, tokens] ids, int64[1, tokens, 4] features, int64[words] firsts)
-    => (float[1, words, {tags}] logits)
+    => (float[1, tagged, {tags}] logits)
 <int64[1] origin = {{0}}, int64[1] third = {{2}}>
 {{
     rounded = Gather(pieces, ids)
@@ -29,14 +29,24 @@ tagger (int64[1, tokens] ids, int64[1, tokens, 4] features, int64[words] firsts)
     place = Slice(places, origin, count)
     summed = Sum(piece, feature, place)
     x0 = LayerNormalization<epsilon = {epsilon}>(summed, input_gain, input_bias)
-    {layers}
-    word = Gather<axis = 1>(x{depth}, firsts)
-    inner = {product}(word, head, head_scale, "", head_bias)
-    active = com.microsoft.FastGelu(inner)
-    normed = LayerNormalization<epsilon = 1e-5>(active, normed_gain, normed_bias)
-    product = MatMul(normed, output)
-    logits = Add(product, output_bias)
+    {rest}
 }}
+"""
+_HEAD = """
+    {name}_word = Gather<axis = 1>(x{n}, firsts)
+    {name}_inner = {product}({name}_word, {name}, {name}_scale, "", {name}_bias)
+    {name}_active = com.microsoft.FastGelu({name}_inner)
+    {name}_normed = LayerNormalization<epsilon = 1e-5>({name}_active, {norm}_gain, {norm}_bias)
+    {name}_product = MatMul({name}_normed, {output})
+    {result} = Add({name}_product, {output}_bias)
+"""
+_SCREEN = """
+    peak{n} = ReduceMax<keepdims = 0>(odds{n})
+    doubted{n} = Greater(peak{n}, limit{n})
+    {result} = If(doubted{n}) <
+        then_branch = go{n} () => (float[1, words, {tags}] rest{n}) {{ {rest} }},
+        else_branch = stop{n} () => (float[1, 0, {tags}] none{n}) {{ none{n} = Identity(nothing) }}
+    >
 """
 _LAYER = """
     q{n} = {product}(x{n}, query{n}, query{n}_scale, "", query{n}_bias)
@@ -55,8 +65,9 @@ _LAYER = """
 
 
 @torch.no_grad()
-def tagger_graph(tagger: Tagger) -> onnx.ModelProto:
-    config, output = tagger.encoder.config, tagger.head[3]
+def tagger_graph(tagger: Tagger, limits: Mapping[int, float]) -> onnx.ModelProto:
+    """It stops after each layer of `limits`, unless that screen has higher odds for some word."""
+    config, tags = tagger.encoder.config, tagger.head[3].out_features
     if (config.model_type, config.hidden_act) != ("bert", "gelu"):
         raise TrainerError(f"a tagger must start from a BERT encoder, and {tagger.base} is none")
     shared = {
@@ -64,8 +75,21 @@ def tagger_graph(tagger: Tagger) -> onnx.ModelProto:
         "product": "com.microsoft.DynamicQuantizeMatMul",
     }
     depth, heads = config.num_hidden_layers, config.num_attention_heads
-    layers = "".join(_LAYER.format(n=n, next=n + 1, heads=heads, **shared) for n in range(depth))
-    text = _GRAPH.format(layers=layers, depth=depth, tags=output.out_features, **shared)
+
+    def after(n: int, result: str) -> str:
+        """The nodes from the states after `n` layers to the logits, which get the name `result`."""
+        if n == depth:
+            names = {"name": "head", "norm": "normed", "output": "output", "result": result}
+            return _HEAD.format(n=n, **names, **shared)
+        layer = _LAYER.format(n=n, next=n + 1, heads=heads, **shared)
+        if n not in limits:
+            return layer + after(n + 1, result)
+        names = {"name": f"screen{n}", "norm": f"screen{n}_norm", "output": f"screen{n}_output"}
+        screen = _HEAD.format(n=n, result=f"odds{n}", **names, **shared)
+        rest = layer + after(n + 1, f"rest{n}")
+        return screen + _SCREEN.format(n=n, result=result, tags=tags, rest=rest)
+
+    text = _GRAPH.format(rest=after(0, "logits"), tags=tags, **shared)
 
     embeddings = tagger.encoder.embeddings
     pieces = to_array(tagger.piece_embeddings(torch.arange(len(tagger.offset_rows))))
@@ -77,9 +101,11 @@ def tagger_graph(tagger: Tagger) -> onnx.ModelProto:
         "places": to_array(
             embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
         ),
-        "output": to_array(output.weight.T),
-        "output_bias": to_array(output.bias),
+        "nothing": np.zeros((1, 0, tags), np.float32),
+        **{f"limit{n}": np.array(limit, np.float32) for n, limit in limits.items()},
     }
+    for name, part in _outputs(tagger):
+        tensors |= {name: to_array(part.weight.T), f"{name}_bias": to_array(part.bias)}
     for name, part in _parts(tagger):
         tensors |= (int8_tensors if isinstance(part, torch.nn.Linear) else norm_tensors)(name, part)
     network = onnx.parser.parse_model(text)
@@ -92,15 +118,19 @@ def load_graph(tagger: Tagger, network: bytes) -> None:
     """Rounding moves the weights less than a few steps of training do, so none other are kept."""
     stored = onnx.load_from_string(network).graph.initializer
     tensors = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
+    for name, part in _outputs(tagger):
+        if name in tensors:  # a network without screens gets new ones
+            part.weight.copy_(tensors[name].T)
+            part.bias.copy_(tensors[f"{name}_bias"])
     for name, part in _parts(tagger):
+        if f"{name}_bias" not in tensors:
+            continue
         is_linear = isinstance(part, torch.nn.Linear)
         part.weight.copy_(
             (tensors[name] * tensors[f"{name}_scale"]).T if is_linear else tensors[f"{name}_gain"]
         )
         part.bias.copy_(tensors[f"{name}_bias"])
-    embeddings, output = tagger.encoder.embeddings, tagger.head[3]
-    output.weight.copy_(tensors["output"].T)
-    output.bias.copy_(tensors["output_bias"])
+    embeddings = tagger.encoder.embeddings
     tagger.features.weight.copy_(tensors["feature_rows"])
     embeddings.position_embeddings.weight.copy_(
         tensors["places"] - embeddings.token_type_embeddings.weight[0]
@@ -125,3 +155,15 @@ def _parts(tagger: Tagger) -> Iterator[tuple[str, Any]]:
         yield f"last{n}", layer.output.LayerNorm
     yield "head", tagger.head[0]
     yield "normed", tagger.head[2]
+    for layers, screen in _screens(tagger):
+        yield from ((f"screen{layers}", screen[0]), (f"screen{layers}_norm", screen[2]))
+
+
+def _outputs(tagger: Tagger) -> Iterator[tuple[str, Any]]:
+    """The last layer of each head, which stays in fp32."""
+    yield "output", tagger.head[3]
+    yield from ((f"screen{layers}_output", screen[3]) for layers, screen in _screens(tagger))
+
+
+def _screens(tagger: Tagger) -> Iterable[tuple[str, Any]]:
+    return tagger.screens.items()

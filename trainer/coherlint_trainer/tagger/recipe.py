@@ -51,6 +51,15 @@ class Vectors:
 
 
 @dataclass(frozen=True)
+class Judging:
+    layers: int = 8
+    """How many of the passage network's layers it runs."""
+    most_cases: int = 30_000
+    splices_per_slip: float = 0.3
+    """How common splices are taken to be. More finds more of them, with more noise."""
+
+
+@dataclass(frozen=True)
 class Recipe:
     name: str
     base: str
@@ -58,6 +67,9 @@ class Recipe:
     synthesis: Synthesis
     training: Schedule
     vectors: Vectors = field(default_factory=Vectors)
+    judge: Judging = field(default_factory=Judging)
     seed: int = 0
     partner: str = "bundled"
     """The model folder whose network stands beside the tagger."""
+    partner_recipe: str = ""
+    """If set, that network is trained first, by this recipe."""

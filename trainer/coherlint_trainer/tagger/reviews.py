@@ -14,12 +14,15 @@ SOUND, SLIP, UNCLEAR = "sound", "slip", "unclear"
 
 
 class Review(NamedTuple):
-    """For a slip, `right` should take the place of the words from `start` to `stop`."""
+    """For a slip, `right` should take the place of the words from `start` to `stop`.
+
+    For a sound sentence, it is the repair that was proposed and refused, if one was named.
+    """
 
     verdict: str
     start: int = 0
     stop: int = 0
-    right: tuple[str, ...] = ()
+    right: tuple[str, ...] | None = ()
 
 
 def digest(words: Sequence[str]) -> str:
@@ -37,5 +40,7 @@ def _reviews() -> dict[str, Review]:
     for line in Path(__file__).with_name("reviews.txt").read_text("utf-8").splitlines():
         name, verdict, *repair = line.split(" ")
         start, stop, *right = repair or ("0", "0")
-        reviews[name] = Review(verdict, int(start), int(stop), tuple(right))
+        reviews[name] = Review(
+            verdict, int(start), int(stop), None if right == ["?"] else tuple(right)
+        )
     return reviews

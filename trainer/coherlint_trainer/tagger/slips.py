@@ -1,6 +1,7 @@
 """Plant slips in sound sentences, shaped like those that maintainers repair."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -173,6 +174,21 @@ class SlipPlanter:
             return None
         wrong = choices.draw(self._rng)
         return _Change(at, at + 1, [wrong if word == words[at] else wrong.capitalize()])
+
+
+def planted_breaks(
+    sentences: Sequence[list[str]], tag: str, count: int, rng: Random
+) -> list[Tagged]:
+    """Up to `count` of the sentences, each with a splice or a cut, as `tag` says."""
+    planter = SlipPlanter(Statistics(sentences, []), {}, rng)
+    places = rng.sample(range(len(sentences)), len(sentences))
+    planted = (
+        planter.splice(sentences[at], sentences[at - rng.randint(1, min(3, len(sentences)))])
+        if tag == SPLICE
+        else planter.cut(sentences[at])
+        for at in places
+    )
+    return [*islice((tagged for tagged in planted if tag in tagged.tags), count)]
 
 
 def _is_apart(change: _Change, others: Sequence[_Change]) -> bool:

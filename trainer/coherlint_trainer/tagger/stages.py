@@ -1,28 +1,30 @@
 """The stages of a tagger's recipe. Those that need torch import it when they run."""
 
 import json
+import shutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from multiprocessing import get_context
-from typing import TYPE_CHECKING
+from pathlib import Path
 
+from coherlint.cache.scores import ScoreCache
+from coherlint.models import folder
+from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.calibration import calibrate
 from coherlint_trainer.data import split_docs
-from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
-from coherlint_trainer.model_files import model_path
-from coherlint_trainer.pipeline import Run, follow, tracked
+from coherlint_trainer.files import Row, TrainerError, read_stage, write_json, write_stage
+from coherlint_trainer.model_files import copy_files, describe_tagger, model_path, read_manifest
+from coherlint_trainer.pipeline import Run, follow, run_stages, tracked
+from coherlint_trainer.recipe import read_recipe
 from coherlint_trainer.tagger import corpus
-from coherlint_trainer.tagger.corpus import DOCS, Slip
+from coherlint_trainer.tagger.corpus import DOCS, Corpus, Slip
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tiny import resolve_base
 
-if TYPE_CHECKING:
-    from coherlint_trainer.tagger.training import Corpus
-
 SENTENCES, SLIPS = "sentences.jsonl.gz", "slips.jsonl.gz"
-_CHECKS = 200
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -56,9 +58,7 @@ def read_corpus(run: Run[Recipe]) -> Row:
     return {"sentences": counts, "slips": len(slips), "held_out": sorted(held_out)}
 
 
-def load_corpus(run: Run[Recipe], held_out: bool) -> "Corpus":
-    from coherlint_trainer.tagger.training import Corpus
-
+def load_corpus(run: Run[Recipe], held_out: bool) -> Corpus:
     sentences: dict[str, list[list[str]]] = defaultdict(list)
     for row in read_stage(run.out / SENTENCES, "corpus"):
         if row["held_out"] == held_out:
@@ -78,16 +78,91 @@ def train(run: Run[Recipe]) -> Row:
     return last
 
 
+def vectors(run: Run[Recipe]) -> Row:
+    import numpy as np
+
+    from coherlint_trainer.tagger.network import load_tagger
+    from coherlint_trainer.tagger.vectors import train_vectors
+
+    tagger, _ = load_tagger(str(_made(run, "weights", "train")))
+    sentences = [words for some in load_corpus(run, False).sentences.values() for words in some]
+    table = train_vectors(tagger, sentences, run.recipe.vectors, run.recipe.seed)
+    np.save(run.out / folder.VECTORS, table)
+    return {"sentences": len(sentences)}
+
+
+def train_partner(run: Run[Recipe]) -> Row:
+    if run.recipe.partner_recipe:
+        table = read_recipe(run.recipe.partner_recipe) | {"tagger": ""}
+        run_stages(table, run.out / "partner", run.given_data)
+    return {"network": folder.ModelFolder.open(_partner(run)).label}
+
+
 def export(run: Run[Recipe]) -> Row:
     from coherlint_trainer.tagger.export import export
 
-    if not (run.out / "weights").is_dir():
-        raise TrainerError(f"{run.out / 'weights'} is missing: run the `train` stage first")
-    held_out = load_corpus(run, True)
-    checks = [slip.words for slip in held_out.slips[:_CHECKS]] + held_out.sentences[DOCS][:_CHECKS]
-    return export(
-        run.out / "weights", checks, model_path(run.recipe.partner), run.model, run.recipe.name
-    )
+    weights, table = _made(run, "weights", "train"), _made(run, folder.VECTORS, "vectors")
+    manifest = copy_files(_partner(run), run.model, (folder.NETWORK, folder.TOKENIZER))
+    shutil.copyfile(table, run.model / folder.VECTORS)
+    (run.model / folder.JUDGE).unlink(missing_ok=True)
+    tagger = export(weights, load_corpus(run, True), run.model)
+    describe_tagger(run.model, manifest | {"name": run.recipe.name}, tagger)
+    return {name: tagger[name] for name in ("quantisation", "screens")}
 
 
-STAGES = {"corpus": read_corpus, "train": train, "export": export, "calibrate": calibrate}
+def fit_probes(run: Run[Recipe]) -> Row:
+    """A model has no judge unless its network is an ALBERT and its docs have reviewed sentences."""
+    from coherlint.models.runtime import Runtime
+    from coherlint_trainer.tagger import judge
+
+    (run.out / folder.JUDGE).unlink(missing_ok=True)
+    network, corpora = Runtime.open(_partner(run)), [load_corpus(run, x) for x in (False, True)]
+    cases = [[*judge.reviewed_cases(some)] for some in corpora]
+    if has_judge := network.can_stop and all(map(judge.is_enough, cases)):
+        fitted = judge.fit_probes(network, corpora[0], run.recipe.judge, run.recipe.seed)
+        write_json(run.out / folder.JUDGE, fitted)
+    return {"reviewed": len(cases[0]), "judge": has_judge}
+
+
+def fit_judge(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.tagger.judge import fit_weights
+
+    if not (run.out / folder.JUDGE).exists():
+        return {}
+    manifest = read_manifest(_made(run, "model", "export"))
+    described = json.loads((run.out / folder.JUDGE).read_bytes())
+
+    def put(judge: Row) -> None:
+        (run.model / folder.JUDGE).write_text(json.dumps(judge), encoding="utf-8")
+        describe_tagger(run.model, manifest, manifest["tagger"])
+
+    put(described)
+    model, cache = folder.ModelFolder.open(run.model), ScoreCache(run.out / "cache")
+    with closing(Scorer(model, cache, None)) as scorer:
+        held_out = load_corpus(run, True)
+        weights, record = fit_weights(scorer, held_out, run.recipe.judge, run.recipe.seed)
+    put(described | {"weights": weights})
+    return record
+
+
+def _partner(run: Run[Recipe]) -> Path:
+    is_own = run.recipe.partner_recipe
+    return _made(run, "partner/model", "partner") if is_own else model_path(run.recipe.partner)
+
+
+def _made(run: Run[Recipe], name: str, stage: str) -> Path:
+    if not (run.out / name).exists():
+        raise TrainerError(f"{run.out / name} is missing: run the `{stage}` stage first")
+    return run.out / name
+
+
+STAGES = {
+    "corpus": read_corpus,
+    "train": train,
+    "vectors": vectors,
+    "partner": train_partner,
+    "probes": fit_probes,
+    "export": export,
+    "judge": fit_judge,
+    "calibrate": calibrate,
+}

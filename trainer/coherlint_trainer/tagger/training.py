@@ -1,7 +1,7 @@
 """Train the tagger on fresh slips: many at first, then fewer, with the real ones among them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from coherlint.models.tagger_text import EncodedWords, WordEncoder
 from coherlint_trainer.files import Row
 from coherlint_trainer.hardware import best_device, mixed_precision
-from coherlint_trainer.tagger.corpus import DOCS, Slip, apply_reviews
+from coherlint_trainer.tagger.corpus import DOCS, Corpus, apply_reviews
 from coherlint_trainer.tagger.network import Tagger, load_tagger
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tagger.slips import SlipPlanter, Tagged, sound, tagged_slip
@@ -27,14 +27,6 @@ _VALIDATION_SENTENCES = 1500
 _SCREEN_WEIGHT = 0.4
 _UNSEEN = 0.03
 """A trained tagger's doubt below which most planted slips are no fault."""
-
-
-@dataclass(frozen=True)
-class Corpus:
-    sentences: Mapping[str, list[list[str]]]
-    """By source."""
-    slips: list[Slip]
-    """Those that maintainers repaired."""
 
 
 class Batch(NamedTuple):

@@ -10,14 +10,19 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import cross_entropy, embedding_bag, normalize
 
-from coherlint.models.tagger_text import EMPHASIS, LINK
+from coherlint.models.tagger_text import CLOSERS, GOES_ON, unmarked
+from coherlint.models.vectors import OPENING_COLUMNS, OPENING_STEP, opening_cells
 from coherlint_trainer.tagger.network import Tagger
 from coherlint_trainer.tagger.recipe import Vectors
 
 _RUNS, _RUN_SENTENCES, _REACH = 48, 16, 2
 _TEMPERATURE = 0.1
+_OPENING_SCALES = (1.0, 1.0, 0.4)
+"""The first two pieces say the most, so the weights of the others are held back more."""
 _COMMON = 1e-3
 """A piece with this share of the text starts at half weight, as in SIF (Arora et al., 2017)."""
 
@@ -49,7 +54,7 @@ def train_vectors(
     for _ in range(plan.steps):
         starts = torch.randint(len(pieces) - length + 1, (_RUNS,)).tolist()
         batch = [some for start in starts for some in pieces[start : start + length]]
-        used, places = torch.cat(batch).unique(return_inverse=True)
+        used, places = torch.unique(torch.cat(batch), return_inverse=True)
         bounds = torch.tensor([0, *accumulate(map(len, batch[:-1]))])
         vectors = normalize(embedding_bag(places, rows(used), bounds, mode="sum"))
         optimiser.zero_grad()
@@ -58,7 +63,26 @@ def train_vectors(
         schedule.step()
     table = rows(slice(None)).detach()
     steps = table * 127 / table.abs().amax(1).quantile(0.99)
-    return np.asarray(steps.round().clamp(-127, 127), np.int8)
+    opening = _opening_odds(sentences, [row.ids for row in encoded], len(table)) / OPENING_STEP
+    return np.hstack([steps.numpy(), opening]).round().clip(-127, 127).astype(np.int8)
+
+
+def _opening_odds(
+    sentences: Sequence[list[str]], pieces: Sequence[list[int]], rows: int
+) -> NDArray[np.float64]:
+    """Learn which sentence of a longer paragraph is its first, by logistic regression."""
+    cells, labels = [], []
+    for words, some in zip(sentences, pieces, strict=True):
+        if words[0] == GOES_ON or words[-1] == CLOSERS["sentence"]:
+            cells.append(
+                np.ravel_multi_index(np.array(opening_cells(some), int), (rows, OPENING_COLUMNS))
+            )
+            labels.append(words[0] != GOES_ON)
+    scale, columns = np.tile(_OPENING_SCALES, rows), np.concatenate(cells)
+    bounds = [0, *accumulate(map(len, cells))]
+    table = csr_matrix((scale[columns], columns, bounds), (len(cells), len(scale)))
+    fitted = LogisticRegression(C=0.3, max_iter=300).fit(table, labels)
+    return np.reshape(fitted.coef_[0] * scale, (rows, OPENING_COLUMNS))
 
 
 def _contrast(runs: torch.Tensor) -> torch.Tensor:
@@ -73,5 +97,4 @@ def _contrast(runs: torch.Tensor) -> torch.Tensor:
 
 
 def _plain(words: Sequence[str]) -> str:
-    bare = (word.removeprefix(LINK).removeprefix(EMPHASIS) for word in words)
-    return " ".join(word for word in bare if not word.startswith("<"))
+    return " ".join(word for word in map(unmarked, words) if not word.startswith("<"))

@@ -1,0 +1,73 @@
+"""Sentence vectors: the sum of a learnt vector for each of the tagger's word pieces."""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coherlint.document.memo import memoised
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+Matrix = NDArray[np.float64]
+OPENING_COLUMNS, OPENING_STEP = 3, 1 / 32
+"""A row ends with log odds that its sentence opens a paragraph, in steps of this size.
+
+They are for the piece as the sentence's first, as its second, and anywhere in it.
+"""
+_LONGEST = 1000
+_NO_TOPIC = re.compile(r"\b[a-z]+://\S+|(?<=[a-z])(?=[A-Z])")
+"""Addresses, and the seams of names in camel case."""
+_CODE = re.compile(r"`[^`]*`")
+
+
+class _Sentence(NamedTuple):
+    vector: NDArray[np.int32]
+    opening: float
+
+
+class SentenceVectors:
+    def __init__(self, table: bytes, tokenizer: "Tokenizer") -> None:
+        self._table, self._tokenizer = np.load(io.BytesIO(table), allow_pickle=False), tokenizer
+        if self._table.ndim != 2 or len(self._table) < tokenizer.get_vocab_size():
+            raise ValueError("its vectors do not fit its tokenizer")
+        self._sentence = memoised(self._encode)
+
+    def of(self, texts: Sequence[str]) -> Matrix:
+        """A row for each text. A long row is one with much to say about its topic."""
+        return np.array([self._sentence(text[:_LONGEST]).vector for text in texts], np.float64)
+
+    def opening_odds(self, text: str) -> float:
+        """Log odds that it is the first sentence of a paragraph, less a constant."""
+        return self._sentence(text[:_LONGEST]).opening
+
+    def cosine(self, one: str, other: str) -> float:
+        return float(unit(self.of([one, other])).prod(0).sum())
+
+    def _encode(self, text: str) -> _Sentence:
+        pieces = self._pieces(_NO_TOPIC.sub(" ", text))
+        vector = self._table[pieces, :-OPENING_COLUMNS].sum(0, np.int32)
+        prose = self._pieces(_CODE.sub("", text)) if "`" in text else pieces
+        rows, columns = opening_cells(prose)
+        odds = self._table[rows, [column - OPENING_COLUMNS for column in columns]]
+        return _Sentence(vector, OPENING_STEP * int(odds.sum()))
+
+    def _pieces(self, text: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return ids
+
+
+def opening_cells(pieces: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The rows, and the opening column in each, that add up to a sentence's odds."""
+    firsts, anywhere = pieces[:2], sorted(set(pieces[:40]))
+    return [*firsts, *anywhere], [*range(len(firsts)), *[2] * len(anywhere)]
+
+
+def unit(vectors: Matrix) -> Matrix:
+    """Each row at length 1, unless it is all zeros."""
+    scaled: Matrix = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+    return scaled

@@ -1,0 +1,125 @@
+"""Whether two sentences say the same in other words, and are not parallel statements."""
+
+import re
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from coherlint.document.memo import memoised
+from coherlint.document.terms import SMALL, stem
+
+_TOKEN = re.compile(r"`[^`]*`|\w+(?:['’.-]\w+)*|[<>=+*/%&|^~#@$\\-]+")
+_LABEL = re.compile(
+    r"(?i)^\W{0,4}(?:note|tip|hint|warning|caution|danger|important|attention|info|remember|nb|n\.b\.)"
+    r"(?:\W{0,2}:| [-–—]) "
+)
+_CONTRAST = frozenset(
+    "not no never cannot without only except unless if when otherwise similarly likewise "
+    "conversely before after non neither nor but example instance words".split()
+)
+_NO_CONTRAST = frozenset(["if", "when", "but"])
+_OPPOSITES = frozenset(
+    "first second third last next previous former latter one two three four both more less fewer "
+    "most least other another alternatively all some same different new old true false left right "
+    "top bottom up down above below inside outside off over under must".split()
+)
+"""Words that say little about a topic, and yet set one statement apart from its twin."""
+_COMPOUND = re.compile(r"[a-z]+['’-][a-z'’-]+")
+_DRAWS_ON = re.compile(
+    r"(?:This|That|These|So|But|However|In (?:fact|short)|Thus|Then|And|Or|Here|Such"
+    r"|Instead|Therefore)\b"
+)
+_SAME_TERMS, _MOST_TERMS = 0.8, 0.6
+"""Shares of their terms that two sentences have in common."""
+_REARRANGED = 0.65
+"""With a smaller share of their words in the same order, two sentences are not parallel."""
+_SAME_SENSE, _NEAR_SENSE = 0.96, 0.9
+"""Cosines. Synonyms hardly move a sentence's vector, while a term of another subject does."""
+
+
+class Wording(NamedTuple):
+    text: str
+    tokens: tuple[str, ...]
+    terms: tuple[str, ...]
+    term_set: frozenset[str]
+    fixed: frozenset[str]
+    """Code, numbers, names and words of contrast: sentences that differ here differ in meaning."""
+
+
+@memoised
+def wording(text: str) -> Wording:
+    label = _LABEL.match(text)
+    words = _TOKEN.findall(
+        text[label.end() if label else 0 :].replace("n't", " not").replace("n’t", " not")
+    )
+    tokens = [word if word[0] == "`" else word.lower() for word in words]
+    terms = tuple([stem(token) for token in tokens if token not in SMALL])
+    pairs = enumerate(zip(words, tokens, strict=True))
+    names = [token for at, (word, token) in pairs if not word.isalpha() or (at and word != token)]
+    fixed = _CONTRAST.intersection(tokens).union(names)
+    return Wording(text, tuple(tokens), terms, frozenset(terms), fixed)
+
+
+def overlap(first: Wording, second: Wording) -> float:
+    a, b = first.term_set, second.term_set
+    return 2 * len(a & b) / (len(a) + len(b) + 0.5)
+
+
+def has_same_terms(first: Wording, second: Wording, fewest: int, adjoining: bool) -> bool:
+    if not fewest <= min(len(first.terms), len(second.terms)) <= 100:
+        return False
+    if overlap(first, second) < _SAME_TERMS or abs(len(first.terms) - len(second.terms)) > 2:
+        return False
+    if first.tokens.count("not") != second.tokens.count("not"):
+        return False
+    if extra := (first.fixed ^ second.fixed) - {"when"}:
+        # Side by side, one wording may name something that the other leaves out.
+        short, long = sorted((first.term_set, second.term_set), key=len)
+        if not (adjoining and len(short - long) <= 1 and extra <= long - _CONTRAST):
+            return False
+    if (
+        first.tokens[:2] == second.tokens[:2]
+        and first.term_set - second.term_set
+        and second.term_set - first.term_set
+    ):
+        return False  # parallel statements start alike, and each has a term of its own
+    # One term in the place of another, all else alike, is a parallel statement.
+    edits = SequenceMatcher(None, first.terms, second.terms, autojunk=False).get_opcodes()
+    changes = {edit[0] for edit in edits} - {"equal"}
+    swapped = bool(changes) and sorted(first.terms) == sorted(second.terms) and len(edits) > 4
+    return changes != {"replace"} and not swapped
+
+
+def has_same_sense(first: Wording, second: Wording, cosine: Callable[[str, str], float]) -> bool:
+    """For a rewording with synonyms. `cosine` is slow at first, so it is asked last."""
+    short, long = sorted((len(first.terms), len(second.terms)))
+    if not 5 <= short <= long <= min(100, short / 0.7) or overlap(first, second) < _MOST_TERMS:
+        return False
+    own = set(first.tokens) ^ set(second.tokens)
+    fixed = own & (first.fixed | second.fixed | _OPPOSITES) - _NO_CONTRAST
+    if not all(map(_COMPOUND.fullmatch, fixed)) or not second.text.endswith("."):
+        return False
+    if first.tokens.count("not") != second.tokens.count("not") or _has_opposed_prefix(own):
+        return False
+    if _DRAWS_ON.match(second.text) and first.tokens[0] != second.tokens[0]:
+        return False
+    if _have_changed_places(first.terms, second.terms):
+        return False
+    matcher = SequenceMatcher(None, first.tokens, second.tokens, autojunk=False)
+    changes = sum(edit[0] != "equal" for edit in matcher.get_opcodes())
+    if matcher.ratio() < _REARRANGED and first.tokens[:2] != second.tokens[:2]:
+        return cosine(first.text, second.text) > _NEAR_SENSE
+    return changes > 2 and cosine(first.text, second.text) > _SAME_SENSE
+
+
+def _has_opposed_prefix(words: set[str]) -> bool:
+    """As in "synchronous" and "asynchronous", or "encode" and "decode"."""
+    endings = [word[-4:] for word in words if len(word) > 4 and not word.endswith(("ing", "tion"))]
+    return len(set(endings)) < len(endings)
+
+
+def _have_changed_places(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """As in "A calls B" and "B calls A"."""
+    edits = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
+    pairs = {(first[a:b], second[c:d]) for kind, a, b, c, d in edits if kind == "replace"}
+    return any(pair[::-1] in pairs for pair in pairs)

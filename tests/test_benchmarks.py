@@ -1,0 +1,14 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = sorted((Path(__file__).parents[1] / "benchmarks").glob("*.py"))
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.name)
+def test_a_benchmark_finds_all_that_it_imports(script, monkeypatch):
+    if "import matplotlib" in script.read_text():
+        pytest.importorskip("matplotlib")
+    monkeypatch.syspath_prepend(script.parent)
+    assert callable(runpy.run_path(str(script))["main"])

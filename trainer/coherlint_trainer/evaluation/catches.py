@@ -1,0 +1,96 @@
+"""Count the faults that a model catches, against the noise that it raises on published pages.
+
+They meet the whole linter: the exported model, the screens, the quiet places, and the merging.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from coherlint.cache.scores import ScoreCache, default_folder
+from coherlint.document import Document, Span
+from coherlint.models.folder import SCREENED, TAGGER_THRESHOLD, VECTORS, ModelFolder
+from coherlint.pipeline import analyse
+from coherlint.readers import read
+from coherlint.scoring.scorer import Scorer
+from coherlint.selection import select_findings
+from coherlint_trainer import calibration
+from coherlint_trainer.data import readable_name
+from coherlint_trainer.evaluation.planted import MEASURED, Plant, Planter
+from coherlint_trainer.evaluation.slips import RealSlip
+from coherlint_trainer.figures import percent
+from coherlint_trainer.files import Row, TrainerError
+from coherlint_trainer.pipeline import tracked
+
+CURVE = (0.02, 0.035, 0.06, 0.1, 0.2, 0.4, 0.8)
+"""Noise per 1,000 words, allowed to the network and to the tagger each."""
+Limits = Mapping[str, float]
+Trial = Callable[[Limits, bool], bool]
+"""Tells whether a fault is caught, at some thresholds and with or without the screens."""
+
+
+def catches(model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: int) -> Row:
+    """At the model's own thresholds, and along `CURVE` with its screens."""
+    folder, planter = ModelFolder.open(model), Planter(rows)
+    pages = [(readable_name(row["id"]), row["markdown"]) for row in rows]
+    whole, words = calibration.gather(model, tracked(pages, "linting"), default_folder())
+    suspected, _ = calibration.gather(model, pages, default_folder(), screened=True)
+    reviewed = calibration.reviewed_noise(pages)
+    trials: dict[str, list[Trial]] = {}
+    with closing(Scorer(folder, ScoreCache(default_folder()), None)) as scorer:
+        for family in tracked(MEASURED if words else (), "planting faults"):
+            trials[family] = [_planted(p, scorer) for p in islice(planter.plants(family), count)]
+        if not any(trials.values()):
+            raise TrainerError(
+                "the pages have no paragraph of two whole sentences to plant a fault in"
+            )
+        planted = {family: len(some) for family, some in trials.items()}
+        for slip in tracked(slips, "reading real slips"):
+            trials.setdefault(slip.kind, []).append(_real(slip, scorer))
+
+    def at(limits: Limits, screened: bool) -> Row:
+        by_page, noise = suspected if screened else whole, defaultdict[str, float](float)
+        for found in (c for candidates in by_page for c in select_findings(candidates, limits)):
+            noise[found.rule] += 1000 * calibration.noise_of(found, reviewed) / words
+        return {
+            "false_alarms": round(1000 * calibration.alarms(by_page, limits).total() / words, 3),
+            "noise": {rule: round(rate, 3) for rule, rate in sorted(noise.items()) if rate},
+            "caught": {
+                fault: percent([trial(limits, screened) for trial in some])
+                for fault, some in trials.items()
+                if some
+            },
+        }
+
+    def limits_for(rate: float) -> Limits:
+        allowed = rate * words / 1000
+        shares = calibration.SCREENED_SHARES if VECTORS in folder.sha256 else calibration.SHARES
+        tagger = {TAGGER_THRESHOLD: calibration.tagger_threshold(suspected, allowed, reviewed)}
+        return calibration.thresholds_for(suspected, allowed, folder.kind, shares) | tagger
+
+    return {
+        "words": words,
+        "planted": planted,
+        "real_slips": len(slips),
+        "sensitivities": {
+            level: at(limits, level in SCREENED) for level, limits in folder.thresholds.items()
+        },
+        "curve": [at(limits_for(rate), True) for rate in CURVE],
+    }
+
+
+def _planted(plant: Plant, scorer: Scorer) -> Trial:
+    spans = _findings(plant.page, scorer)
+    return lambda limits, screened: any(map(plant.is_hit, spans(limits, screened)))
+
+
+def _real(slip: RealSlip, scorer: Scorer) -> Trial:
+    before, after = (_findings(read(text), scorer) for text in (slip.before, slip.after))
+    return lambda *settings: slip.is_caught(before(*settings), after(*settings))
+
+
+def _findings(page: Document, scorer: Scorer) -> Callable[[Limits, bool], list[Span]]:
+    found = {s: analyse(page, "page.md", scorer, {}, screened=s).candidates for s in (False, True)}
+    return lambda limits, screened: [c.span for c in select_findings(found[screened], limits)]
