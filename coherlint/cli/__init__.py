@@ -4,6 +4,8 @@ import gc
 import sys
 
 INTERRUPTED = 130
+GARBAGE_THRESHOLD = 50_000
+"""A page is many small objects that live until its report is made, so look for garbage seldom."""
 
 
 def main() -> None:
@@ -13,6 +15,7 @@ def main() -> None:
         from coherlint.cli.exits import run_command
 
         gc.freeze()
+        gc.set_threshold(GARBAGE_THRESHOLD)
         gc.enable()
         run_command(cli)
     except KeyboardInterrupt:

@@ -121,11 +121,19 @@ class Prose:
                 first = index + len(self._pieces[number].text)
                 found.append((index, first, "code"))
         split(first, stop)
-        words = []
+        words, piece_end = [], 0
         for a, b, kind in found:
-            start, end = self._start(a), self._end(b)
+            if a >= piece_end:
+                piece = self._pieces[number := self._piece_at(a)]
+                index, style, is_literal = (
+                    self._piece_indices[number],
+                    piece.style,
+                    piece.is_literal,
+                )
+                piece_end, shift = index + len(piece.text), piece.start - index
+            is_plain = is_literal and b <= piece_end
+            start, end = (a + shift, b + shift) if is_plain else (self._start(a), self._end(b))
             outer = Span(self._markup_starts.get(a, start), self._markup_ends.get(b, end))
-            style = self._pieces[self._piece_at(a)].style
             words.append(Word(_visible(shown[a:b]), start, end, kind, style, outer))
         return words
 

@@ -22,6 +22,7 @@ FEWEST_WORDS, MOST_WORDS = 4, 100
 LOWEST_ODDS = -3.0
 """A word with lower log odds of a slip is not doubted."""
 
+_STYLES, _KINDS = {"": "", "link": LINK, "emphasis": EMPHASIS}, {"code": CODE, "url": URL}
 _STAND_INS = {CODE: "foo", URL: "url"}
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
 _MOST_PIECES = 4
@@ -74,9 +75,8 @@ def unmarked(word: str) -> str:
 
 
 def _marked(word: Word) -> str:
-    style = {"": "", "link": LINK, "emphasis": EMPHASIS}[word.style]
-    text = {"code": CODE, "url": URL}.get(word.kind) or word.text.translate(_PLAIN_QUOTES)
-    return style + text
+    text = word.text if word.text.isascii() else word.text.translate(_PLAIN_QUOTES)
+    return _STYLES[word.style] + _KINDS.get(word.kind, text)
 
 
 class WordEncoder:

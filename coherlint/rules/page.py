@@ -173,6 +173,11 @@ class Page:
         return found
 
     @cached_property
+    def lower_case(self) -> str:
+        """Each sentence after a line break."""
+        return "".join(f"\n{s.text}" for s in self.sentences).lower()
+
+    @cached_property
     def english_sections(self) -> list[Section]:
         return [section for section in self.document.sections if section.english_blocks]
 

@@ -1,14 +1,13 @@
 """Turn the tagger's slips into candidates, for the rules that report them."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
 
 from coherlint.document import Edit, Span, Word
 from coherlint.models.adapters.base import sigmoid
 from coherlint.rules.exemptions import CONTINUATION, LISTING, has_stop
-from coherlint.rules.page import LONGEST_SENTENCE, Candidate, Page, PageSentence, Repair
+from coherlint.rules.page import Candidate, Page, PageSentence, Repair
 from coherlint.rules.rule import Check, Exemption, Needs
 from coherlint.rules.word_edits import deleted, quoted, replaced
 from coherlint.scoring.slips import Slip
@@ -52,17 +51,16 @@ def slip_check(is_wanted: Callable[[Slip], bool]) -> Check:
 
 def _candidates(is_wanted: Callable[[Slip], bool], page: Page) -> Iterator[Candidate]:
     slips = {at: slip for at, slip in (page.slips or {}).items() if is_wanted(slip)}
-    pairs = _word_pairs(page) if slips else Counter()
     for at, slip in slips.items():
         s, first = page.sentences[at], slip.words[0]
         message, repair = _explained(slip, s, page.document.source.text)
         candidate = page.at_wrong_words(Span(first.start, slip.words[-1].end), message)
         candidate.score, candidate.repair = sigmoid(-slip.log_odds), repair
-        candidate.exemption = _why_sound(slip, s, pairs)
+        candidate.exemption = _why_sound(slip, s, page)
         yield candidate
 
 
-def _why_sound(slip: Slip, s: PageSentence, pairs: Counter[tuple[str, str]]) -> str:
+def _why_sound(slip: Slip, s: PageSentence, page: Page) -> str:
     word, words = slip.words[0], s.sentence.words
     at = words.index(word)
     before, after = words[max(0, at - 1)], words[min(at + 1, len(words) - 1)]
@@ -84,19 +82,19 @@ def _why_sound(slip: Slip, s: PageSentence, pairs: Counter[tuple[str, str]]) -> 
         return "it is a name"
     if slip.action == "ending" and not slip.new_word:
         return "the tagger's repair does not fit the word"
-    habits = [pairs[before.text.lower(), word.text.lower()]]
-    if slip.action != "insert":
-        habits.append(pairs[word.text.lower(), after.text.lower()])
-    return "the page words it this way throughout" if min(habits) >= _HABIT else ""
+    pairs = [(before, word), *[(word, after)] * (slip.action != "insert")]
+    is_habit = all(_uses(page, *pair) >= _HABIT for pair in pairs)
+    return "the page words it this way throughout" if is_habit else ""
 
 
-def _word_pairs(page: Page) -> Counter[tuple[str, str]]:
-    texts = (
-        [word.text.lower() for word in s.sentence.words]
-        for s in page.sentences
-        if len(s.text) < LONGEST_SENTENCE
+def _uses(page: Page, first: Word, second: Word) -> int:
+    """How often the page has them together. A word beside itself is one that opens a sentence."""
+    one, other = (re.escape(word.text.lower()) for word in (first, second))
+    # The word comes before the test of what precedes it, since that is far quicker to search for.
+    start = (
+        "\n" if first is second else rf"{one}(?<!\w{one}) ?" if first.kind == "word" else f"{one} ?"
     )
-    return Counter(pair for words in texts for pair in pairwise([*words[:1], *words]))
+    return len(re.findall(start + other + r"(?!\w)" * (second.kind == "word"), page.lower_case))
 
 
 def _explained(slip: Slip, s: PageSentence, source: str) -> tuple[str, Repair | None]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from coherlint.document import Edit, Span
 from coherlint.models.adapters.base import sigmoid
+from coherlint.models.tagger_text import FEWEST_WORDS
 from coherlint.rules.exemptions import (
     CONTINUATION,
     LABELLED,
@@ -67,15 +68,13 @@ def _doubted_endings(page: Page) -> Iterator[Candidate]:
     for candidate in page.classified_as("truncated"):
         found = _breaks_off(page, page.sentences[candidate.sentences[0]])
         found.score, s = candidate.score, page.sentences[candidate.sentences[0]]
-        if page.slips is not None and not (has_stop(s.text) or _is_cut(page, s, -1.0)):
+        if page.slips is not None and not (has_stop(s.text) or _may_be_cut(page, s)):
             found.exemption = "it only lacks its full stop"
         yield found
 
 
 def _unfinished(page: Page) -> Iterator[range]:
-    endings = (
-        s for s in page.sentences if _OPEN_END.search(s.text[-30:]) or _is_cut(page, s, -1.0)
-    )
+    endings = (s for s in page.sentences if _OPEN_END.search(s.text[-30:]) or _may_be_cut(page, s))
     return (range(s.index, s.index + 1) for s in endings)
 
 
@@ -85,6 +84,13 @@ def _tagged_cuts(page: Page) -> Iterator[Candidate]:
             candidate = _breaks_off(page, page.sentences[at])
             candidate.score = sigmoid(-slip.log_odds)
             yield candidate
+
+
+def _may_be_cut(page: Page, s: PageSentence) -> bool:
+    """The tagger knows nothing of an ending that is too short for it, or that has a comma."""
+    is_scrap = len(s.sentence.words) < FEWEST_WORDS and not has_stop(s.text)
+    is_open = s.closes_block and not s.opens_block and (is_scrap or s.text.endswith((",", ";")))
+    return (is_open and s.block.kind == "paragraph") or _is_cut(page, s, -1.0)
 
 
 def _is_cut(page: Page, s: PageSentence, log_odds: float = 0.5) -> bool:

@@ -1,11 +1,13 @@
 """The `coherlint-lsp` command."""
 
+import gc
 import os
 import sys
 
 import click
 
 from coherlint import __version__
+from coherlint.cli import GARBAGE_THRESHOLD
 
 
 @click.command("coherlint-lsp", context_settings={"help_option_names": ["-h", "--help"]})
@@ -21,6 +23,8 @@ def main() -> None:
 
     from coherlint_lsp.features import server
 
+    gc.freeze()
+    gc.set_threshold(GARBAGE_THRESHOLD)
     try:
         server.start_io(sys.stdin.buffer, protocol)
     finally:

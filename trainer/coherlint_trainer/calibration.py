@@ -47,7 +47,7 @@ SHARES = {
 On published docs, findings of `garbled` are often real, and those of `out-of-order` hardly ever.
 """
 SCREENED_SHARES = {
-    "off-topic": 0.58, "garbled": 0.02, "out-of-order": 0.3, "truncated": 0.08, "weak-flow": 0.02,
+    "off-topic": 0.55, "garbled": 0.1, "out-of-order": 0.23, "truncated": 0.1, "weak-flow": 0.02,
 }  # fmt: skip
 """The same behind the screens, where broken sentences are left to the tagger and its judge."""
 _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
@@ -126,6 +126,7 @@ def thresholds_for(
         rule: sorted(s.score for candidates in by_page for s in candidates if s.threshold == rule)
         for rule in shares
     }
+    quiet = {rule: _HIGHEST[kind] for rule in shares if not scores[rule]}
     shares = {rule: share for rule, share in shares.items() if scores[rule]}
 
     def at(count: float) -> dict[str, float]:
@@ -139,7 +140,7 @@ def thresholds_for(
             low = middle
         else:
             high = middle
-    return at(low)
+    return at(low) | quiet
 
 
 def reviewed_noise(pages: Iterable[tuple[str, str]]) -> dict[str, float]:

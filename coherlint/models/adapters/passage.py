@@ -115,7 +115,7 @@ class PassageAdapter(ModelAdapter):
 
     def _scores(self, units: Sequence[MarkedSentence], rows: Sequence[list[float]]) -> Scores:
         verdicts = [self.verdict(logits) for logits in rows]
-        windows = [Window(w, fmean(verdicts[i].score for i in w)) for w in sliding(len(units))]
+        windows = [Window(w, fmean([verdicts[i].score for i in w])) for w in sliding(len(units))]
         # Order counts once a paragraph. An intruder clears all its neighbours of being shuffled,
         # so counted for each sentence, order would make up for the intruder.
         chances = [order_score(verdicts[run.start : run.stop]) for run in paragraphs(units)]
