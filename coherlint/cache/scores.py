@@ -10,7 +10,7 @@ from coherlint.models.adapters.base import Output
 
 MAX_ENTRIES = 200_000
 """Passages and sentences: about two million words."""
-_FILE = "scores-2.sqlite"  # a change to encoding, pooling or `Doubt` needs a new number
+_FILE = "scores-1.sqlite"  # a change to encoding or pooling needs a new number
 
 
 def default_folder() -> Path:

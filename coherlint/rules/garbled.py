@@ -148,6 +148,13 @@ def _lost_starts(page: Page) -> Iterator[Candidate]:
             )
 
 
+def _possible_splices(page: Page) -> Iterator[range]:
+    """Those that the judge leaves open. A half from elsewhere shows beside its neighbours."""
+    for at, slip in (page.slips or {}).items():
+        if slip.proposal.doubt.splice_odds > -1.5 and -1.5 < slip.log_odds < 1:
+            yield range(at, at + 1)
+
+
 def _at(page: Page, hit: Hit, message: str) -> Candidate:
     return page.at_wrong_words(hit.span(), message)
 
@@ -177,6 +184,7 @@ RULE = Rule(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,
             (LISTING, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
+            _possible_splices,
         ),
     ),
 )

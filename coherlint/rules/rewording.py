@@ -25,6 +25,7 @@ _OPPOSITES = frozenset(
 )
 """Words that say little about a topic, and yet set one statement apart from its twin."""
 _COMPOUND = re.compile(r"[a-z]+['’-][a-z'’-]+")
+_DIRECTED = re.compile(r"\b(to|from|into|than|by) (?:(?:the|an?|its|your) )?(\w+)")
 _DRAWS_ON = re.compile(
     r"(?:This|That|These|So|But|However|In (?:fact|short)|Thus|Then|And|Or|Here|Such"
     r"|Instead|Therefore)\b"
@@ -103,7 +104,7 @@ def has_same_sense(first: Wording, second: Wording, cosine: Callable[[str, str],
         return False
     if _DRAWS_ON.match(second.text) and first.tokens[0] != second.tokens[0]:
         return False
-    if _have_changed_places(first.terms, second.terms):
+    if _have_changed_places(first, second):
         return False
     matcher = SequenceMatcher(None, first.tokens, second.tokens, autojunk=False)
     changes = sum(edit[0] != "equal" for edit in matcher.get_opcodes())
@@ -118,8 +119,16 @@ def _has_opposed_prefix(words: set[str]) -> bool:
     return len(set(endings)) < len(endings)
 
 
-def _have_changed_places(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-    """As in "A calls B" and "B calls A"."""
-    edits = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
-    pairs = {(first[a:b], second[c:d]) for kind, a, b, c, d in edits if kind == "replace"}
-    return any(pair[::-1] in pairs for pair in pairs)
+def _have_changed_places(first: Wording, second: Wording) -> bool:
+    """As in "A calls B" and "B calls A". A sentence's vector is the same for both."""
+    edits = SequenceMatcher(None, first.terms, second.terms, autojunk=False).get_opcodes()
+    pairs = {
+        (first.terms[a:b], second.terms[c:d]) for kind, a, b, c, d in edits if kind == "replace"
+    }
+    shared = first.term_set & second.term_set
+    one, other = (
+        {(word, stem(term)) for word, term in _DIRECTED.findall(some.text) if stem(term) in shared}
+        for some in (first, second)
+    )
+    is_redirected = {word for word, _ in one - other} & {word for word, _ in other - one}
+    return bool(is_redirected) or any(pair[::-1] in pairs for pair in pairs)

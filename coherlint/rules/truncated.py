@@ -22,6 +22,8 @@ from coherlint.rules.word_edits import quoted
 
 _NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
 _FEWEST_WORDS, _FEWEST_OTHERS, _OTHERS_FOR_EACH = 5, 2, 10
+_SURE_CUT = 4.0
+"""Below these log odds, the tagger often takes a whole sentence without its stop for a cut one."""
 _ENTRY = re.compile(rf"{LABELLED.pattern}|(?:\S+ ){{1,4}}[-–—=] ")
 _ARTICLE = re.compile(r" (?:an?|the)$")
 _OPEN_END = re.compile(
@@ -108,7 +110,13 @@ def _breaks_off(page: Page, s: PageSentence) -> Candidate:
         (word for word in reversed(s.sentence.words) if word.kind != "punctuation"),
         s.sentence.words[-1],
     )
-    candidate = page.candidate(s.index, f"This sentence breaks off after {quoted(last.text)}.")
+    is_sure = (
+        has_stop(s.text) or _OPEN_END.search(f"{s.text[-30:]}.") or _is_cut(page, s, _SURE_CUT)
+    )
+    doubt = "" if is_sure else ", or lacks its full stop"
+    candidate = page.candidate(
+        s.index, f"This sentence breaks off after {quoted(last.text)}{doubt}."
+    )
     candidate.focus = Span(last.start, last.end)
     return candidate
 

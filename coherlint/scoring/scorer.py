@@ -26,6 +26,7 @@ from coherlint.models.folder import (
     ModelFolder,
 )
 from coherlint.models.parts import ModelParts
+from coherlint.models.tagger_text import Doubt
 
 Progress = Callable[[int, int], None]
 """Told how many of how many passages are done. It may raise to abandon the work."""
@@ -60,7 +61,7 @@ class Scorer:
     def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of the model's network."""
         return self._answer(
-            (NETWORK, TOKENIZER),
+            self._checksums(NETWORK, TOKENIZER),
             lambda request: self.adapter.infer(self.parts.network, request),
             requests,
             progress,
@@ -69,7 +70,7 @@ class Scorer:
     def tag(self, sentences: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of its tagger, for sentences given as words."""
         return self._answer(
-            (TAGGER, TAGGER_TOKENIZER),
+            [*self._checksums(TAGGER, TAGGER_TOKENIZER), *Doubt._fields],
             lambda words: self.parts.tagger.infer(words),
             sentences,
             progress,
@@ -78,25 +79,26 @@ class Scorer:
     def probe(self, readings: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of its judge's probes."""
         return self._answer(
-            (NETWORK, TOKENIZER, JUDGE),
+            self._checksums(NETWORK, TOKENIZER, JUDGE),
             lambda reading: self.parts.judge.infer(self.parts.network, reading),
             readings,
             progress,
         )
 
+    def _checksums(self, *files: str) -> list[str]:
+        return [self.model.sha256[name] for name in files]
+
     def _answer(
         self,
-        files: Sequence[str],
+        source: Sequence[str],
         infer: Callable[[Request], Output],
         requests: Sequence[Request],
         progress: Progress | None,
     ) -> list[Output]:
-        """`files` are those of the model that `infer` depends on."""
+        """`source` names what the outputs of `infer` depend on, besides its request."""
         if not requests:
             return []
-        identity = " ".join(
-            (self.model.kind, *map(self.model.sha256.__getitem__, files), self.platform)
-        )
+        identity = " ".join((self.model.kind, *source, self.platform))
         texts = ("\n".join((identity, *request)) for request in requests)
         keys = [hashlib.sha256(text.encode()).digest()[:16] for text in texts]
         with self._memory_lock:

@@ -9,8 +9,8 @@ from coherlint.models.proposals import Proposal, propose
 from coherlint.models.tagger_text import FEWEST_WORDS, MOST_WORDS, doubts_of, tagger_words
 from coherlint.scoring.scorer import Progress, Scorer
 
-SUSPECT_ODDS = 0.0
-"""A slip that the tagger doubts less is dropped unjudged. About one sentence in 40 has more."""
+SUSPECT_ODDS = 0.25
+"""A slip that the tagger doubts less is dropped unjudged. About one sentence in 30 has more."""
 _CUT_ODDS = -2.0
 
 

@@ -3,11 +3,12 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from coherlint.models.folder import BUNDLED, checksums
-from pages import CLEAN, PASTED
+from pages import PASTED
 
 
 def _edit_manifest(model, **changes):
@@ -15,8 +16,8 @@ def _edit_manifest(model, **changes):
     (model / "model.json").write_text(json.dumps(manifest | changes))
 
 
-def _not_a_network(model):
-    (model / "model.onnx").write_bytes(b"not a network")
+def _unreadable(name, model):
+    (model / name).write_bytes(b"not a network")
     _edit_manifest(model, sha256=checksums(model, has_tagger=True))
 
 
@@ -31,11 +32,11 @@ def _not_a_network(model):
         (lambda model: _edit_manifest(model, thresholds=[]), "corrupt"),
         (lambda model: _edit_manifest(model, format=99), "format 99"),
         (lambda model: _edit_manifest(model, kind="oracle"), "kind 'oracle'"),
-        (_not_a_network, "cannot be run"),
+        *((partial(_unreadable, name), "cannot be run") for name in ("model.onnx", "vectors.npy")),
     ],
 )
 def test_a_bad_model_is_one_line_and_exit_2(project, damage, cause):
-    project.write("a.md", CLEAN)
+    project.write("a.md", PASTED)
     project.write("b.md", PASTED)
     damage(shutil.copytree(BUNDLED, project.root / ".model"))
     result = project.run("--model", ".model")

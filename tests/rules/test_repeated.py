@@ -6,10 +6,8 @@ from pages import LONG, REPEAT
 FULLER = LONG.replace("The scheduler", "The `cron` scheduler")
 
 
-SALTED = "The installer checks the signature of each package automatically, so no extra steps are required."
-SALTED_AGAIN = (
-    "The installer automatically checks each package signature, so no further steps are needed."
-)
+EXPIRED = "Expired sessions are removed from the database by a nightly cleanup job."
+EXPIRED_AGAIN = "A nightly cleanup job deletes the expired sessions in the database."
 WHOLE = f"{LONG} It then moves the job to a list that you can inspect."
 
 
@@ -32,7 +30,7 @@ def test_a_repeat_points_at_the_other_copy(linter):
             "The log is rotated when the server restarts. Restarting the server rotates the log.",
             "Restarting the server rotates the log.",
         ),
-        (f"{SALTED} {SALTED_AGAIN}", SALTED_AGAIN),
+        (f"{EXPIRED} {EXPIRED_AGAIN}", EXPIRED_AGAIN),
         (f"{WHOLE}\n\n    a\n\nThen run this:\n\n    b\n\n{WHOLE}", WHOLE),
         (
             f"{LONG}\n\nBefore it gives up, the scheduler will retry a failed job three times.",

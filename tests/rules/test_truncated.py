@@ -66,3 +66,18 @@ def test_a_missing_stop_is_named_and_offered_as_an_unsafe_fix(linter):
     (finding,) = linter.check(text).findings
     assert "no full stop" in finding.message
     assert (fixed("truncated", text), fixed("truncated", text, True)) == (text, f"{text}.")
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("Both mechanisms are", 'This sentence breaks off after "are", or lacks its full stop.'),
+        ("Please stop the", 'This sentence breaks off after "the".'),
+        (
+            "If the job fails again,",
+            'This sentence breaks off after "again", or lacks its full stop.',
+        ),
+    ],
+)
+def test_a_scrap_at_the_end_of_a_paragraph_is_found(linter, ending, message):
+    assert [f.message for f in linter.check(f"{LONG} {ending}").findings] == [message]

@@ -55,8 +55,8 @@ class Judging:
     layers: int = 8
     """How many of the passage network's layers it runs."""
     most_cases: int = 30_000
-    splices_per_slip: float = 0.3
-    """How common splices are taken to be. More finds more of them, with more noise."""
+    splices_per_slip: float = 0.8
+    """The weight of planted splices against real slips. More finds more splices, fewer slips."""
 
 
 @dataclass(frozen=True)
