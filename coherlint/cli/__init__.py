@@ -4,8 +4,8 @@ import gc
 import sys
 
 INTERRUPTED = 130
-GARBAGE_THRESHOLD = 50_000
-"""A page is many small objects that live until its report is made, so look for garbage seldom."""
+GARBAGE_THRESHOLDS = 50_000, 0, 0
+"""A page is many small objects that die together, so look for garbage seldom, but at all ages."""
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
         from coherlint.cli.exits import run_command
 
         gc.freeze()
-        gc.set_threshold(GARBAGE_THRESHOLD)
+        gc.set_threshold(*GARBAGE_THRESHOLDS)
         gc.enable()
         run_command(cli)
     except KeyboardInterrupt:

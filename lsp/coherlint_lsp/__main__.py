@@ -7,7 +7,7 @@ import sys
 import click
 
 from coherlint import __version__
-from coherlint.cli import GARBAGE_THRESHOLD
+from coherlint.cli import GARBAGE_THRESHOLDS
 
 
 @click.command("coherlint-lsp", context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,7 +24,7 @@ def main() -> None:
     from coherlint_lsp.features import server
 
     gc.freeze()
-    gc.set_threshold(GARBAGE_THRESHOLD)
+    gc.set_threshold(*GARBAGE_THRESHOLDS)
     try:
         server.start_io(sys.stdin.buffer, protocol)
     finally:
