@@ -38,7 +38,10 @@ class Judge:
         table = json.loads(described)
         self._layers = int(table["layers"])
         self._probes = np.array([table["probes"][name] for name in PROBES], np.float64)
-        self._weights = [dict(table["weights"][name]) for name in Judgement._fields]
+        self._weights = [
+            {key: float(weight) for key, weight in table["weights"][name].items()}
+            for name in Judgement._fields
+        ]
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
         """What each of the probes says."""

@@ -31,6 +31,12 @@ SLIPS = [
         "Add the key to your settings file before you start.",
     ),
     (
+        "This will allows you to skip the slow check.",
+        "grammar",
+        "allows",
+        "This will allow you to skip the slow check.",
+    ),
+    (
         "This setting allow you to skip the slow check.",
         "grammar",
         "allow",
