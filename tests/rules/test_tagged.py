@@ -31,10 +31,10 @@ SLIPS = [
         "Add the key to your settings file before you start.",
     ),
     (
-        "This will allows you to skip the slow check.",
+        "A second worker will allows more jobs to run at once.",
         "grammar",
         "allows",
-        "This will allow you to skip the slow check.",
+        "A second worker will allow more jobs to run at once.",
     ),
     (
         "This setting allow you to skip the slow check.",
