@@ -163,6 +163,10 @@ class Document:
     def sentences(self) -> list[Sentence]:
         return [sentence for block in self.blocks for sentence in block.sentences]
 
+    @property
+    def english_sections(self) -> list[Section]:
+        return [section for section in self.sections if section.english_blocks]
+
     @cached_property
     def anchors(self) -> Anchors:
         return self.find_anchors(self)

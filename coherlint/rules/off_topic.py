@@ -14,7 +14,7 @@ def _strangers(page: Page) -> Iterator[range]:
     from coherlint.scoring.screens import off_topic_odds
 
     assert page.vectors
-    odds = off_topic_odds(page.english_sections, page.off_topic_bias, page.vectors())
+    odds = off_topic_odds(page.document.english_sections, page.off_topic_bias, page.vectors())
     return (range(at, at + 1) for at, some in enumerate(odds) if some > _STRANGE)
 
 

@@ -178,13 +178,9 @@ class Page:
         return "".join(f"\n{s.text}" for s in self.sentences).lower()
 
     @cached_property
-    def english_sections(self) -> list[Section]:
-        return [section for section in self.document.sections if section.english_blocks]
-
-    @cached_property
     def off_topic_bias(self) -> list[float]:
         """How few of each sentence's words the rest of the page has, in log odds."""
-        return page_bias(self.english_sections)
+        return page_bias(self.document.english_sections)
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
         """Search every sentence's `prose` at once. Each is one line of the searched text."""

@@ -100,7 +100,7 @@ def has_same_sense(first: Wording, second: Wording, cosine: Callable[[str, str],
     fixed = own & (first.fixed | second.fixed | _OPPOSITES) - _NO_CONTRAST
     if not all(map(_COMPOUND.fullmatch, fixed)) or not second.text.endswith("."):
         return False
-    if first.tokens.count("not") != second.tokens.count("not") or _has_opposed_prefix(own):
+    if first.tokens.count("not") != second.tokens.count("not") or _two_end_alike(own):
         return False
     if _DRAWS_ON.match(second.text) and first.tokens[0] != second.tokens[0]:
         return False
@@ -113,8 +113,8 @@ def has_same_sense(first: Wording, second: Wording, cosine: Callable[[str, str],
     return changes > 2 and cosine(first.text, second.text) > _SAME_SENSE
 
 
-def _has_opposed_prefix(words: set[str]) -> bool:
-    """As in "synchronous" and "asynchronous", or "encode" and "decode"."""
+def _two_end_alike(words: set[str]) -> bool:
+    """Opposites often do, as in "synchronous" and "asynchronous", or "encode" and "decode"."""
     endings = [word[-4:] for word in words if len(word) > 4 and not word.endswith(("ing", "tion"))]
     return len(set(endings)) < len(endings)
 

@@ -43,7 +43,7 @@ def score_page(
     bias: Sequence[float] | None = None,
 ) -> PageScores:
     """`suspects` are runs of sentences within a section. `bias` is from `page_bias`, if known."""
-    sections = [section for section in document.sections if section.english_blocks]
+    sections = document.english_sections
     bias = page_bias(sections) if bias is None else bias
     units = [*map(section_units, sections)]
     starts = [0, *accumulate(map(len, units))]
