@@ -11,12 +11,13 @@ from typing import Self
 from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.errors import InputError, SettingsError, unknown
+from coherlint.heat import score_report
 from coherlint.models.folder import BUNDLED, SCREENED, SENSITIVITIES, ModelFolder
-from coherlint.pipeline import Join, analyse, needs_model, score_report
+from coherlint.pipeline import Join, analyse, needs_model
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.scoring.page import score_lists
+from coherlint.scoring.page import score_lists, weigher
 from coherlint.scoring.scorer import Progress, Scorer
 
 
@@ -98,14 +99,17 @@ class Linter:
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> ScoreReport:
         """Score every sentence and window of `text`."""
-        return score_report(read(text, filename), filename, self._scorer, progress)
+        settings = self._scorer, self._thresholds, self._rules, progress
+        checked = analyse(read(text, filename), filename, *settings, screened=self._screened)
+        return score_report(checked, *settings)
 
     def score_documents(
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None
     ) -> list[float]:
         """One score for each list of sentences. An empty list has no fault, and scores 1."""
         run = partial(self._scorer.run, progress=progress)
-        return [scores.overall for scores in score_lists(self._scorer.adapter, run, documents)]
+        scored = score_lists(self._scorer.adapter, run, documents, weigher(self._scorer))
+        return [scores.overall for scores in scored]
 
     def close(self) -> None:
         """Stop the worker threads and close the cache."""

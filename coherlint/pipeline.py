@@ -6,19 +6,24 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coherlint.document import Document, Source
 from coherlint.fixes import sound_repairs, to_fix
+from coherlint.models.classes import RunFault
 from coherlint.models.folder import JUDGE, TAGGER_THRESHOLD, VECTORS
-from coherlint.results import Finding, Report, ScoreReport, SentenceScore, WindowScore
+from coherlint.results import Finding, Report
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
-from coherlint.scoring.page import score_page
+from coherlint.scoring.page import score_page, section_texts, weigher
 from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.scoring.slips import Slip, find_slips, judge_slips
 from coherlint.selection import Decision, Outcome, decide
 from coherlint.suppression import Suppressions
+
+if TYPE_CHECKING:
+    from coherlint.scoring.weighing import Weighing
 
 
 @dataclass(frozen=True)
@@ -102,18 +107,18 @@ def analyse(
     screened: bool = False,
 ) -> Analysis:
     """If `screened`, the slow network reads only the passages that the rules' screens suspect."""
-    has_vectors = VECTORS in scorer.model.sha256
-    vectors = (lambda: scorer.parts.vectors) if has_vectors else None
+    vectors = (lambda: scorer.parts.vectors) if VECTORS in scorer.model.sha256 else None
     page = Page(document, filename, previous=previous, vectors=vectors)
     if scorer.model.tags and needs_model(selected):
         page.slips = find_slips(document, scorer, progress)
         if JUDGE in scorer.model.sha256 and (doubted := _doubted(page, page.slips)):
             page.slips |= judge_slips(doubted, scorer, progress)
     if _any_needs(Needs.SCORES, selected):
-        suspects = _suspects(page) if has_vectors and page.sentences else ()
-        page.scores = score_page(
-            document, scorer, progress, suspects, screened and has_vectors, page.off_topic_bias
-        )
+        sections, weigh = section_texts(document), weigher(scorer)
+        weighing = weigh(sections) if weigh and sections else None
+        suspects = _suspects(page, weighing) if weighing else ()
+        only_suspects = screened and weighing is not None
+        page.scores = score_page(sections, scorer, progress, weighing, suspects, only_suspects)
     return analyse_page(page, thresholds, selected)
 
 
@@ -123,12 +128,21 @@ def _doubted(page: Page, slips: Mapping[int, Slip]) -> dict[int, Slip]:
     return {at: slips[at] for at in found if slips[at].action != "cut"}
 
 
-def _suspects(page: Page) -> Iterator[range]:
+def screened_runs(page: Page) -> Iterator[tuple[RunFault | None, list[range]]]:
     """Of every rule, so that what one rule reports does not depend on which others are on."""
     for check in (check for rule in RULES.values() for check in rule.checks):
-        for run in check.screen(page):
-            if not any(e.applies(page.sentences[at]) for e in check.exemptions for at in run):
-                yield run
+        if check.screen:
+            runs = [
+                run
+                for run in check.screen.runs(page)
+                if not any(e.applies(page.sentences[at]) for e in check.exemptions for at in run)
+            ]
+            yield check.screen.fault, runs
+
+
+def _suspects(page: Page, weighing: "Weighing") -> Iterator[range]:
+    for fault, runs in screened_runs(page):
+        yield from weighing.suspects(fault, runs) if fault else runs
 
 
 def analyse_page(
@@ -152,25 +166,6 @@ def analyse_page(
         _candidates(page, filter(running.__contains__, RULES), available), thresholds
     )
     return Analysis(page, [*map(final, decisions)], suppressions)
-
-
-def score_report(
-    document: Document, filename: str, scorer: Scorer, progress: Progress | None
-) -> ScoreReport:
-    page = Page(document, filename, score_page(document, scorer, progress))
-    verdicts, place = page.scores.verdicts, document.source.range
-    scores = {s.sentence: verdicts[s.index].score for s in page.sentences if s.before or s.after}
-    sentences = [
-        SentenceScore(*place(s.start, s.end), s.text, scores.get(s), at == 0)
-        for block in document.blocks
-        for at, s in enumerate(block.sentences)
-    ]
-    index = {sentence: at for at, sentence in enumerate(document.sentences)}
-    windows = [
-        WindowScore(tuple(index[page.sentences[at].sentence] for at in members), score)
-        for members, score in page.scores.windows
-    ]
-    return ScoreReport(filename, page.scores.score, sentences, windows)
 
 
 def needs_model(rules: Collection[str]) -> bool:

@@ -86,6 +86,9 @@ class SentenceScore:
     text: str
     score: float | None
     opens_paragraph: bool = False
+    reported_by: tuple[str, ...] = ()
+    """The rules whose findings cover it."""
+    nearly_reported_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
 
 def _precedence(candidate: Candidate) -> tuple[bool, int, bool, float, Span]:
     """A candidate that names its words says more than one that blames a whole sentence."""
-    priority = -RULES[candidate.rule].priority
+    priority = -RULES[candidate.rule].priority - candidate.outranks
     return not candidate.exact, priority, candidate.focus is None, candidate.score, candidate.span
 
 

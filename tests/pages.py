@@ -17,3 +17,50 @@ MENDED = REPEAT.replace(f"{TWICE} ", "", 1)
 SECOND_REPEAT = "\n# Keys\n\nKeys are stored in the vault. Keys are stored in the vault.\n"
 CUT_OFF = "# Backups\n\nBackups run every night. To restore one, stop the service and copy the\n"
 LONG = "The scheduler retries each failed job three times before it gives up."
+HOW_TO = [
+    [
+        "This guide shows how to restore a database from a nightly backup.",
+        "You need the `dbtool` command and access to the backup bucket.",
+    ],
+    [
+        "First, download the newest archive from the bucket.",
+        "The archive holds a dump of the database and a checksum.",
+        "Compare that checksum with the one in the backup log.",
+    ],
+    [
+        "Once the checksums match, stop the database and load the dump.",
+        "Loading takes about a minute for each gigabyte.",
+    ],
+    [
+        "Finally, start the database again and run a test query.",
+        "If the query returns your data, the restore is complete.",
+    ],
+]
+ESSAY = [
+    [
+        "Every town should keep its public library open in the evening.",
+        "At present, most libraries close before working people can reach them.",
+    ],
+    [
+        "The first reason is that many pupils have no quiet place to study.",
+        "Their homes are crowded and noisy.",
+        "For these pupils, an evening at a library desk is the only chance to do homework.",
+    ],
+    [
+        "Another reason is that libraries lend computers as well as books.",
+        "People who cannot afford one use them to apply for jobs.",
+    ],
+    [
+        "In conclusion, a few more opening hours would help those who need the library most.",
+        "The cost to the town would be small.",
+    ],
+]
+FOREIGN_PARAGRAPH = [
+    "Sourdough bread rises without any bought yeast.",
+    "The baker mixes flour and water, and lets the dough ferment overnight.",
+    "A hot oven then gives the loaf its dark crust.",
+]
+
+
+def joined(paragraphs):
+    return "\n\n".join(map(" ".join, paragraphs)) + "\n"

@@ -89,6 +89,18 @@ def _shared_options(command: F) -> F:
     return command
 
 
+def _rule_choices(command: F) -> F:
+    options = (
+        click.option("--sensitivity", type=click.Choice(SENSITIVITIES), help="[default: normal]"),
+        _rules_option("--select", "Report only these rules, separated by commas."),
+        _rules_option("--extend-select", "Report these rules as well."),
+        _rules_option("--ignore", "Do not report these rules."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def _batch(options: dict[str, Any]) -> Batch:
     paths, stdin_name = options.pop("paths"), options.pop("stdin_filename")
     config, exclude, include = (options.pop(name) for name in ("config", "exclude", "include"))
@@ -104,10 +116,7 @@ def _batch(options: dict[str, Any]) -> Batch:
 
 @cli.command()
 @click.option("--format", type=click.Choice(FORMATS), help="How to report. [default: full]")
-@click.option("--sensitivity", type=click.Choice(SENSITIVITIES), help="[default: normal]")
-@_rules_option("--select", "Report only these rules, separated by commas.")
-@_rules_option("--extend-select", "Report these rules as well.")
-@_rules_option("--ignore", "Do not report these rules.")
+@_rule_choices
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix: apply the other fixes too.")
 @click.option("--dry-run", is_flag=True, help="With --fix: print a diff, and write nothing.")
@@ -134,6 +143,7 @@ def check(write_baseline: Path | None, fix: bool, **options: Any) -> int:
 
 @cli.command()
 @click.option("--format", "form", type=click.Choice([*SCORE_FORMATS]), default="full")
+@_rule_choices
 @_shared_options
 def score(form: str, **options: Any) -> int:
     """Show every sentence's score as a heat map."""

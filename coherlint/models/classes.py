@@ -1,4 +1,18 @@
 """What a passage model can say of a sentence, in the order of its outputs."""
 
+from enum import StrEnum
+
 CLASSES = ("sound", "off-topic", "out-of-order", "garbled", "truncated")
 SOUND, OFF_TOPIC, OUT_OF_ORDER, GARBLED, TRUNCATED = range(len(CLASSES))
+JOINS = ("follows", "skips", "goes-back")
+"""How the sentence is joined to the one before it. One from another text counts as a skip."""
+FOLLOWS, SKIPS, GOES_BACK = range(len(JOINS))
+OUTPUTS = (*CLASSES, *JOINS)
+
+
+class RunFault(StrEnum):
+    """A fault of a run of sentences, for which a model may have regressions."""
+
+    STRAY_SENTENCE = "stray sentence"
+    FOREIGN_PARAGRAPH = "foreign paragraph"
+    SHUFFLED_PARAGRAPH = "shuffled paragraph"

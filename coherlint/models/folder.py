@@ -15,12 +15,12 @@ FORMAT = 2
 """Format 2 may have a tagger. A folder of format 1 is read as one that has none."""
 MANIFEST, NETWORK, TOKENIZER = "model.json", "model.onnx", "tokenizer.json"
 TAGGER, TAGGER_TOKENIZER = "tagger.onnx", "tagger-tokenizer.json"
-VECTORS, JUDGE = "vectors.npy", "judge.json"
+VECTORS, JUDGE, REGRESSIONS = HELPERS = "vectors.npy", "judge.json", "regressions.json"
 """A folder with a tagger may have these too."""
 TAGGER_THRESHOLD = "tagger"
 SENSITIVITIES = ("low", "normal", "high")
 SCREENED = ("low", "normal")
-"""At these, a model with vectors reads only the passages that a cheap screen suspects."""
+"""At these, a model with regressions reads only the passages that a cheap screen suspects."""
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ class ModelFolder:
 
 
 def checksums(path: Path, has_tagger: bool = False) -> dict[str, str]:
-    names = _files(has_tagger, [name for name in (VECTORS, JUDGE) if (path / name).exists()])
+    names = _files(has_tagger, [name for name in HELPERS if (path / name).exists()])
     return {name: hashlib.sha256(_content(path / name)).hexdigest() for name in names}
 
 
 def _files(has_tagger: bool, listed: Container[str]) -> tuple[str, ...]:
-    helpers = (name for name in (VECTORS, JUDGE) if name in listed)
+    helpers = (name for name in HELPERS if name in listed)
     return NETWORK, TOKENIZER, *(TAGGER, TAGGER_TOKENIZER, *helpers) * has_tagger
 
 
@@ -91,6 +91,8 @@ def _manifest(path: Path) -> dict[str, Any]:
                 f"and this release of coherlint reads formats up to {FORMAT}"
             )
         tags = tuple(map(str, manifest["tagger"]["tags"])) if "tagger" in manifest else ()
+        if REGRESSIONS in manifest["sha256"] and VECTORS not in manifest["sha256"]:
+            raise KeyError(VECTORS)
         return {
             "tags": tags,
             "name": str(manifest["name"]),

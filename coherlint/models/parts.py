@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
     from coherlint.models.judge import Judge
+    from coherlint.models.regressions import Regressions
     from coherlint.models.runtime import Runtime
     from coherlint.models.tagger import TaggerRuntime
     from coherlint.models.vectors import SentenceVectors
@@ -51,6 +52,12 @@ class ModelParts:
         from coherlint.models.judge import Judge
 
         return self._once(folder.JUDGE, Judge)
+
+    @property
+    def regressions(self) -> "Regressions":
+        from coherlint.models.regressions import Regressions
+
+        return self._once(folder.REGRESSIONS, Regressions)
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -1,21 +1,36 @@
 """The heat map of `coherlint score`, for a terminal."""
 
+import textwrap
 from collections.abc import Iterator
 
 from click import style
 
-from coherlint.reports.reporter import Reporter
+from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.text import inert, inert_path, wrap
-from coherlint.results import ScoreReport
+from coherlint.results import ScoreReport, SentenceScore
 
-# Upper bound, name, terminal colour. Sound prose mostly scores above the last bound but one.
-_BANDS = ((0.05, "poor", "red"), (0.25, "weak", "yellow"), (1.01, "sound", "green"))
+_COLOURS = {"poor": "red", "weak": "yellow", "sound": None, "unscored": "bright_black"}
+MARKS = {
+    "poor": "Red: coherlint reports this sentence, under the rule in brackets.",
+    "weak": "Amber: it comes near to being reported.",
+}
+TERMS = (
+    "Scores run from 0 to 1, and higher is better. A sentence's score is how well it fits its "
+    "place. Sound list items and lead-ins often score low, and are not reported.",
+    "A window is a sentence with the two before it, and has the mean of their scores.",
+    "The page's score also weighs the order and topic of its paragraphs. Use it to compare "
+    "versions of one page.",
+)
 _BAR = 8
 
 
 class HeatMap(Reporter[ScoreReport]):
     def page(self, report: ScoreReport) -> Iterator[str]:
         return _rows(report, self.columns)
+
+    def end(self, tally: Tally) -> Iterator[str]:
+        for name, text in (*MARKS.items(), *(("unscored", text) for text in TERMS)):
+            yield style(textwrap.fill(text, max(20, self.columns)), fg=_COLOURS[name])
 
 
 REPORTER = HeatMap
@@ -29,13 +44,13 @@ def _rows(report: ScoreReport, columns: int) -> Iterator[str]:
     for at, sentence in enumerate(report.sentences):
         if sentence.opens_paragraph and at:
             yield ""
-        name, colour = band(sentence.score)
+        colour = _COLOURS[band(sentence)]
         bar = "█" * round(_BAR * (sentence.score or 0))
         cells = style(f"{score_label(sentence.score)} {bar:·<{_BAR}}", fg=colour)
         margin = f"{sentence.start.line:>5}   {cells}   {score_label(ending_at.get(at))}  "
-        text = inert(sentence.text)
+        text = f"{inert(sentence.text)} {mark_label(sentence)}".rstrip()
         for start, stop in wrap(text, max(20, columns - _BAR - 22)):
-            yield margin + style(text[start:stop].rstrip(), fg=None if name == "sound" else colour)
+            yield margin + style(text[start:stop].rstrip(), fg=colour)
             margin = " " * (_BAR + 20) + style("· ", dim=True)
     yield ""
 
@@ -48,7 +63,13 @@ def score_label(score: float | None) -> str:
     return "   -" if score is None else f"{score:.2f}"
 
 
-def band(score: float | None) -> tuple[str, str]:
-    if score is None:
-        return "unscored", "bright_black"
-    return next((name, colour) for bound, name, colour in _BANDS if score < bound)
+def band(sentence: SentenceScore) -> str:
+    if sentence.reported_by or sentence.nearly_reported_by:
+        return "poor" if sentence.reported_by else "weak"
+    return "unscored" if sentence.score is None else "sound"
+
+
+def mark_label(sentence: SentenceScore) -> str:
+    """What the colour means, for those who cannot see it."""
+    rules = ", ".join(sentence.reported_by or sentence.nearly_reported_by)
+    return rules and f"[{'' if sentence.reported_by else 'near '}{rules}]"

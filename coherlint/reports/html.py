@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from coherlint.reports.heat_map import band, page_label, score_label
+from coherlint.reports.heat_map import MARKS, TERMS, band, mark_label, page_label, score_label
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.text import inert
 from coherlint.results import ScoreReport
@@ -15,9 +15,10 @@ h2{font-size:1.1rem;border-bottom:1px solid #8886;margin-top:2.5rem}
 small,p::before{color:#70757a;font-weight:400}p{position:relative}
 p::before{content:attr(data-line);position:absolute;right:100%;margin:.3em 1em;font-size:.75em;
 white-space:nowrap}
-span{border-radius:3px;padding:1px 0;background:rgb(235 80 40/var(--heat,0))}
-.poor{text-decoration:underline wavy #c62300}.unscored{color:#70757a}
-.poor::after,.weak::after{content:attr(data-score);font-size:.7em;vertical-align:super;margin:.3em}
+span{border-radius:3px;padding:1px 0}ul{font-size:.85em;padding:0;list-style:none}li{margin:.3em 0}
+.poor{background:#eb3c2859;text-decoration:underline wavy #c62300}.weak{background:#ffb3004d}
+.unscored{color:#70757a}
+.poor::after,.weak::after{content:attr(data-mark);font-size:.7em;vertical-align:super;margin:.3em}
 @media(prefers-color-scheme:dark){body{color:#e6e6e6;background:#17191c}}
 """
 
@@ -32,14 +33,15 @@ REPORTER = Html
 
 def _section(report: ScoreReport) -> str:
     parts = [f"<h2>{escape(inert(report.path))} <small>{page_label(report)}</small></h2>"]
-    for sentence in report.sentences:
+    ending_at = {window.sentences[-1]: window.score for window in report.windows}
+    for at, sentence in enumerate(report.sentences):
         if sentence.opens_paragraph:
             parts.append(f'<p data-line="{sentence.start.line}">')
-        score = score_label(sentence.score).strip()
-        heat = 0 if sentence.score is None else 0.55 * (1 - sentence.score) ** 3
+        score, window = (score_label(x).strip() for x in (sentence.score, ending_at.get(at)))
         parts.append(
-            f'<span class="{band(sentence.score)[0]}" style="--heat:{heat:.2f}" '
-            f'data-score="{score}" title="line {sentence.start.line}, score {score}">'
+            f'<span class="{band(sentence)}" data-mark="{mark_label(sentence)}" '
+            f'data-score="{score}" title="line {sentence.start.line}, '
+            f'score {score}, window {window}">'
             f"{escape(inert(sentence.text))}</span>"
         )
     return "\n".join(parts)
@@ -52,8 +54,10 @@ def _page(model: str, sections: Sequence[str]) -> str:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none';style-src 'unsafe-inline'">
 <title>coherlint heat map</title><style>{_STYLE}</style>
 <h1>coherlint heat map</h1>
-<small>The redder a sentence, the worse it fits. Scores run from 0 to 1; point at a sentence to see
-its own. Grey text was not scored. Model: {escape(model)}.</small>
+<ul>{"".join(f'<li class="{name}">{escape(text)}' for name, text in MARKS.items())}
+{"".join(f"<li>{escape(text)}" for text in (TERMS[0], TERMS[2]))}
+<li>Point at a sentence to see its score and its window's. {escape(TERMS[1])}
+<li>Grey text was not scored. Model: {escape(model)}.</ul>
 {"".join(sections)}
 </html>"""
     return page.encode("ascii", "xmlcharrefreplace").decode()

@@ -52,3 +52,7 @@ NOT_RUNNING_PROSE = (
     Exemption("it is a closing pointer", lambda s: s.closes_block and POINTER.match(s.text)),
 )
 """For the rules about topic and order."""
+
+
+def is_running_prose(sentence: PageSentence) -> bool:
+    return not any(exemption.applies(sentence) for exemption in NOT_RUNNING_PROSE)

@@ -7,7 +7,7 @@ from coherlint.document import Word
 from coherlint.document.terms import SMALL
 from coherlint.rules.exemptions import LISTING, NOT_A_WHOLE_SENTENCE, word_count
 from coherlint.rules.page import Candidate, Hit, Page, Repair
-from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.rule import Check, Exemption, Needs, Rule, Screen
 from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import deleted, quoted
 
@@ -184,7 +184,7 @@ RULE = Rule(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,
             (LISTING, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
-            _possible_splices,
+            Screen(_possible_splices),
         ),
     ),
 )

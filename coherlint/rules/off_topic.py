@@ -1,21 +1,45 @@
 """The `off-topic` rule."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
-from coherlint.rules.exemptions import NOT_RUNNING_PROSE
-from coherlint.rules.page import Page
-from coherlint.rules.rule import Check, Needs, Rule
+from coherlint.models.classes import RunFault
+from coherlint.rules.exemptions import NOT_RUNNING_PROSE, is_running_prose
+from coherlint.rules.page import Candidate, Page
+from coherlint.rules.rule import Check, Needs, Rule, Screen
 
-_STRANGE = -1.0
-"""The screen's log odds. About one published sentence in 75 has higher ones."""
+_LONGEST_PARAGRAPH = 12
+"""In sentences. More would not fit a passage together with their neighbours."""
 
 
-def _strangers(page: Page) -> Iterator[range]:
-    from coherlint.scoring.screens import off_topic_odds
+def _sentences(page: Page) -> list[range]:
+    return [range(s.index, s.index + 1) for s in page.sentences]
 
-    assert page.vectors
-    odds = off_topic_odds(page.document.english_sections, page.off_topic_bias, page.vectors())
-    return (range(at, at + 1) for at, some in enumerate(odds) if some > _STRANGE)
+
+def _paragraphs(page: Page) -> list[range]:
+    """Of two paragraphs that do not agree, it takes a third to tell which is the foreign one.
+
+    The first of a section is what its heading announces, and is left alone.
+    """
+    sizes = Counter(id(page.sentences[run.start].section) for run in page.paragraphs)
+    return [
+        run
+        for run in page.paragraphs
+        if 1 < len(run) <= _LONGEST_PARAGRAPH
+        if (first := page.sentences[run.start]).before and sizes[id(first.section)] > 2
+        if is_running_prose(first) and not first.block.followed_by
+    ]
+
+
+def _foreign(page: Page) -> Iterator[Candidate]:
+    runs = _paragraphs(page)
+    for run, score in zip(
+        runs, page.scores.soundness(RunFault.FOREIGN_PARAGRAPH, runs), strict=True
+    ):
+        if score < 1:
+            message = "This paragraph is about something other than the rest of its section."
+            yield replace(page.candidate(run, message, score), outranks=True)
 
 
 RULE = Rule(
@@ -23,7 +47,7 @@ RULE = Rule(
     position=1,
     message="This sentence does not belong between its neighbours.",
     advice="Move it to where its subject is discussed, tie it to this one, or delete it.",
-    what="A sentence that does not belong between its neighbours.",
+    what="A sentence or paragraph that does not belong between its neighbours.",
     why="It is often left from a paste or a merge, and readers stop to look for the link.",
     example="The server keeps each response in its cache for an hour. During that hour, requests "
     "for the same page are answered from the cache. Penguins huddle together to survive "
@@ -37,7 +61,8 @@ RULE = Rule(
             lambda page: page.classified_as("off-topic"),
             Needs.SCORES,
             NOT_RUNNING_PROSE,
-            _strangers,
+            Screen(_sentences, RunFault.STRAY_SENTENCE),
         ),
+        Check(_foreign, Needs.SCORES, screen=Screen(_paragraphs, RunFault.FOREIGN_PARAGRAPH)),
     ),
 )

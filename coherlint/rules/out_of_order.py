@@ -4,13 +4,13 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from coherlint.document import Edit, Span
-from coherlint.models.adapters.base import order_score
-from coherlint.rules.exemptions import NOT_RUNNING_PROSE, has_stop
+from coherlint.models.classes import RunFault
+from coherlint.rules.exemptions import has_stop, is_running_prose
 from coherlint.rules.page import Candidate, Hit, Page, Repair
-from coherlint.rules.rule import Check, Needs, Rule
+from coherlint.rules.rule import Check, Needs, Rule, Screen
 
 _REACH, _LAST = 6, 9
 _RANKS = {
@@ -27,53 +27,34 @@ _ORDINAL = re.compile(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
 _ANNOUNCES = re.compile(
     r"\b(?:let['’]s|needs?|wants?|will|can|must|should|have to|going to|time to|there)\b|['’]ll|:$"
 )
-_JUMBLED = 1.4
-"""The screen's log odds. About one published paragraph in 14 of those it sees has higher ones."""
 _STEP = re.compile(r"(?m)^Step (\d{1,2})(?=[:.)](?!\d)| [-–—A-Z]|$)")
+
+
+def _runs(page: Page, paragraph: range) -> list[range]:
+    """A lead-in to code ends its paragraph whatever the order of the rest, so it is left out."""
+    whole = paragraph if has_stop(page.sentences[paragraph[-1]].text) else paragraph[:-1]
+    if (length := min(len(whole), _REACH)) < 2:
+        return []
+    judged = {at for at in whole if is_running_prose(page.sentences[at])}
+    runs = (whole[at : at + length] for at in range(len(whole) - length + 1))
+    return [run for run in runs if len(judged.intersection(run)) > 1]
+
+
+def _screened_runs(page: Page) -> list[range]:
+    """Two sentences often read well either way round, so only longer paragraphs are suspected."""
+    return [run for some in page.paragraphs if some[2:] for run in _runs(page, some)[:1] if run[2:]]
 
 
 def _shuffled(page: Page) -> Iterator[Candidate]:
     """No sentence is out of order alone, so the evidence is a whole run of them."""
     verdicts = page.scores.verdicts
-    for first in page.sentences:
-        if not first.opens_block or first.closes_block:
-            continue
-        paragraph = range(first.index, first.index + len(first.block.sentences))
-        length = min(len(paragraph), _REACH)
-        judged = {
-            at
-            for at in paragraph
-            if verdicts[at].disorder is not None
-            and not any(exemption.applies(page.sentences[at]) for exemption in NOT_RUNNING_PROSE)
-        }
-        runs = [paragraph[at : at + length] for at in range(len(paragraph) - length + 1)]
-        scored = [
-            (order_score([verdicts[at] for at in run]), run)
-            for run in runs
-            if len(judged.intersection(run)) > 1
-        ]
-        if scored:
-            score, run = min(scored, key=lambda pair: pair[0])
-            # Two sentences often read well either way round, so they need twice the evidence.
-            yield page.candidate(run, score=score if length > 2 else math.sqrt(score))
-
-
-def _jumbled(page: Page) -> Iterator[range]:
-    """Two sentences often read well either way round, so only longer paragraphs are suspected."""
-    from coherlint.scoring.screens import disorder_odds
-
-    assert page.vectors
-    for s in page.sentences:
-        if s.opens_block and len(s.block.sentences) > 2 and not s.listing:
-            run = page.sentences[s.index : s.index + min(len(s.block.sentences), _REACH)]
-            before, after = (other.text if other else "" for other in (s.before, run[-1].after))
-            # A lead-in to code ends its paragraph whatever the order of the rest.
-            texts = [other.text for other in run if has_stop(other.text)]
-            if (
-                texts[2:]
-                and disorder_odds(texts, s.section.title, before, after, page.vectors()) > _JUMBLED
-            ):
-                yield range(s.index, s.index + len(run))
+    read = (p for p in page.paragraphs if any(verdicts[at].reading for at in p))
+    groups = [*filter(None, (_runs(page, paragraph) for paragraph in read))]
+    scores = iter(page.scores.soundness(RunFault.SHUFFLED_PARAGRAPH, [*chain(*groups)]))
+    for runs in groups:
+        score, run = min(((next(scores), run) for run in runs), key=lambda pair: pair[0])
+        # Two sentences often read well either way round, so they need twice the evidence.
+        yield page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
 
 
 def _ordinals(page: Page) -> Iterator[Candidate]:
@@ -159,7 +140,7 @@ RULE = Rule(
     checks=(
         Check(_ordinals),
         Check(_numbered_steps),
-        Check(_shuffled, Needs.SCORES, screen=_jumbled),
+        Check(_shuffled, Needs.SCORES, screen=Screen(_screened_runs, RunFault.SHUFFLED_PARAGRAPH)),
     ),
     fix=_reorder,
     related="The step that belongs before it",

@@ -12,7 +12,6 @@ from coherlint.document import Block, Document, Edit, Section, Sentence, Span, W
 from coherlint.document.listings import Listing, listing_kind
 from coherlint.scoring.page import PageScores
 from coherlint.scoring.slips import Slip
-from coherlint.scoring.vocabulary import page_bias
 
 if TYPE_CHECKING:
     from coherlint.models.vectors import SentenceVectors
@@ -54,6 +53,8 @@ class Candidate:
     """What to look up in other pages."""
     exemption: str = ""
     """Why the check has nothing to say here."""
+    outranks: bool = False
+    """Whether it goes before the model's candidates on its own sentences, whatever their scores."""
     rule: str = ""
     threshold: str = ""
     """The name of the threshold that its score must be below. The pipeline sets this and `rule`."""
@@ -178,9 +179,10 @@ class Page:
         return "".join(f"\n{s.text}" for s in self.sentences).lower()
 
     @cached_property
-    def off_topic_bias(self) -> list[float]:
-        """How few of each sentence's words the rest of the page has, in log odds."""
-        return page_bias(self.document.english_sections)
+    def paragraphs(self) -> list[range]:
+        """The sentences of each block."""
+        firsts = (s for s in self.sentences if s.opens_block)
+        return [range(s.index, s.index + len(s.block.sentences)) for s in firsts]
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
         """Search every sentence's `prose` at once. Each is one line of the searched text."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coherlint.document import Document
+from coherlint.models.classes import RunFault
 from coherlint.results import Finding
 from coherlint.rules.page import Candidate, Page, PageSentence, Repair
 
@@ -34,13 +35,20 @@ class Exemption(NamedTuple):
     applies: Callable[[PageSentence], object]
 
 
+class Screen(NamedTuple):
+    runs: Callable[[Page], Iterable[range]]
+    """The runs of sentences that the check may report."""
+    fault: RunFault | None = None
+    """If given, the model's regression for this fault passes only a few of them."""
+
+
 class Check(NamedTuple):
     find: Callable[[Page], Iterable[Candidate]]
     needs: Needs = Needs.DOCUMENT
     exemptions: tuple[Exemption, ...] = ()
     """A candidate is dropped if one of these applies to any of its sentences."""
-    screen: Callable[[Page], Iterable[range]] = lambda page: ()
-    """For a check that needs scores: a cheap guess at the runs of sentences that it may report."""
+    screen: Screen | None = None
+    """For a check that needs scores, so that the network need not read the whole page."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from coherlint.rules.exemptions import (
     word_count,
 )
 from coherlint.rules.page import Candidate, Page, PageSentence, Repair
-from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.rule import Check, Exemption, Needs, Rule, Screen
 from coherlint.rules.word_edits import quoted
 
 _NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
@@ -179,7 +179,7 @@ RULE = Rule(
     checks=(
         Check(_ends_on_an_article),
         Check(_missing_stops),
-        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS, _unfinished),
+        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS, Screen(_unfinished)),
         Check(_tagged_cuts, Needs.TAGS, _EXEMPTIONS),
     ),
 )

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, islice
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from coherlint.document import Document
 from coherlint.models.adapters.base import (
@@ -16,10 +17,18 @@ from coherlint.models.adapters.base import (
     SectionText,
     Verdict,
     Window,
+    order_score,
 )
+from coherlint.models.classes import RunFault
+from coherlint.models.folder import REGRESSIONS
 from coherlint.models.passages import PARAGRAPH, MarkedSentence, section_units
 from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.vocabulary import page_bias
+from coherlint.scoring.vocabulary import page_bias, units_bias
+
+if TYPE_CHECKING:
+    from coherlint.scoring.weighing import Weighing
+
+Weigh = Callable[[Sequence[SectionText]], "Weighing"]
 
 
 @dataclass
@@ -29,24 +38,51 @@ class PageScores:
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     windows: list[Window] = field(default_factory=list)
     score: float | None = None
-    """The mean over sections that have a window, by their sentences. None after a screen."""
+    """None after a screen, or if no section has a window."""
     better_order: Callable[[range], tuple[int, ...]] = lambda run: ()
     """A run of sentences in an order that the model finds sound, if it finds one."""
+    weighing: "Weighing | None" = None
+
+    def soundness(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
+        """The chance that each run is free of a fault of paragraphs."""
+        if self.weighing:
+            return self.weighing.soundness(fault, runs)
+        if fault is RunFault.SHUFFLED_PARAGRAPH:
+            return [order_score([self.verdicts[at] for at in run]) for run in runs]
+        return [1.0] * len(runs)
+
+
+def weigher(scorer: Scorer) -> Weigh | None:
+    """None for a model that has no regressions."""
+
+    def weigh(sections: Sequence[SectionText]) -> "Weighing":
+        from coherlint.scoring.weighing import Weighing
+
+        return Weighing(sections, scorer.parts)
+
+    return weigh if REGRESSIONS in scorer.model.sha256 else None
+
+
+def section_texts(document: Document) -> list[SectionText]:
+    sections = document.english_sections
+    units = [*map(section_units, sections)]
+    bias = iter(page_bias(sections, units))
+    return [
+        SectionText(section.title, own, [*islice(bias, len(own))])
+        for section, own in zip(sections, units, strict=True)
+    ]
 
 
 def score_page(
-    document: Document,
+    sections: Sequence[SectionText],
     scorer: Scorer,
     progress: Progress | None = None,
+    weighing: "Weighing | None" = None,
     suspects: Iterable[range] = (),
     only_suspects: bool = False,
-    bias: Sequence[float] | None = None,
 ) -> PageScores:
-    """`suspects` are runs of sentences within a section. `bias` is from `page_bias`, if known."""
-    sections = document.english_sections
-    bias = page_bias(sections) if bias is None else bias
-    units = [*map(section_units, sections)]
-    starts = [0, *accumulate(map(len, units))]
+    """`suspects` are runs of sentences, each within a section."""
+    starts = [0, *accumulate(len(section.sentences) for section in sections)]
 
     def place(span: range) -> tuple[int, range]:
         number = bisect_right(starts, span.start) - 1
@@ -56,23 +92,25 @@ def score_page(
     for number, local in map(place, dict.fromkeys(suspects)):
         runs[number].append(local)
     texts = [
-        SectionText(section.title, own, bias[start : start + len(own)], some, only_suspects)
-        for section, own, some, start in zip(sections, units, runs, starts, strict=False)
+        section._replace(suspects=some, only_suspects=only_suspects)
+        for section, some in zip(sections, runs, strict=True)
     ]
-    run = _in_groups(lambda requests: scorer.run(requests, progress))
+    run = in_groups(lambda requests: scorer.run(requests, progress))
     scored = scorer.adapter.score_sections(texts, run)
+    scored = weighing.revised(scored) if weighing else scored
 
     def reordered(span: range) -> tuple[int, ...]:
         number, local = place(span)
         order = scorer.adapter.better_order(texts[number], scored[number], local, run)
         return tuple(starts[number] + at for at in order)
 
-    page = PageScores(better_order=reordered)
+    page = PageScores(better_order=reordered, weighing=weighing)
     for start, scores in zip(starts, scored, strict=False):
         page.verdicts.update(enumerate(scores.sentences, start))
         page.windows += (Window(tuple(start + at for at in w), x) for w, x in scores.windows)
     if not only_suspects and (counted := [scores for scores in scored if scores.windows]):
-        page.score = fmean([s.overall for s in counted], [len(s.sentences) for s in counted])
+        overall, sizes = [s.overall for s in counted], [len(s.sentences) for s in counted]
+        page.score = weighing.score() if weighing else fmean(overall, sizes)
     return page
 
 
@@ -80,24 +118,34 @@ def score_lists(
     adapter: ModelAdapter,
     run: Callable[[list[Request]], list[Output]],
     documents: Iterable[Sequence[str]],
+    weigh: Weigh | None = None,
 ) -> list[Scores]:
     """Score documents that are given as sentences, each as one paragraph with no page around it."""
-    lists = []
-    for sentences in documents:
-        if isinstance(sentences, str):
-            raise TypeError("each document must be a list of sentences, not one string")
-        texts = [" ".join(s.encode(errors="replace").decode().split()) for s in sentences]
-        lists.append(
-            [
-                MarkedSentence(text, "" if at else PARAGRAPH)
-                for at, text in enumerate(filter(None, texts))
-            ]
-        )
-    scores = iter(adapter.score_lists([*filter(None, lists)], _in_groups(run)))
-    return [next(scores) if units else Scores([], [], 1.0) for units in lists]
+    lists = [*map(list_units, documents)]
+    scored = iter(adapter.score_lists([*filter(None, lists)], in_groups(run)))
+
+    def weighed(units: Sequence[MarkedSentence], scores: Scores) -> Scores:
+        if weigh is None:
+            return scores
+        weighing = weigh([lone_section("", units)])
+        return weighing.revised([scores])[0]._replace(overall=weighing.score())
+
+    return [weighed(units, next(scored)) if units else Scores([], [], 1.0) for units in lists]
 
 
-def _in_groups(run: Callable[[list[Request]], list[Output]]) -> Run:
+def list_units(sentences: Sequence[str]) -> list[MarkedSentence]:
+    if isinstance(sentences, str):
+        raise TypeError("each document must be a list of sentences, not one string")
+    texts = (" ".join(s.encode(errors="replace").decode().split()) for s in sentences)
+    return [MarkedSentence(t, "" if at else PARAGRAPH) for at, t in enumerate(filter(None, texts))]
+
+
+def lone_section(heading: str, units: Sequence[MarkedSentence]) -> SectionText:
+    """A section that is a whole page."""
+    return SectionText(heading, units, units_bias([(heading, units)]))
+
+
+def in_groups(run: Callable[[list[Request]], list[Output]]) -> Run:
     def answer(groups: Sequence[Sequence[Request]]) -> list[list[Output]]:
         outputs = iter(run([request for group in groups for request in group]))
         return [[next(outputs) for _ in group] for group in groups]

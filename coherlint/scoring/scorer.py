@@ -16,6 +16,7 @@ from coherlint.cache.scores import ScoreCache
 from coherlint.errors import ModelError
 from coherlint.models.adapters import ADAPTERS
 from coherlint.models.adapters.base import Output, Request
+from coherlint.models.classes import OUTPUTS
 from coherlint.models.folder import (
     JUDGE,
     MANIFEST,
@@ -61,7 +62,7 @@ class Scorer:
     def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of the model's network."""
         return self._answer(
-            self._checksums(NETWORK, TOKENIZER),
+            [*self._checksums(NETWORK, TOKENIZER), *OUTPUTS],
             lambda request: self.adapter.infer(self.parts.network, request),
             requests,
             progress,

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from coherlint.document import Section
 from coherlint.document.terms import topic_terms
+from coherlint.models.passages import MarkedSentence, paragraphs
 
 # Log odds, from a logistic regression beside the network's output on held-out projects.
 _NEAR, _AROUND, _NOWHERE_ELSE, _TYPICAL = -2.6, -1.2, 0.6, 1.3
@@ -17,31 +18,34 @@ _NEW_TOPIC = -1.5
 _NEAR_REACH, _AROUND_REACH = 2, 12
 
 
-def page_bias(sections: Sequence[Section]) -> list[float]:
+def page_bias(
+    sections: Sequence[Section], units: Sequence[Sequence[MarkedSentence]]
+) -> list[float]:
     """For each English sentence of the sections, its shift toward `off-topic`."""
-    places = [
-        [(b, at) for b in section.blocks if b.english for at in range(len(b.sentences))]
-        for section in sections
-    ]
-    texts = [
-        (
-            " ".join(heading.text[:300] for heading in section.headings),
-            [b.sentences[at].text for b, at in some],
-        )
-        for section, some in zip(sections, places, strict=True)
-    ]
+    headings = [" ".join(heading.text[:300] for heading in s.headings) for s in sections]
     shown = [
-        b.following_code if at + 1 == len(b.sentences) else "" for some in places for b, at in some
+        code
+        for section in sections
+        for block in section.english_blocks
+        for code in [*[""] * (len(block.sentences) - 1), block.following_code]
     ]
+    return units_bias([*zip(headings, units, strict=True)], shown)
+
+
+def units_bias(
+    sections: Sequence[tuple[str, Sequence[MarkedSentence]]], shown: Sequence[str] = ()
+) -> list[float]:
+    texts = [(headings, [unit.text for unit in units]) for headings, units in sections]
     return [
-        shift + _NEW_TOPIC * (at == 0 and len(block.sentences) > 1)
-        for shifts, some in zip(off_topic_bias(texts, shown), places, strict=True)
-        for shift, (block, at) in zip(shifts, some, strict=True)
+        shifts[at] + _NEW_TOPIC * (at == run.start and len(run) > 1)
+        for shifts, (_, units) in zip(_shifts(texts, shown), sections, strict=True)
+        for run in paragraphs(units)
+        for at in run
     ]
 
 
-def off_topic_bias(
-    sections: Sequence[tuple[str, Sequence[str]]], shown: Sequence[str] = ()
+def _shifts(
+    sections: Sequence[tuple[str, Sequence[str]]], shown: Sequence[str]
 ) -> list[list[float]]:
     """The shifts for sections given as headings and sentences.
 

@@ -32,7 +32,10 @@ def _unreadable(name, model):
         (lambda model: _edit_manifest(model, thresholds=[]), "corrupt"),
         (lambda model: _edit_manifest(model, format=99), "format 99"),
         (lambda model: _edit_manifest(model, kind="oracle"), "kind 'oracle'"),
-        *((partial(_unreadable, name), "cannot be run") for name in ("model.onnx", "vectors.npy")),
+        *(
+            (partial(_unreadable, name), "cannot be run")
+            for name in ("model.onnx", "vectors.npy", "regressions.json")
+        ),
     ],
 )
 def test_a_bad_model_is_one_line_and_exit_2(project, damage, cause):

@@ -1,13 +1,16 @@
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+from coherlint import Linter
+from coherlint.models.folder import BUNDLED
 from coherlint.reports.text import width
-from pages import CLEAN, REPEAT
+from pages import CLEAN, INTRUDER, PASTED, REPEAT
 
 HOSTILE = "Use \x1b]0;x\x07 [bold]\\<script>alert(1)\\</script> ##[error] \u202e here today."
 HOSTILE_PAGE = f"{HOSTILE} {HOSTILE}\n\n::error::{HOSTILE}\n"
@@ -91,6 +94,38 @@ def test_heat_map_shows_each_sentence_with_its_line_and_score(project):
     assert re.findall(r"^ +(\d)   [01]\.\d\d [█·]{8} ", out, re.M) == ["3", "3", "4", "6", "6"]
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "red"),
+    [
+        (PASTED, [], [INTRUDER]),
+        (CLEAN, [], []),
+        (PASTED, ["--ignore", "off-topic"], []),
+        (f"<!-- coherlint-disable-file -->\n\n{PASTED}", [], []),
+    ],
+)
+def test_a_sentence_is_red_only_where_a_finding_is_raised(project, text, options, red):
+    project.write("a.md", text)
+    html = project.run("score", "--format", "html", *options, "a.md").out
+    assert re.findall(r'<span class="poor"[^>]*>([^<]*)', html) == red
+    assert "window is" in html and "Amber" in html
+    out = project.run("score", *options, "a.md").out
+    assert out.count("[off-topic]") == len(red) and "Red: " in out and "A window is" in out
+
+
+def test_a_sentence_is_amber_just_above_its_threshold(linter, project):
+    (finding,) = linter.check(PASTED).findings
+    model = shutil.copytree(BUNDLED, project.root / ".model")
+    manifest = json.loads((model / "model.json").read_bytes())
+
+    def marks(factor):
+        manifest["thresholds"]["normal"]["off-topic"] = factor * finding.score
+        (model / "model.json").write_text(json.dumps(manifest))
+        (sentence,) = [s for s in Linter(model).score(PASTED).sentences if s.text == INTRUDER]
+        return sentence.reported_by, sentence.nearly_reported_by
+
+    assert [*map(marks, (1.1, 0.9, 0.3))] == [(("off-topic",), ()), ((), ("off-topic",)), ((), ())]
+
+
 def test_text_and_file_names_cannot_act_in_a_terminal_or_a_log(project):
     project.write(HOSTILE_NAME, HOSTILE_PAGE)
     for arguments in (["check"], ["--format", "concise"], ["score"], ["--format", "json"]):
@@ -117,7 +152,7 @@ def test_html_is_self_contained_and_keeps_text_as_text(project):
 
     project.write(HOSTILE_NAME, HOSTILE_PAGE)
     Collector().feed(project.run("score", "--format", "html").out)
-    assert tags == {"html", "meta", "title", "style", "h1", "h2", "small", "p", "span"}
+    assert tags == {"html", "meta", "title", "style", "h1", "h2", "small", "ul", "li", "p", "span"}
     assert "<script>alert(1)</script>" in "".join(texts)
 
 

@@ -1,11 +1,26 @@
 import pytest
 
 from checks import found, outcome
-from pages import CLEAN, INTRUDER, LONG, PASTED
+from pages import CLEAN, ESSAY, FOREIGN_PARAGRAPH, HOW_TO, INTRUDER, LONG, PASTED, joined
 
 
 def test_a_pasted_sentence_gives_one_finding_at_its_place(linter):
     assert found(linter, PASTED) == [("off-topic", INTRUDER)]
+
+
+@pytest.mark.parametrize("sensitivity", ["normal", "high"])
+@pytest.mark.parametrize("paragraphs", [HOW_TO, ESSAY], ids=["how-to", "essay"])
+def test_a_foreign_paragraph_gives_one_finding_on_all_of_it(linter, paragraphs, sensitivity):
+    linter = linter.with_rules(sensitivity=sensitivity)
+    text = joined([*paragraphs[:2], FOREIGN_PARAGRAPH, *paragraphs[2:]])
+    assert found(linter, joined(paragraphs)) == []
+    assert found(linter, text) == [("off-topic", " ".join(FOREIGN_PARAGRAPH))]
+
+
+def test_a_sentence_from_another_subject_is_found_in_plain_prose(linter):
+    first, *rest = ESSAY[1]
+    text = joined([ESSAY[0], [first, FOREIGN_PARAGRAPH[0], *rest], *ESSAY[2:]])
+    assert found(linter, text, "essay.txt") == [("off-topic", FOREIGN_PARAGRAPH[0])]
 
 
 def test_code_on_the_page_makes_a_sentence_about_it_less_strange(linter):

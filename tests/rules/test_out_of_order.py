@@ -1,7 +1,8 @@
 import pytest
 
-from checks import marked
+from checks import found, marked
 from coherlint.rules.registry import RULES
+from pages import HOW_TO
 
 
 def test_out_of_order_proposes_the_order_that_mends_it(linter):
@@ -9,6 +10,13 @@ def test_out_of_order_proposes_the_order_that_mends_it(linter):
     (finding,) = linter.with_rules(sensitivity="high").check(rule.example).findings
     proposed = [rule.example[a.column - 1 : b.column - 1] for a, b in finding.order]
     assert " ".join(proposed) == rule.fixed
+
+
+def test_a_reversed_paragraph_is_one_finding(linter):
+    sentences = [HOW_TO[0][0], *HOW_TO[1], HOW_TO[2][0], HOW_TO[3][1]]
+    backwards = " ".join(reversed(sentences))
+    assert found(linter, " ".join(sentences)) == []
+    assert found(linter, backwards) == [("out-of-order", backwards)]
 
 
 def test_snapshot(rule_snapshot):

@@ -44,8 +44,31 @@ def test_catches_counts_more_faults_at_a_higher_sensitivity(project):
     assert sum(low[f]["value"] for f in MEASURED) < sum(high[f]["value"] for f in MEASURED)
 
 
+def test_a_crowded_copy_names_each_of_its_faults():
+    text = "\n\n".join(row["markdown"] for row in read_rows(PAGES))
+    rows = [{"id": "a", "project": "a", "markdown": text}]
+    known = {sentence.text for sentence in read(text).sentences}
+    copies = list(Planter(rows).crowded(["spliced", "cut-off"], 6))
+    assert len(copies) < sum(len(faults) for _, faults in copies) == 12
+    for page, faults in copies:
+        new = [Span(s.start, s.end) for s in page.sentences if s.text not in known]
+        assert new == [span for _, spans in faults for span in spans]
+
+
+def test_catches_on_held_out_prose(project):
+    arguments = "catches", "bundled", "--data", SAMPLE_DATA, "--prose", "--count", "8"
+    result = json.loads(project.run(*arguments, command=main).out)["written"]
+    assert result["findings"].get("off-topic", 0) <= 0.3
+    assert result["caught"]["pasted"]["value"] >= 50
+
+
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [([], "either --data or --pages"), (["--pages", "."], "no paragraph")]
+    ("arguments", "cause"),
+    [
+        ([], "either --data or --pages"),
+        (["--prose"], "needs --data"),
+        (["--pages", "."], "no paragraph"),
+    ],
 )
 def test_catches_says_what_it_lacks(project, arguments, cause):
     project.write("a.md", "# Title\n\nOne sentence is all that this page has.\n")

@@ -13,6 +13,7 @@ from coherlint.document import Document
 from coherlint.models.folder import (
     BUNDLED,
     MANIFEST,
+    REGRESSIONS,
     SCREENED,
     TAGGER_THRESHOLD,
     VECTORS,
@@ -24,10 +25,11 @@ from coherlint.readers import read
 from coherlint.rules.page import Candidate
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
-from coherlint_trainer.data import readable_name, split_docs, stable_order
+from coherlint_trainer.data import FIT, held_out_prose, readable_name, split_docs, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.model_files import read_manifest
 from coherlint_trainer.pipeline import Run, tracked
+from coherlint_trainer.regressions import HeldOut, fit_regressions
 from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
 RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
@@ -69,6 +71,8 @@ class Calibration:
     """The most Markdown that one of them gives, so that no large one sets the thresholds."""
     lean_on_bundled: bool = False
     """For a model tuned from the bundled one, whose thresholds stand in where words are too few."""
+    faults: int = 0
+    """How many of each kind are made to fit the regressions. With 0, a model keeps what it has."""
 
 
 def calibration_rows(data: Path, plan: Calibration) -> Iterator[Row]:
@@ -184,8 +188,13 @@ def leaning_on(
 
 
 def calibrate(run: Run[Any]) -> Row:
-    """The stage: write thresholds into the model folder, and return what they raise."""
+    """The stage: write regressions and thresholds into the model folder, and say how they do."""
     model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
+    plan, ranked_right = run.recipe.calibration, {}
+    if plan.faults and VECTORS in read_manifest(model)["sha256"]:
+        prose = held_out_prose(run.data, FIT, plan.project_chars)
+        rows = HeldOut([*calibration_rows(run.data, plan)], [*prose])
+        ranked_right = fit_regressions(model, run.data, rows, plan.faults, run.out / "cache")
     whole, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
     screened, _ = gather(model, pages, run.out / "cache", screened=True)
     if not words:
@@ -195,7 +204,7 @@ def calibrate(run: Run[Any]) -> Row:
     thresholds, raised, noise = {}, {}, reviewed_noise(pages)
     for level, rate in (RATES_BESIDE_TAGGER if "tagger" in manifest else RATES).items():
         is_screened, allowed = (
-            level in SCREENED and VECTORS in manifest["sha256"],
+            level in SCREENED and REGRESSIONS in manifest["sha256"],
             rate * words / 1000,
         )
         by_page, shares = (screened, SCREENED_SHARES) if is_screened else (whole, SHARES)
@@ -208,6 +217,6 @@ def calibrate(run: Run[Any]) -> Row:
                 min(limit, known[level][TAGGER_THRESHOLD]) if known else limit
             )
         raised[level] = dict(alarms(by_page, thresholds[level]))
-    record = {"words": words, "findings": raised}
+    record = {"words": words, "findings": raised, "ranked_right": ranked_right}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
     return record

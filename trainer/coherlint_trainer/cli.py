@@ -39,7 +39,7 @@ _STAGES = {
     "partner": "Train the passage network, if the recipe has one of its own (tagger).",
     "probes": "Fit the judge's probes on the passage network's states (tagger).",
     "judge": "Weigh the judge's probes against the tagger, on held-out docs (tagger).",
-    "calibrate": "Set the thresholds on held-out docs.",
+    "calibrate": "Fit the regressions and set the thresholds, on held-out text.",
     "report": "Measure the paper's tables (paper, ssn).",
     "ablate": "Train and measure the ablation and the control (paper).",
 }
@@ -147,15 +147,23 @@ def evaluate(model: str, only: tuple[str, ...], **given: Path | None) -> None:
 @click.argument("model")
 @click.option("--data", type=_FOLDER, help="Use the projects that DATA/docs/train holds out.")
 @click.option("--pages", type=click.Path(exists=True, path_type=Path), help="Or use these pages.")
+@click.option("--prose", is_flag=True, help="With --data, use its held-out plain prose instead.")
 @click.option("--count", default=200, type=click.IntRange(1), help="Faults of each family.")
-def catches(model: str, data: Path | None, pages: Path | None, count: int) -> None:
+def catches(model: str, data: Path | None, pages: Path | None, prose: bool, count: int) -> None:
     """Count the faults that MODEL catches, against its noise.
 
     MODEL is a model folder, or `bundled`. PAGES is a folder of docs, or a file like docs/train.
     """
-    from coherlint_trainer.evaluation.command import measure_catches
+    from coherlint_trainer.evaluation.command import measure_catches, measure_prose
 
-    Console().show([json.dumps(measure_catches(model, data, pages, count))])
+    if prose and (pages or not data):
+        raise TrainerError("--prose needs --data, and no --pages")
+    results = (
+        measure_prose(model, data, count)
+        if prose and data
+        else measure_catches(model, data, pages, count)
+    )
+    Console().show([json.dumps(results)])
 
 
 def main() -> NoReturn:

@@ -1,7 +1,8 @@
 """The data folder's layout, which docs/training.md describes."""
 
 import zlib
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from coherlint.document.decoding import read_file
@@ -11,6 +12,13 @@ from coherlint.project.workspace import Workspace
 from coherlint.readers import read
 from coherlint_trainer.files import Row, TrainerError, read_rows
 from coherlint_trainer.pipeline import say
+from coherlint_trainer.written import PROSE
+
+WRITTEN = "prose"
+"""The source that comes with the trainer."""
+TEST, FIT = "test", "fit"
+_PROSE_SOURCES = ("arx", "exp", WRITTEN)
+_KINDS = {"arx-": "abstracts", "-wikinews-": "news", "-openstax-": "textbooks", "prose-": "written"}
 
 
 def find_data(data: Path, name: str) -> Path | None:
@@ -25,6 +33,15 @@ def data_file(data: Path, name: str) -> Path:
             f"{data / name}.jsonl.xz is missing: see docs/training.md for the layout"
         )
     return path
+
+
+def general_file(data: Path, source: str) -> Path:
+    return PROSE if source == WRITTEN else data_file(data, f"corpus/{source}")
+
+
+def general_split(name: str) -> str:
+    """A tenth of general text is for tests, and a tenth fits weights. The rest is for training."""
+    return {0: TEST, 1: FIT}.get(zlib.crc32(name.encode()) % 10, "")
 
 
 def stable_order(names: Iterable[str]) -> list[str]:
@@ -73,3 +90,19 @@ def general_sentences(row: Row, path: Path) -> list[str]:
     """A row's sentences: as given, or else as the linter's reader splits its paragraphs."""
     text = general_text(row, path)
     return row.get("sentences") or [s.text for s in read(text, "page.txt").sentences]
+
+
+def held_out_prose(data: Path, split: str, chars: int) -> Iterator[Row]:
+    """Plain texts as rows like those of `docs/train`, with up to `chars` for each kind.
+
+    The kind stands as the project. A source that the data folder lacks is left out.
+    """
+    taken: Counter[str] = Counter()
+    for source in _PROSE_SOURCES:
+        path = PROSE if source == WRITTEN else find_data(data, f"corpus/{source}")
+        rows = {row["id"]: row for row in read_rows(path, id=str)} if path else {}
+        for name in stable_order(rows):
+            kind = next((k for mark, k in _KINDS.items() if mark in name), source)
+            if path and general_split(name) == split and taken[kind] < chars:
+                taken[kind] += len(text := general_text(rows[name], path))
+                yield {"id": f"{name}.txt", "project": kind, "markdown": text}

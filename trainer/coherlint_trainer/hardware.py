@@ -14,3 +14,9 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     else:
         native = torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+def prefers_int8(device: torch.device) -> bool:
+    """Whether int8 products are the fastest that it has."""
+    has_vnni = device.type == "cpu" and torch.cpu._is_vnni_supported()
+    return has_vnni and not torch.cpu._is_avx512_bf16_supported()

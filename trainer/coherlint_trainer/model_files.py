@@ -35,10 +35,15 @@ def describe_tagger(model: Path, manifest: Row, tagger: Row) -> None:
     write_json(model / folder.MANIFEST, manifest | checked | {"tagger": tagger})
 
 
+def drop_helpers(model: Path) -> None:
+    for name in folder.HELPERS:
+        (model / name).unlink(missing_ok=True)
+
+
 def add_tagger(source: Path, model: Path, with_judge: bool) -> None:
-    helpers = {folder.VECTORS, *[folder.JUDGE] * with_judge} & folder.ModelFolder.open(
-        source
-    ).sha256.keys()
-    (model / folder.JUDGE).unlink(missing_ok=True)
+    """The judge and the regressions suit one network, so they come only `with_judge`."""
+    wanted = folder.HELPERS if with_judge else (folder.VECTORS,)
+    helpers = folder.ModelFolder.open(source).sha256.keys() & wanted
+    drop_helpers(model)
     tagger = copy_files(source, model, (folder.TAGGER, folder.TAGGER_TOKENIZER, *helpers))["tagger"]
     describe_tagger(model, read_manifest(model), tagger)

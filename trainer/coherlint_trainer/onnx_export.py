@@ -42,8 +42,7 @@ class _OutliersApart(torch.nn.Module):
 
     def __init__(self, linear: torch.nn.Linear, peaks: torch.Tensor) -> None:
         super().__init__()
-        channels = peaks.topk(min(_OUTLIER_CHANNELS, len(peaks) // 4)).indices
-        damping = peaks.clamp(min=float(peaks.median())).rsqrt()
+        channels, damping = outlier_scales(peaks)
         self.outliers = torch.nn.Linear(len(channels), linear.out_features, bias=False)
         self.outliers.weight.data = linear.weight.data[:, channels]
         linear.weight.data = (linear.weight.data / damping).index_fill(1, channels, 0)
@@ -56,8 +55,19 @@ class _OutliersApart(torch.nn.Module):
         return self.bulk(inputs * self.damping) + apart
 
 
+def outlier_scales(peaks: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """The wildest channels, and a factor for each channel that brings them all nearer in size."""
+    channels = peaks.topk(min(_OUTLIER_CHANNELS, len(peaks) // 4)).indices
+    return channels, peaks.clamp(min=float(peaks.median())).rsqrt()
+
+
 def protect_outliers(model: Any, exercise: Callable[[], object]) -> None:
-    """Find each feed-forward output's outlying channels while `exercise` runs the model."""
+    for name, peaks in input_peaks(model, exercise).items():
+        model.set_submodule(name, _OutliersApart(model.get_submodule(name), peaks))
+
+
+def input_peaks(model: Any, exercise: Callable[[], object]) -> dict[str, torch.Tensor]:
+    """The peak of each channel into each feed-forward output, while `exercise` runs the model."""
     wide = {
         name: module
         for name, module in model.named_modules()
@@ -74,8 +84,7 @@ def protect_outliers(model: Any, exercise: Callable[[], object]) -> None:
         exercise()
     for hook in hooks:
         hook.remove()
-    for name, module in wide.items():
-        model.set_submodule(name, _OutliersApart(module, peaks[module] + 1e-3))
+    return {name: peaks[module] + 1e-3 for name, module in wide.items()}
 
 
 def export_token_classifier(model: Any, target: Path) -> None:

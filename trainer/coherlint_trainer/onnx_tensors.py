@@ -18,6 +18,13 @@ def int8_tensors(name: str, linear: Any) -> Tensors:
     return {name: rounded, f"{name}_scale": scale, f"{name}_bias": to_array(linear.bias)}
 
 
+def table_tensors(name: str, table: torch.Tensor) -> Tensors:
+    """Embeddings, with a scale for each row."""
+    rows = to_array(table)
+    scale = np.abs(rows).max(1, keepdims=True).clip(min=1e-9) / 127
+    return {name: (rows / scale).round().astype(np.int8), f"{name}_scale": scale}
+
+
 def norm_tensors(name: str, norm: Any) -> Tensors:
     return {f"{name}_gain": to_array(norm.weight), f"{name}_bias": to_array(norm.bias)}
 

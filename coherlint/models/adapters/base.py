@@ -31,12 +31,26 @@ class SectionText(NamedTuple):
     """Whether an adapter may take every other sentence for sound."""
 
 
+class Reading(NamedTuple):
+    """What a passage model says of a sentence, as log odds against sound or against follows."""
+
+    off_topic: float
+    disorder: float
+    garbled: float
+    truncated: float
+    skips: float
+    goes_back: float
+    next_skips: float
+    """The join to the sentence after it, as the same passages show it."""
+    next_goes_back: float
+
+
 class Verdict(NamedTuple):
     score: float
     fault: str | None = None
     """The likeliest fault, from models that can name one."""
-    disorder: float | None = None
-    """The log odds that the sentence has been moved, from the same models."""
+    reading: Reading | None = None
+    """From the same models, unless they left the sentence unread."""
 
 
 class Window(NamedTuple):
@@ -52,28 +66,35 @@ class Scores(NamedTuple):
 
 class ModelAdapter(ABC):
     @abstractmethod
-    def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]: ...
-
-    @abstractmethod
     def infer(self, runtime: "Runtime", request: Request) -> Output: ...
 
     @abstractmethod
-    def assemble(self, units: Sequence[MarkedSentence], outputs: Sequence[Output]) -> Scores: ...
-
     def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
         """Score the sections of a page."""
-        outputs = run([self.requests(section.heading, section.sentences) for section in sections])
-        return [*map(self.assemble, (section.sentences for section in sections), outputs)]
 
     def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
         """Score lists of sentences that have no page around them."""
-        return ModelAdapter.score_sections(self, [SectionText("", units) for units in lists], run)
+        return self.score_sections([SectionText("", units) for units in lists], run)
 
     def better_order(
         self, section: SectionText, scores: Scores, span: range, run: Run
     ) -> tuple[int, ...]:
         """The sentences of `span` in their best order, or nothing when no order is sound."""
         return ()
+
+
+class OnePassAdapter(ModelAdapter):
+    """For a model that reads every section whole, and in one way."""
+
+    @abstractmethod
+    def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]: ...
+
+    @abstractmethod
+    def assemble(self, units: Sequence[MarkedSentence], outputs: Sequence[Output]) -> Scores: ...
+
+    def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
+        outputs = run([self.requests(section.heading, section.sentences) for section in sections])
+        return [*map(self.assemble, (section.sentences for section in sections), outputs)]
 
 
 def sliding(count: int) -> list[tuple[int, ...]]:
@@ -83,7 +104,8 @@ def sliding(count: int) -> list[tuple[int, ...]]:
 
 def order_score(verdicts: Sequence[Verdict]) -> float:
     """How likely a run of sentences is to be in order. A shuffle leaves its trace on all."""
-    return sigmoid(-fmean(verdict.disorder or 0.0 for verdict in verdicts) - _UNMOVED)
+    odds = (verdict.reading.disorder if verdict.reading else -math.inf for verdict in verdicts)
+    return sigmoid(-fmean(odds) - _UNMOVED)
 
 
 def sigmoid(logit: float) -> float:

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from coherlint.models.adapters.base import (
-    ModelAdapter,
+    OnePassAdapter,
     Output,
     Request,
     Scores,
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from coherlint.models.runtime import Runtime
 
 
-class PairAdapter(ModelAdapter):
+class PairAdapter(OnePassAdapter):
     """Embeds each sentence alone, and compares neighbours by cosine, as a Siamese network does."""
 
     def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain, repeat
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from coherlint.models.adapters.base import (
     ModelAdapter,
     Output,
+    Reading,
     Request,
     Run,
     Scores,
@@ -17,7 +19,7 @@ from coherlint.models.adapters.base import (
     order_score,
     sliding,
 )
-from coherlint.models.classes import CLASSES, GARBLED, OFF_TOPIC, OUT_OF_ORDER, SOUND, TRUNCATED
+from coherlint.models.classes import CLASSES, GARBLED, OUTPUTS, TRUNCATED
 from coherlint.models.passages import (
     PASSAGE_CHARS,
     MarkedSentence,
@@ -34,8 +36,7 @@ if TYPE_CHECKING:
 
 _LIST_CHARS = 1400
 """A list of sentences is not rescored after each edit, so it can have more context than a page."""
-_SOUND = tuple(5.0 * (fault == SOUND) for fault in range(len(CLASSES)))
-"""The logits of a sentence that is not read."""
+_UNREAD = Verdict(1.0)
 _MENDED = 0.6
 """Every sentence must score this well in a new order."""
 
@@ -48,21 +49,26 @@ class PassageAdapter(ModelAdapter):
 
     def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
         """A sentence that is read twice gets the mean, which is surer than either reading."""
-        plans = [self._readings(section) for section in sections]
+        plans = [self._passages(section) for section in sections]
         outputs = run([[tuple(passage.lines) for _, passage, _ in plan] for plan in plans])
         scores = []
         for section, plan, some in zip(sections, plans, outputs, strict=True):
-            read: list[list[list[float]]] = [[] for _ in section.sentences]
+            read: list[list[Reading]] = [[] for _ in section.sentences]
             for (core, _, first), output in zip(plan, some, strict=True):
-                for at, logits in zip(core, self.rows(output)[first:], strict=False):
-                    read[at].append(logits)
-            rows = [[*map(fmean, zip(*each, strict=True))] if each else [*_SOUND] for each in read]
-            for logits, shift in zip(rows, section.off_topic_bias, strict=False):
-                logits[OFF_TOPIC] += shift
-            scores.append(self._scores(section.sentences, rows))
+                for at, reading in zip(core, self.readings(output)[first:], strict=False):
+                    read[at].append(reading)
+            verdicts = [
+                self.verdict(Reading(*map(fmean, zip(*each, strict=True))), shift)
+                if each
+                else _UNREAD
+                for each, shift in zip(
+                    read, chain(section.off_topic_bias, repeat(0.0)), strict=False
+                )
+            ]
+            scores.append(Scores(verdicts, self.windows(verdicts), _overall(section, verdicts)))
         return scores
 
-    def _readings(self, section: SectionText) -> list[tuple[range, Passage, int]]:
+    def _passages(self, section: SectionText) -> list[tuple[range, Passage, int]]:
         """The sentences that each passage is read for, the passage, and where they start in it."""
         heading, units = section.heading, section.sentences
         parts = () if section.only_suspects else cores(units, self._chars)
@@ -80,22 +86,21 @@ class PassageAdapter(ModelAdapter):
         orders = orders_to_try(section.sentences, scores.sentences, span)
         (outputs,) = run([[reordered_passage(section, span, order) for order in orders]])
         first = min(1, span.start)
-        rows = [self.rows(output)[first : first + len(span)] for output in outputs]
-        weakest = [min(self.verdict(logits).score for logits in passage) for passage in rows]
+        rows = [self.readings(output)[first : first + len(span)] for output in outputs]
+        weakest = [min(self.verdict(reading).score for reading in passage) for passage in rows]
         score, order = max(zip(weakest, orders, strict=True), default=(0.0, ()))
         return order if score >= _MENDED else ()
 
-    def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]:
-        parts = cores(units, self._chars)
-        return [tuple(passage_around(heading, units, core)[0].lines) for core in parts]
-
     def infer(self, runtime: "Runtime", request: Request) -> Output:
         ids, types, spans = runtime.encoder.passage(request)
-        return self.pool(runtime.run(ids, types).reshape(len(ids), len(CLASSES)), spans)
+        logits = runtime.run(ids, types).reshape(len(ids), -1)
+        if logits.shape[1] not in (len(CLASSES), len(OUTPUTS)):
+            raise ValueError(f"it gives {logits.shape[1]} outputs for each token")
+        return self.pool(logits, spans)
 
     @staticmethod
     def pool(logits: "Logits", spans: Sequence[tuple[int, int]]) -> Output:
-        """From the logits of tokens to those of sentences."""
+        """From the logits of tokens to those of sentences. A network may have none for joins."""
         output: list[float] = []
         for tokens in (logits[start:end] for start, end in spans):
             # Topic and order show in all of a sentence, a splice at one place, a break at the end.
@@ -103,37 +108,42 @@ class PassageAdapter(ModelAdapter):
             odds = fmean(map(math.exp, (seams - seams.max()).tolist()))
             pooled[GARBLED] = seams.max() + math.log(odds)
             pooled[TRUNCATED] = tokens[-2:, TRUNCATED].mean()
-            output += pooled.tolist()
+            output += [*pooled.tolist(), *[0.0] * (len(OUTPUTS) - len(pooled))]
         return tuple(output)
 
-    def assemble(self, units: Sequence[MarkedSentence], outputs: Sequence[Output]) -> Scores:
-        rows = []
-        for core, output in zip(cores(units, self._chars), outputs, strict=True):
-            first = min(1, core.start)
-            rows += self.rows(output)[first : first + len(core)]
-        return self._scores(units, rows)
-
-    def _scores(self, units: Sequence[MarkedSentence], rows: Sequence[list[float]]) -> Scores:
-        verdicts = [self.verdict(logits) for logits in rows]
-        windows = [Window(w, fmean([verdicts[i].score for i in w])) for w in sliding(len(units))]
-        # Order counts once a paragraph. An intruder clears all its neighbours of being shuffled,
-        # so counted for each sentence, order would make up for the intruder.
-        chances = [order_score(verdicts[run.start : run.stop]) for run in paragraphs(units)]
-        for logits in rows:
-            logits[OUT_OF_ORDER] = -math.inf
-            chances.append(self.verdict(logits).score)
-        overall = math.exp(sum(math.log(max(chance, 1e-9)) for chance in chances) / len(units))
-        return Scores(verdicts, windows, overall)
+    @staticmethod
+    def readings(output: Output) -> list[Reading]:
+        """One for each sentence of the passage."""
+        faults, joins = [], []
+        for at in range(0, len(output), len(OUTPUTS)):
+            sound, *others = output[at : at + len(CLASSES)]
+            follows, *breaks = output[at + len(CLASSES) : at + len(OUTPUTS)]
+            faults.append([logit - sound for logit in others])
+            joins.append([logit - follows for logit in breaks])
+        rows = zip(faults, joins, [*joins[1:], [0.0, 0.0]], strict=False)
+        return [Reading(*chain(*row)) for row in rows]
 
     @staticmethod
-    def rows(output: Output) -> list[list[float]]:
-        """The logits of each sentence."""
-        return [list(output[at : at + len(CLASSES)]) for at in range(0, len(output), len(CLASSES))]
-
-    @staticmethod
-    def verdict(logits: Sequence[float]) -> Verdict:
+    def verdict(reading: Reading, off_topic_bias: float = 0.0) -> Verdict:
+        logits = 0.0, reading.off_topic + off_topic_bias, *reading[1 : len(CLASSES) - 1]
         odds = [math.exp(logit - max(logits)) for logit in logits]
-        fault = max(range(SOUND + 1, len(CLASSES)), key=odds.__getitem__)
-        return Verdict(
-            odds[SOUND] / sum(odds), CLASSES[fault], logits[OUT_OF_ORDER] - logits[SOUND]
-        )
+        fault = max(range(1, len(CLASSES)), key=odds.__getitem__)
+        return Verdict(odds[0] / sum(odds), CLASSES[fault], reading)
+
+    @staticmethod
+    def windows(verdicts: Sequence[Verdict]) -> list[Window]:
+        return [Window(w, fmean([verdicts[i].score for i in w])) for w in sliding(len(verdicts))]
+
+
+def _overall(section: SectionText, verdicts: Sequence[Verdict]) -> float:
+    """From the network alone, for a model that has no regressions.
+
+    Order counts once a paragraph. An intruder clears all its neighbours of being shuffled, so
+    counted for each sentence, order would make up for the intruder.
+    """
+    chances = [order_score(verdicts[run.start : run.stop]) for run in paragraphs(section.sentences)]
+    for verdict, shift in zip(verdicts, chain(section.off_topic_bias, repeat(0.0)), strict=False):
+        if verdict.reading:
+            in_order = verdict.reading._replace(disorder=-math.inf)
+            chances.append(PassageAdapter.verdict(in_order, shift).score)
+    return math.exp(sum(math.log(max(chance, 1e-9)) for chance in chances) / len(verdicts))

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from coherlint.models.adapters.base import (
-    ModelAdapter,
+    OnePassAdapter,
     Output,
     Request,
     Scores,
@@ -25,7 +25,7 @@ def document_windows(count: int) -> list[tuple[int, ...]]:
     return (sliding(count) or [(0,)]) + [(i, i + 2, i + 4) for i in range(count - 4)]
 
 
-class WindowAdapter(ModelAdapter):
+class WindowAdapter(OnePassAdapter):
     """Classifies three sentences at a time, as Singh (2024) does. It cannot name a culprit."""
 
     def requests(self, heading: str, units: Sequence[MarkedSentence]) -> list[Request]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.document import Document, Span
-from coherlint.models.folder import SCREENED, TAGGER_THRESHOLD, VECTORS, ModelFolder
+from coherlint.models.folder import REGRESSIONS, SCREENED, TAGGER_THRESHOLD, ModelFolder
 from coherlint.pipeline import analyse
 from coherlint.readers import read
 from coherlint.scoring.scorer import Scorer
@@ -66,7 +66,7 @@ def catches(model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: 
 
     def limits_for(rate: float) -> Limits:
         allowed = rate * words / 1000
-        shares = calibration.SCREENED_SHARES if VECTORS in folder.sha256 else calibration.SHARES
+        shares = calibration.SCREENED_SHARES if REGRESSIONS in folder.sha256 else calibration.SHARES
         tagger = {TAGGER_THRESHOLD: calibration.tagger_threshold(suspected, allowed, reviewed)}
         return calibration.thresholds_for(suspected, allowed, folder.kind, shares) | tagger
 

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration, calibration_rows
-from coherlint_trainer.data import read_folder
+from coherlint_trainer.data import TEST, held_out_prose, read_folder
 from coherlint_trainer.evaluation import suite
 from coherlint_trainer.evaluation.catches import catches
 from coherlint_trainer.evaluation.licensed import read_contests
 from coherlint_trainer.evaluation.models import Model, cosine_baseline, length_baseline, open_model
+from coherlint_trainer.evaluation.prose import prose_catches
 from coherlint_trainer.evaluation.slips import slips_of
 from coherlint_trainer.files import Row, TrainerError, read_rows
 from coherlint_trainer.model_files import model_path
@@ -57,3 +58,8 @@ def measure_catches(name: str, data: Path | None, pages: Path | None, count: int
         rows = list(read_rows(pages, id=str, project=str, markdown=str))
     slips = [*slips_of(data, {row["project"] for row in rows})] if data else []
     return catches(model_path(name), rows, slips, count)
+
+
+def measure_prose(name: str, data: Path, count: int) -> Row:
+    rows = [*held_out_prose(data, TEST, Calibration().project_chars)]
+    return prose_catches(model_path(name), rows, count)

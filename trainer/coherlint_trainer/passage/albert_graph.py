@@ -10,7 +10,13 @@ import numpy as np
 import onnx
 import onnx.parser
 
-from coherlint_trainer.onnx_tensors import Tensors, int8_tensors, norm_tensors, to_array
+from coherlint_trainer.onnx_tensors import (
+    Tensors,
+    int8_tensors,
+    norm_tensors,
+    table_tensors,
+    to_array,
+)
 
 # `stop` is for the judge, which reads `hidden`. With its default, this is a token classifier.
 # Sum stands for Add before a LayerNormalization, because the fused pair is the slower.
@@ -22,8 +28,10 @@ albert (
 ) => (float[1, tokens, {classes}] logits, float[1, tokens, {width}] hidden)
 <int64[1] origin = {{0}}>
 {{
-    half = Gather(words, input_ids)
-    word = Cast<to = 1>(half)
+    small = Gather(words, input_ids)
+    steps = Cast<to = 1>(small)
+    scale = Gather(words_scale, input_ids)
+    word = Mul(steps, scale)
     kind = Gather(types, token_type_ids)
     count = Shape<start = 1>(input_ids)
     place = Slice(places, origin, count)
@@ -87,7 +95,7 @@ def albert_graph(model: Any) -> onnx.ModelProto:
 def _outer(model: Any) -> Tensors:
     embeddings, widen = model.albert.embeddings, model.albert.encoder.embedding_hidden_mapping_in
     return {
-        "words": to_array(embeddings.word_embeddings.weight.half()),
+        **table_tensors("words", embeddings.word_embeddings.weight),
         "types": to_array(embeddings.token_type_embeddings.weight),
         "places": to_array(embeddings.position_embeddings.weight),
         **norm_tensors("input", embeddings.LayerNorm),

@@ -1,6 +1,5 @@
 """Read docs and general text with the linter's own reader, and hold some of it out."""
 
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,13 @@ from pathlib import Path
 from coherlint.document import Document
 from coherlint.models.passages import MarkedSentence, section_units
 from coherlint.readers import read
-from coherlint_trainer.data import data_file, general_text, readable_name, split_docs
+from coherlint_trainer.data import (
+    general_file,
+    general_split,
+    general_text,
+    readable_name,
+    split_docs,
+)
 from coherlint_trainer.files import Row, read_rows, read_stage, write_stage
 
 DOCS = "docs"
@@ -42,8 +47,7 @@ def general_pages(path: Path, source: str) -> Iterator[Page]:
         document = read(general_text(row, path), "page.txt")
         units = [unit for section in document.sections for unit in section_units(section)]
         if len(units) >= 3:
-            held_out = zlib.crc32(row["id"].encode()) % 50 == 0
-            yield Page(row["id"], source, source, [("", units)], held_out)
+            yield Page(row["id"], source, source, [("", units)], bool(general_split(row["id"])))
 
 
 def collect(data: Path, sources: Iterable[str], held_out_share: float) -> Iterator[Page]:
@@ -51,7 +55,7 @@ def collect(data: Path, sources: Iterable[str], held_out_share: float) -> Iterat
         if source == DOCS:
             yield from docs_pages(data, held_out_share)
         else:
-            yield from general_pages(data_file(data, f"corpus/{source}"), source)
+            yield from general_pages(general_file(data, source), source)
 
 
 def save_pages(path: Path, pages: Iterable[Page]) -> None:

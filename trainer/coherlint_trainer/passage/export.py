@@ -9,7 +9,7 @@ import torch
 
 from coherlint.models import folder
 from coherlint.models.adapters.passage import PassageAdapter
-from coherlint.models.classes import CLASSES
+from coherlint.models.classes import CLASSES, OUTPUTS
 from coherlint.models.runtime import Runtime
 from coherlint_trainer.files import Row
 from coherlint_trainer.onnx_export import (
@@ -57,5 +57,5 @@ def export(weights: Path, samples: Sequence[Sample], target: Path, name: str, re
 
 def _soundness(logits: Sequence[float]) -> list[float]:
     """Each sentence's log odds of being sound, which is what thresholds act on."""
-    rows = np.reshape(logits, (-1, len(CLASSES)))
+    rows = np.reshape(logits, (-1, len(OUTPUTS)))[:, : len(CLASSES)]
     return list(rows[:, 0] - np.logaddexp.reduce(rows[:, 1:], axis=1))

@@ -147,7 +147,7 @@ def excerpted(draft: Draft) -> bool:
     return any(moved)
 
 
-def shuffled(draft: Draft) -> bool:
+def shuffled(draft: Draft, reverse: bool = False) -> bool:
     runs = [
         run
         for run in paragraphs(draft.units)
@@ -157,12 +157,16 @@ def shuffled(draft: Draft) -> bool:
     if not runs:
         return False
     run = draft.rng.choice(runs)
-    order = draft.rng.sample(run, len(run))
+    order = [*reversed(run)] if reverse else draft.rng.sample(run, len(run))
     if order == list(run):
         order = order[1:] + order[:1]
     texts = [draft.units[i].text for i in order]
     moved = [draft.rewrite(at, text, OUT_OF_ORDER) for at, text in zip(run, texts, strict=True)]
     return any(moved)
+
+
+def backwards(draft: Draft) -> bool:
+    return shuffled(draft, reverse=True)
 
 
 def spliced(draft: Draft) -> bool:
@@ -234,7 +238,7 @@ def stop_forgotten(draft: Draft) -> bool:
 FAMILIES: dict[str, Callable[[Draft], bool]] = {
     family.__name__.replace("_", "-"): family
     for family in (
-        off_topic, pasted, stray, lookalike, kindred, recast, excerpted, shuffled, spliced,
-        remnant, words_lost, words_mixed, cut_off, stop_forgotten,
+        off_topic, pasted, stray, lookalike, kindred, recast, excerpted, shuffled, backwards,
+        spliced, remnant, words_lost, words_mixed, cut_off, stop_forgotten,
     )
 }  # fmt: skip

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-from coherlint.models.classes import CLASSES, GARBLED, SOUND, TRUNCATED
+from coherlint.models.classes import CLASSES, GARBLED, OUTPUTS, SOUND, TRUNCATED
 from coherlint.models.encoding import Encoded, Encoder
 from coherlint_trainer.pretrained import loading
 
@@ -16,7 +16,9 @@ from coherlint_trainer.pretrained import loading
 def load_network(base: str | Path) -> tuple[Any, Any]:
     """Load a model and its tokenizer by Hugging Face name or from a folder."""
     with loading(base):
-        config = AutoConfig.from_pretrained(base, id2label=dict(enumerate(CLASSES)))
+        config = AutoConfig.from_pretrained(base)
+        if tuple(config.id2label.values()) != CLASSES:
+            config.id2label = dict(enumerate(OUTPUTS))
         # A run sees each passage once, so dropout would only slow it.
         for name in config.to_dict():
             if "dropout" in name:
@@ -26,7 +28,17 @@ def load_network(base: str | Path) -> tuple[Any, Any]:
         model = AutoModelForTokenClassification.from_pretrained(
             base, config=config, attn_implementation="eager"
         )
+        head = model.classifier
+        head.weight.data, head.bias.data = widened(head.weight.data), widened(head.bias.data)
+        head.out_features = model.num_labels = len(OUTPUTS)
+        model.config.id2label = dict(enumerate(OUTPUTS))
+        model.config.label2id = {name: at for at, name in enumerate(OUTPUTS)}
         return model.float(), AutoTokenizer.from_pretrained(base)
+
+
+def widened(rows: torch.Tensor) -> torch.Tensor:
+    """Stored weights may have a row for each class only. Each join then gets one of zeros."""
+    return torch.cat([rows, rows.new_zeros(len(OUTPUTS) - len(rows), *rows.shape[1:])])
 
 
 def encoder_of(tokenizer: Any) -> Encoder:
@@ -59,18 +71,23 @@ def pooled(tokens: torch.Tensor) -> torch.Tensor:
 
 def sentence_loss(tokens: torch.Tensor, label: int, seam: int) -> torch.Tensor:
     """Cross-entropy. A garbled sentence must also be caught at its seam, which teaches far more."""
-    loss = -pooled(tokens).log_softmax(0)[label]
+    loss = -pooled(tokens)[: len(CLASSES)].log_softmax(0)[label]
     if label == GARBLED and seam < len(tokens):
         share = tokens[:, GARBLED].log_softmax(0)[max(0, seam - 2) : seam + 2].logsumexp(0)
         return loss - share
     return loss
 
 
+def join_loss(tokens: torch.Tensor, join: int) -> torch.Tensor:
+    return -pooled(tokens)[len(CLASSES) :].log_softmax(0)[join]
+
+
 def contrast_loss(faulty: Sequence[torch.Tensor], sound: Sequence[torch.Tensor]) -> torch.Tensor:
     """A passage must score below its clean original, however slight its fault looks."""
 
     def doubt(sentences: Sequence[torch.Tensor]) -> torch.Tensor:
-        logs = torch.stack([pooled(tokens) for tokens in sentences]).log_softmax(1)[:, SOUND]
+        logits = torch.stack([pooled(tokens)[: len(CLASSES)] for tokens in sentences])
+        logs = logits.log_softmax(1)[:, SOUND]
         return (1e-4 - logs.mean()).log()
 
     return torch.nn.functional.softplus(2 * (doubt(sound) - doubt(faulty)))

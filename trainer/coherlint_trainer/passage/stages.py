@@ -11,13 +11,12 @@ from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
 from coherlint_trainer.model_files import add_tagger, model_path
 from coherlint_trainer.passage import corpus, synthesis
-from coherlint_trainer.passage.faults import FAMILIES
 from coherlint_trainer.pipeline import Run, follow, tracked
 from coherlint_trainer.tiny import resolve_base
 from coherlint_trainer.training.schedule import Schedule
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
-_SAMPLE_KEYS = ("lines", "labels", "intact", "source", "families", "twin")
+_SAMPLE_KEYS = ("lines", "labels", "intact", "source", "families", "twin", "joins")
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,8 @@ class Synthesis:
     def __post_init__(self) -> None:
         for group in sorted({corpus.DOCS, "general", *self.families}):
             weights = self.families.get(group, {})
-            for name in sorted(weights.keys() - FAMILIES.keys()):
-                raise TrainerError(f"recipe: {unknown('family', name, FAMILIES)}")
+            for name in sorted(weights.keys() - set(synthesis.FAMILY_NAMES)):
+                raise TrainerError(f"recipe: {unknown('family', name, synthesis.FAMILY_NAMES)}")
             if not any(weights.values()):
                 raise TrainerError(f"recipe: synthesis.families.{group} needs a weight above 0")
         if not self.sources.get(corpus.DOCS) or not self.samples:
@@ -54,7 +53,7 @@ class Recipe:
     tagger: str = ""
     """A model folder, or `bundled`, whose tagger the new model takes over."""
     keeps_judge: bool = False
-    """Whether it takes over the judge too, which only suits a light tuning of that model."""
+    """Whether it takes over the judge and the regressions too, which suit only a light tuning."""
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -102,7 +101,7 @@ def export(run: Run[Recipe]) -> Row:
 
 def load_samples(path: Path) -> list[synthesis.Sample]:
     rows = read_stage(path, "synthesise")
-    return [synthesis.Sample(*(row[key] for key in _SAMPLE_KEYS)) for row in rows]
+    return [synthesis.Sample(*(row[key] for key in _SAMPLE_KEYS if key in row)) for row in rows]
 
 
 def _row(sample: synthesis.Sample) -> Row:

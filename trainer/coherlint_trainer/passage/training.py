@@ -12,17 +12,20 @@ from typing import Any
 
 import torch
 
-from coherlint.models.classes import SOUND
+from coherlint.models.classes import FOLLOWS, SOUND
 from coherlint.models.encoding import Encoded, Encoder
 from coherlint_trainer.checkpoints import load_state, save_state
-from coherlint_trainer.hardware import best_device, mixed_precision
+from coherlint_trainer.hardware import best_device, mixed_precision, prefers_int8
 from coherlint_trainer.passage import network
+from coherlint_trainer.passage.joins import UNKNOWN
 from coherlint_trainer.passage.synthesis import Sample
+from coherlint_trainer.training.int8 import use_int8
 from coherlint_trainer.training.schedule import Progress, Schedule
 
 Batch = list[tuple[Encoded, Sample]]
 _SORTED_TOGETHER = 400
 _CONTRAST_WEIGHT = 1.5
+_PROBES = 8
 
 
 def batches(
@@ -61,10 +64,8 @@ def _with_original(sample: Sample) -> list[Sample]:
     if not sample.clean_original:
         return [sample]
     count = len(sample.clean_original) - 1
-    return [
-        sample,
-        Sample(list(sample.clean_original), [SOUND] * count, [0] * count, sample.source, []),
-    ]
+    lines, joins = list(sample.clean_original), [UNKNOWN, *[FOLLOWS] * (count - 1)]
+    return [sample, Sample(lines, [SOUND] * count, [0] * count, sample.source, [], (), joins)]
 
 
 def batch_loss(batch: Batch, logits: list[torch.Tensor], encoder: Encoder) -> torch.Tensor:
@@ -76,7 +77,10 @@ def batch_loss(batch: Batch, logits: list[torch.Tensor], encoder: Encoder) -> to
         rows = zip(passages[at], sample.lines[1:], sample.labels, sample.intact, strict=True)
         for tokens, line, label, intact in rows:
             seam = len(encoder.tokens(" ".join(line.split()[:intact])))
-            losses.append(network.sentence_loss(tokens, label, seam))
+            if label != UNKNOWN:
+                losses.append(network.sentence_loss(tokens, label, seam))
+        joins = zip(passages[at], sample.joins, strict=False)
+        losses += (network.join_loss(tokens, join) for tokens, join in joins if join != UNKNOWN)
         if sample.clean_original:
             losses.append(_CONTRAST_WEIGHT * network.contrast_loss(passages[at], passages[at + 1]))
     return torch.stack(losses).sum()
@@ -108,6 +112,13 @@ def train(
     encoder = network.encoder_of(tokenizer)
     stream = islice(batches(samples, encoder, tokens, workers, seed), progress.batches, None)
 
+    probes = [encoder.passage(sample.lines) for sample in samples[:_PROBES]]
+    int8_layers = (
+        use_int8(model.base_model, lambda: network.token_logits(model, probes))
+        if prefers_int8(device)
+        else []
+    )
+
     def gradients(batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
         with mixed_precision(device):
             logits = network.token_logits(model, [encoded for encoded, _ in batch])
@@ -130,6 +141,8 @@ def train(
                 for group in optimiser.param_groups:
                     group["lr"] = schedule.rate(share) * group["boost"]
                 optimiser.step()
+                for layer in int8_layers:
+                    layer.refresh()
 
                 progress.seconds += time.monotonic() - began
                 progress.steps += 1
@@ -159,6 +172,10 @@ def _restore(path: Path, learners: dict[str, Any]) -> Progress:
     stored, head = state["optimiser"], state["optimiser"]["param_groups"][-1]["params"]
     for _ in state.get("exits", ()):
         stored["state"].pop(head.pop(), None)
+    for name in ("classifier.weight", "classifier.bias"):
+        state["model"][name] = network.widened(state["model"][name])
+    for moments in filter(None, map(stored["state"].get, head)):
+        moments |= {name: network.widened(x) for name, x in moments.items() if x.ndim}
     for name, learner in learners.items():
         learner.load_state_dict(state[name])
     return Progress(**state["progress"])

@@ -1,7 +1,6 @@
 """Sentences and real slips, as the words that the tagger reads."""
 
 import os
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +8,13 @@ from typing import NamedTuple
 from coherlint.document import Document
 from coherlint.models.tagger_text import FEWEST_WORDS, MOST_WORDS, tagger_words
 from coherlint.readers import read
-from coherlint_trainer.data import data_file, find_data, general_text, readable_name
+from coherlint_trainer.data import (
+    find_data,
+    general_file,
+    general_split,
+    general_text,
+    readable_name,
+)
 from coherlint_trainer.files import Row, read_rows
 from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
@@ -51,9 +56,9 @@ def docs_sentences(row: Row) -> list[str]:
 
 def general_sentences(data: Path, source: str, most: int) -> Iterator[str]:
     """The first sentences of a source, less the texts that every recipe holds out."""
-    path = data_file(data, f"corpus/{source}")
+    path = general_file(data, source)
     for row in read_rows(path, id=str):
-        if most > 0 and zlib.crc32(row["id"].encode()) % 50:
+        if most > 0 and not general_split(row["id"]):
             for words in sentence_words(read(general_text(row, path), "page.txt")):
                 most -= 1
                 yield " ".join(words)

@@ -9,7 +9,13 @@ import onnx.parser
 import torch
 
 from coherlint_trainer.files import TrainerError
-from coherlint_trainer.onnx_tensors import Tensors, int8_tensors, norm_tensors, to_array
+from coherlint_trainer.onnx_tensors import (
+    Tensors,
+    int8_tensors,
+    norm_tensors,
+    table_tensors,
+    to_array,
+)
 from coherlint_trainer.tagger.network import Tagger
 
 # Sum stands for Add before a LayerNormalization, because the fused pair is the slower.
@@ -92,11 +98,8 @@ def tagger_graph(tagger: Tagger, limits: Mapping[int, float]) -> onnx.ModelProto
     text = _GRAPH.format(rest=after(0, "logits"), tags=tags, **shared)
 
     embeddings = tagger.encoder.embeddings
-    pieces = to_array(tagger.piece_embeddings(torch.arange(len(tagger.offset_rows))))
-    scale = np.abs(pieces).max(1, keepdims=True).clip(min=1e-9) / 127
     tensors: Tensors = {
-        "pieces": (pieces / scale).round().astype(np.int8),
-        "pieces_scale": scale,
+        **table_tensors("pieces", tagger.piece_embeddings(torch.arange(len(tagger.offset_rows)))),
         "feature_rows": to_array(tagger.features.weight),
         "places": to_array(
             embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]

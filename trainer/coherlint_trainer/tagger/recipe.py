@@ -48,6 +48,8 @@ class Synthesis:
 class Vectors:
     size: int = 96
     steps: int = 1500
+    sentences: dict[str, int] = field(default_factory=dict)
+    """How many a source of general text gives, in the place of those that the tagger has."""
 
 
 @dataclass(frozen=True)

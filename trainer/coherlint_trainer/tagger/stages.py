@@ -16,7 +16,13 @@ from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.calibration import calibrate
 from coherlint_trainer.data import split_docs
 from coherlint_trainer.files import Row, TrainerError, read_stage, write_json, write_stage
-from coherlint_trainer.model_files import copy_files, describe_tagger, model_path, read_manifest
+from coherlint_trainer.model_files import (
+    copy_files,
+    describe_tagger,
+    drop_helpers,
+    model_path,
+    read_manifest,
+)
 from coherlint_trainer.pipeline import Run, follow, run_stages, tracked
 from coherlint_trainer.recipe import read_recipe
 from coherlint_trainer.tagger import corpus
@@ -85,7 +91,13 @@ def vectors(run: Run[Recipe]) -> Row:
     from coherlint_trainer.tagger.vectors import train_vectors
 
     tagger, _ = load_tagger(str(_made(run, "weights", "train")))
-    sentences = [words for some in load_corpus(run, False).sentences.values() for words in some]
+    more = {
+        source: [s.split(" ") for s in corpus.general_sentences(run.data, source, most)]
+        for source, most in run.recipe.vectors.sentences.items()
+        if most
+    }
+    by_source = {**load_corpus(run, False).sentences, **more}
+    sentences = [words for some in by_source.values() for words in some]
     table = train_vectors(tagger, sentences, run.recipe.vectors, run.recipe.seed)
     np.save(run.out / folder.VECTORS, table)
     return {"sentences": len(sentences)}
@@ -103,8 +115,8 @@ def export(run: Run[Recipe]) -> Row:
 
     weights, table = _made(run, "weights", "train"), _made(run, folder.VECTORS, "vectors")
     manifest = copy_files(_partner(run), run.model, (folder.NETWORK, folder.TOKENIZER))
+    drop_helpers(run.model)
     shutil.copyfile(table, run.model / folder.VECTORS)
-    (run.model / folder.JUDGE).unlink(missing_ok=True)
     tagger = export(weights, load_corpus(run, True), run.model)
     describe_tagger(run.model, manifest | {"name": run.recipe.name}, tagger)
     return {name: tagger[name] for name in ("quantisation", "screens")}

@@ -1,0 +1,74 @@
+"""Weigh a page's evidence: what the network should read, what is at fault, and the page's score."""
+
+import math
+from collections.abc import Sequence
+
+from coherlint.models.adapters.base import Scores, SectionText, Verdict, sigmoid
+from coherlint.models.adapters.passage import PassageAdapter
+from coherlint.models.classes import RunFault
+from coherlint.models.parts import ModelParts
+from coherlint.models.regressions import Table, log_odds
+from coherlint.scoring.evidence import Evidence
+
+
+def fault_table(evidence: Evidence, fault: RunFault, runs: Sequence[range]) -> Table:
+    return {
+        RunFault.STRAY_SENTENCE: evidence.of_sentences,
+        RunFault.FOREIGN_PARAGRAPH: evidence.of_paragraphs,
+        RunFault.SHUFFLED_PARAGRAPH: evidence.of_order,
+    }[fault](runs)
+
+
+class Weighing:
+    """For sections with at least one sentence among them."""
+
+    def __init__(self, sections: Sequence[SectionText], parts: ModelParts) -> None:
+        self._evidence, self._weights = Evidence(sections, parts.vectors), parts.regressions
+        self._running, self._read = parts.running, set[int]()
+
+    def suspects(self, fault: RunFault, runs: Sequence[range]) -> list[range]:
+        """Those of the runs that pass the screen."""
+        odds = self._table(fault, runs)["screen"] if runs else ()
+        return [run for run, some in zip(runs, odds, strict=True) if some > 0]
+
+    def revised(self, scored: Sequence[Scores]) -> list[Scores]:
+        """Take in what the network says of each section, and judge its sentences' topic anew."""
+        readings = [verdict.reading for scores in scored for verdict in scores.sentences]
+        self._evidence.set_readings(readings)
+        self._read = {at for at, reading in enumerate(readings) if reading}
+        runs = [range(at, at + 1) for at in sorted(self._read)]
+        odds = iter(self._odds(RunFault.STRAY_SENTENCE, runs))
+
+        def revised(verdict: Verdict) -> Verdict:
+            if verdict.reading is None:
+                return verdict
+            return PassageAdapter.verdict(verdict.reading._replace(off_topic=next(odds)))
+
+        verdicts = ([*map(revised, scores.sentences)] for scores in scored)
+        return [
+            Scores(some, PassageAdapter.windows(some), scores.overall)
+            for some, scores in zip(verdicts, scored, strict=True)
+        ]
+
+    def soundness(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
+        """The chance that each run is free of the fault. One that was not read is taken to be."""
+        read = [run for run in runs if self._read.issuperset(run)]
+        odds = dict(zip(read, self._odds(fault, read), strict=True))
+        return [sigmoid(-odds.get(run, -math.inf)) for run in runs]
+
+    def score(self) -> float:
+        """Once the network has read every sentence."""
+        with self._running():
+            return math.exp(-self._weights.penalty(self._evidence.of_places()) / len(self._read))
+
+    def _odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
+        if not runs:
+            return []
+        table = self._table(fault, runs)
+        with self._running():
+            return [*map(float, log_odds(self._weights.verdicts[fault], table))]
+
+    def _table(self, fault: RunFault, runs: Sequence[range]) -> Table:
+        table = fault_table(self._evidence, fault, runs)
+        with self._running():
+            return table | {"screen": log_odds(self._weights.screens[fault], table)}

@@ -1,0 +1,135 @@
+"""Draw pages from one source of the corpus, and sentences and paragraphs to plant in them."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, cycle
+from random import Random
+
+from coherlint.models.passages import PARAGRAPH, MarkedSentence, paragraphs
+from coherlint_trainer.passage.corpus import Page
+from coherlint_trainer.passage.faults import is_whole
+from coherlint_trainer.passage.kin import Kin
+from coherlint_trainer.written import endings_of
+
+_TERM = re.compile(r"[a-z]{3,}")
+_LOOKALIKE_POOL = 60_000
+
+
+class SourceSampler:
+    """The pages of one source, ready to be drawn from."""
+
+    def __init__(self, pages: Sequence[Page], rng: Random) -> None:
+        self.pages, self.rng = pages, rng
+        self.projects: dict[str, list[Page]] = defaultdict(list)
+        sizes: Counter[str] = Counter()
+        for page in pages:
+            self.projects[page.project].append(page)
+            sizes[page.project] += _size(page)
+        # A project counts by the square root of its size, so that no house style dominates.
+        self._weights = list(accumulate(_size(p) / sizes[p.project] ** 0.5 for p in pages))
+
+    def page(self) -> Page:
+        return self.rng.choices(self.pages, cum_weights=self._weights)[0]
+
+    def sentence(self, page: Page, avoid: Sequence[MarkedSentence] = ()) -> str | None:
+        near = {unit.text for unit in avoid}
+        texts = [u.text for _, units in page.sections for u in units if u.text not in near]
+        return next(filter(is_whole, self.rng.sample(texts, min(8, len(texts)))), None)
+
+    def foreign_paragraph(self, home: Page) -> list[MarkedSentence]:
+        """Mostly from another page of the same project. Nothing if the draw finds none."""
+        page = (
+            self.rng.choice(self.projects[home.project])
+            if self.rng.random() < 0.75
+            else self.page()
+        )
+        found = [
+            units[run.start : run.stop]
+            for _, units in page.sections
+            for run in paragraphs(units)
+            if units[run.start].opens == PARAGRAPH and is_whole(units[run.start].text)
+            if units[run.stop - 1].text[-1] in ".!?"
+        ]
+        chosen = self.rng.choice(found[1:] or found) if found and page is not home else []
+        return [unit._replace(suffix="") for unit in chosen]
+
+    def story_with_endings(self) -> tuple[list[MarkedSentence], str, str] | None:
+        """A story's opening, a right ending and a wrong one. None comes again until all have."""
+        return next(self._stories, None)
+
+    @cached_property
+    def stories_with_endings(self) -> list[tuple[list[MarkedSentence], str, str]]:
+        openings = (page.sections[0][1][:-1] for page in self.pages)
+        found = [(u, *both) for u in openings if (both := endings_of(s.text for s in u))]
+        return self.rng.sample(found, len(found))
+
+    @cached_property
+    def _stories(self) -> Iterator[tuple[list[MarkedSentence], str, str]]:
+        return cycle(self.stories_with_endings)
+
+    @cached_property
+    def kin(self) -> Kin:
+        return Kin(self.pages)
+
+    @cached_property
+    def _index(self) -> tuple[list[tuple[str, Page]], dict[str, list[int]]]:
+        pages = (self.page() for _ in range(min(_LOOKALIKE_POOL, 10 * len(self.pages))))
+        pool = [(text, page) for page in pages if (text := self.sentence(page))]
+        postings = defaultdict(list)
+        for number, (text, _) in enumerate(pool):
+            for term in set(_TERM.findall(text.lower())):
+                postings[term].append(number)
+        return pool, postings
+
+    def lookalike(self, context: str, home: Page) -> str | None:
+        """One of the sentences of other pages that share the most rare words with `context`."""
+        pool, postings = self._index
+        overlap: dict[int, float] = defaultdict(float)
+        for term in sorted(set(_TERM.findall(context.lower()))):
+            if len(found := postings.get(term, ())) <= 400:
+                for number in found:
+                    overlap[number] += math.log(len(pool) / len(found))
+        foreign = [number for number in overlap if pool[number][1] is not home]
+        best = sorted(foreign, key=lambda n: -overlap[n] / len(pool[n][0]) ** 0.5)[:12]
+        return pool[self.rng.choice(best)][0] if best else None
+
+
+class PageDonors:
+    def __init__(self, sampler: SourceSampler, page: Page, near: Sequence[MarkedSentence]) -> None:
+        self.sampler, self.page, self.near = sampler, page, near
+
+    def same_page(self) -> str | None:
+        return self.sampler.sentence(self.page, self.near)
+
+    def sibling_page(self) -> str | None:
+        page = self.sampler.rng.choice(self.sampler.projects[self.page.project])
+        return None if page is self.page else self.sampler.sentence(page)
+
+    def other_project(self) -> str | None:
+        page = self.sampler.page()
+        same = page.project == self.page.project and len(self.sampler.projects) > 1
+        return None if same or page is self.page else self.sampler.sentence(page)
+
+    def lookalike(self, context: str) -> str | None:
+        return self.sampler.lookalike(context, self.page)
+
+    def kindred(self, context: str) -> str | None:
+        near = self.sampler.kin.nearest(context, self.page, 6)
+        return self._one(text for paragraph in near for text in paragraph.sentences[1:])
+
+    def recast(self, context: str, last: bool) -> str | None:
+        near = self.sampler.kin.nearest(context, self.page, 60)
+        texts = (t for p in near for t in (p.sentences[-1:] if last else p.sentences[1:-1]))
+        return self._one(self.sampler.kin.recast(text, context) for text in texts)
+
+    def _one(self, texts: Iterable[str | None]) -> str | None:
+        near = {unit.text for unit in self.near}
+        whole = [text for text in texts if text and is_whole(text) and text not in near]
+        return self.sampler.rng.choice(whole) if whole else None
+
+
+def _size(page: Page) -> int:
+    return sum(len(units) for _, units in page.sections)
