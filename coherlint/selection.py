@@ -8,6 +8,9 @@ from coherlint.document import Span
 from coherlint.rules.page import Candidate
 from coherlint.rules.registry import RULES
 
+_OUTRANKING = 10
+"""More than any two rules differ in priority."""
+
 
 class Outcome(Enum):
     REPORTED = "reported"
@@ -63,7 +66,7 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
 
 def _precedence(candidate: Candidate) -> tuple[bool, int, bool, float, Span]:
     """A candidate that names its words says more than one that blames a whole sentence."""
-    priority = -RULES[candidate.rule].priority - candidate.outranks
+    priority = -RULES[candidate.rule].priority - _OUTRANKING * candidate.outranks
     return not candidate.exact, priority, candidate.focus is None, candidate.score, candidate.span
 
 

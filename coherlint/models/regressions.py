@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from coherlint.models.adapters.base import sigmoid
 from coherlint.models.vectors import Matrix
 
 Table = dict[str, Matrix]
@@ -23,13 +24,15 @@ class Regressions:
         self.places = _weights(table["places"])
         """By kind of place, for the page's score."""
         self.scales = {str(place): float(table["scales"][place]) for place in self.places}
+        self.offset = float(table["offset"])
 
-    def penalty(self, places: Mapping[str, Table]) -> float:
-        """The weighted sum, over all places, of minus the log chance that each is sound."""
-        return sum(
+    def score(self, places: Mapping[str, Table], sentences: int) -> float:
+        """Each place pays minus the log chance that it is sound, times its kind's scale."""
+        penalty = sum(
             self.scales[place] * float(np.logaddexp(0, log_odds(weights, places[place])).sum())
             for place, weights in self.places.items()
         )
+        return sigmoid(self.offset - penalty / sentences)
 
 
 def log_odds(weights: Weights, table: Table) -> Matrix:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ OPENING_COLUMNS, OPENING_STEP = 3, 1 / 32
 They are for the piece as the sentence's first, as its second, and anywhere in it.
 """
 _LONGEST = 1000
+_TELLING = 200
+"""A piece with a shorter vector says less about its topic, and makes a weaker match."""
 _NO_TOPIC = re.compile(r"\b[a-z]+://\S+|(?<=[a-z])(?=[A-Z])")
 """Addresses, and the seams of names in camel case."""
 _CODE = re.compile(r"`[^`]*`")
@@ -28,6 +30,7 @@ _CODE = re.compile(r"`[^`]*`")
 class _Sentence(NamedTuple):
     vector: NDArray[np.int32]
     opening: float
+    pieces: frozenset[int]
 
 
 class SentenceVectors:
@@ -48,13 +51,31 @@ class SentenceVectors:
     def cosine(self, one: str, other: str) -> float:
         return float(unit(self.of([one, other])).prod(0).sum())
 
+    def word_match(self, texts: Iterable[str], others: Iterable[str]) -> float:
+        """The mean cosine of each piece with the nearest of `others`. Telling pieces count more.
+
+        A sum of vectors can be near another for its style alone, while none of its words is.
+        """
+        own, other = self._rows(texts), self._rows(others)
+        if not (len(own) and len(other)):
+            return 0.0
+        sizes, other_sizes = (np.linalg.norm(rows, axis=1) + 1e-6 for rows in (own, other))
+        # The products are whole numbers, and so the same however they are summed.
+        cosines = own @ other.T / sizes[:, None] / np.maximum(other_sizes, _TELLING)
+        return float(np.average(cosines.max(1), weights=sizes**2))
+
+    def _rows(self, texts: Iterable[str]) -> NDArray[np.float32]:
+        pieces = frozenset().union(*(self._sentence(text[:_LONGEST]).pieces for text in texts))
+        rows: NDArray[np.int8] = self._table[sorted(pieces), :-OPENING_COLUMNS]
+        return rows.astype(np.float32)
+
     def _encode(self, text: str) -> _Sentence:
         pieces = self._pieces(_NO_TOPIC.sub(" ", text))
         vector = self._table[pieces, :-OPENING_COLUMNS].sum(0, np.int32)
         prose = self._pieces(_CODE.sub("", text)) if "`" in text else pieces
         rows, columns = opening_cells(prose)
         odds = self._table[rows, [column - OPENING_COLUMNS for column in columns]]
-        return _Sentence(vector, OPENING_STEP * int(odds.sum()))
+        return _Sentence(vector, OPENING_STEP * int(odds.sum()), frozenset(pieces))
 
     def _pieces(self, text: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids

@@ -54,7 +54,11 @@ def _shuffled(page: Page) -> Iterator[Candidate]:
     for runs in groups:
         score, run = min(((next(scores), run) for run in runs), key=lambda pair: pair[0])
         # Two sentences often read well either way round, so they need twice the evidence.
-        yield page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
+        candidate = page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
+        # A moved sentence also breaks with its neighbours, so the network says which fault it is.
+        leads = (r.disorder - r.off_topic for at in run if (r := verdicts[at].reading))
+        candidate.outranks = page.scores.weighing is not None and sum(leads) > 0
+        yield candidate
 
 
 def _ordinals(page: Page) -> Iterator[Candidate]:

@@ -10,7 +10,11 @@ from coherlint.rules.rule import Check, Needs, Rule
 def _windows(page: Page) -> Iterator[Candidate]:
     for indices, score in page.scores.windows:
         if len(indices) == 3:
-            yield page.candidate(range(indices[0], indices[-1] + 1), score=score)
+            candidate = page.candidate(range(indices[0], indices[-1] + 1), score=score)
+            # If each of them is off topic beside the others, no one of them is the cause.
+            verdicts = (page.scores.verdicts[at] for at in indices)
+            candidate.outranks = all(v.fault == "off-topic" and v.score < 0.5 for v in verdicts)
+            yield candidate
 
 
 RULE = Rule(
@@ -20,9 +24,12 @@ RULE = Rule(
     advice="Say how they are connected, or split them into paragraphs or a list.",
     what="A low-scoring window of sentences with no single cause.",
     why="Each sentence is sound alone, so readers must work out why they stand together.",
-    example="Logs rotate at midnight. Passwords need twelve characters. Most teams meet on "
-    "Mondays. The sidebar can be hidden.",
-    fixed="Logs rotate at midnight. The old file is compressed. It is deleted a week later.",
+    example="The server starts a new log file at midnight. The old log file is compressed. "
+    "Penguins huddle together to survive the winter. Refunds reach the customer's bank account "
+    "within five working days. The logo may also be printed on shirts and stickers. A week "
+    "later, the server deletes the compressed log.",
+    fixed="The server starts a new log file at midnight. The old log file is compressed. A week "
+    "later, the server deletes the compressed log.",
     judges_context=True,
     checks=(Check(_windows, Needs.SCORES, NOT_RUNNING_PROSE),),
     priority=-1,

@@ -37,6 +37,7 @@ class Evidence:
         raw = vectors.of(self._texts)
         self._own = unit(raw)
         self._raw_totals, self._totals = _running(raw), _running(self._own)
+        self._opens = np.array([bool(unit.opens) for unit in self._units])
         self._bias = np.array([shift for section in sections for shift in section.off_topic_bias])
         with_code = sum("`" in u.text or u.suffix == FOLLOWERS["code"] for u in self._units)
         self.plainness = 1 / (1 + with_code)
@@ -49,6 +50,7 @@ class Evidence:
         self.set_readings([None] * len(self._units))
 
     def set_readings(self, readings: Sequence[Reading | None]) -> None:
+        self._is_read = [reading is not None for reading in readings]
         columns = np.array([reading or _UNREAD for reading in readings]).T
         self._read: Table = dict(zip(Reading._fields, columns, strict=True))
 
@@ -79,12 +81,15 @@ class Evidence:
             "weight": np.log1p(np.linalg.norm(raw, axis=1)) - 6,
             "length": np.log(_means(self._lengths, start, stop) * (stop - start)) - 4.5,
             "plain": np.full(len(start), self.plainness),
+            "word_match": np.array([self._match(run, *self._around(run)) for run in runs]),
             "off_topic": _means(self._read["off_topic"], start, stop),
             "break_before": np.logaddexp(self._read["skips"], self._read["goes_back"])[start],
             "break_after": np.logaddexp(self._read["next_skips"], self._read["next_goes_back"])[
                 stop - 1
             ]
             * (stop < end),
+            "opens_paragraph": 1.0 * self._opens[start],
+            "closes_paragraph": 1.0 * self._opens[stop % len(self._opens)],
             "is_first": 1.0 * (start == first),
             "is_last": 1.0 * (stop == end),
         }
@@ -123,7 +128,6 @@ class Evidence:
     def of_places(self) -> dict[str, Table]:
         """Every place where the page can fail, by kind. The network must have read all of it."""
         at = np.arange(len(self._own))
-        opens = np.array([bool(unit.opens) for unit in self._units])
         is_first, read = at == self._starts, self._read
         sentences = {
             # A join at the edge of a passage is read twice.
@@ -149,9 +153,9 @@ class Evidence:
             "words": {name: read[name] for name in ("garbled", "truncated")},
             "repeat": {"likeness": 10 * (np.max(earlier, 0) - 0.9)},
             "sentence topic": self.of_sentences([range(n, n + 1) for n in range(len(at))]),
-            "sentence join": _rows(sentences, ~opens),
+            "sentence join": _rows(sentences, ~self._opens),
             "opening": _rows(joins, is_first[starts]),
-            "paragraph join": _rows(joins, ~is_first[starts]),
+            **dict.fromkeys(("paragraph join", "paragraph order"), _rows(joins, ~is_first[starts])),
             "paragraph topic": _rows(self.of_paragraphs(self.paragraphs), has_others),
         }
 
@@ -168,6 +172,9 @@ class Evidence:
             "to_heading": _dots(own, self._headings[start]),
             "takes_up_words": np.array(
                 [*map(self._shared, (p[:1] for p in self.paragraphs), before)]
+            ),
+            "takes_up_subject": np.array(
+                [*map(self._match, (p[:1] for p in self.paragraphs), before)]
             ),
             "is_item": np.array([1.0 * (self._units[n].opens == ITEM) for n in start]),
             "after_block": np.array([1.0 * bool(self._units[n - 1].suffix) for n in start]),
@@ -206,6 +213,13 @@ class Evidence:
         own = frozenset().union(*(topic_terms(self._texts[at]) for at in run))
         texts = self._titles[run.start], *(self._texts[at] for other in others for at in other)
         return len(frozenset().union(*(own & topic_terms(text) for text in texts))) / (len(own) + 2)
+
+    def _match(self, run: range, *others: range) -> float:
+        """Like `_shared`, by vectors. It is slow, so it is only for runs that have been read."""
+        if not self._is_read[run.start]:
+            return 0.0
+        texts = self._titles[run.start], *(self._texts[at] for other in others for at in other)
+        return self._vectors.word_match(self._texts[run.start : run.stop], texts)
 
     def _opening(self, at: int) -> float:
         return self._vectors.opening_odds(self._texts[at])

@@ -59,7 +59,7 @@ class Weighing:
     def score(self) -> float:
         """Once the network has read every sentence."""
         with self._running():
-            return math.exp(-self._weights.penalty(self._evidence.of_places()) / len(self._read))
+            return self._weights.score(self._evidence.of_places(), len(self._read))
 
     def _odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
         if not runs:

@@ -58,6 +58,8 @@ _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
 A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
 """
 _HIGHEST_FOR_TAGGER = 0.7
+_HIGHEST_WEIGHED = {"off-topic": 0.75, "out-of-order": 0.75}
+"""Regressions take these faults to be rare, so a sentence with one often scores above a half."""
 _FEWEST_FINDINGS = 3
 """A threshold that lets n findings through lets about n + 1 through on as many other words."""
 _CODE = re.compile(r"`[^`]*`")
@@ -124,18 +126,20 @@ def thresholds_for(
     allowed: float,
     kind: str = "passage",
     shares: Mapping[str, float] = SHARES,
+    is_weighed: bool = False,
 ) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
         rule: sorted(s.score for candidates in by_page for s in candidates if s.threshold == rule)
         for rule in shares
     }
-    quiet = {rule: _HIGHEST[kind] for rule in shares if not scores[rule]}
+    highest = dict.fromkeys(shares, _HIGHEST[kind]) | (_HIGHEST_WEIGHED if is_weighed else {})
+    quiet = {rule: highest[rule] for rule in shares if not scores[rule]}
     shares = {rule: share for rule, share in shares.items() if scores[rule]}
 
     def at(count: float) -> dict[str, float]:
         ranks = {r: min(int(count * share), len(scores[r]) - 1) for r, share in shares.items()}
-        return {rule: min(_HIGHEST[kind], scores[rule][rank]) for rule, rank in ranks.items()}
+        return {rule: min(highest[rule], scores[rule][rank]) for rule, rank in ranks.items()}
 
     low, high = 0.0, 4 * allowed / sum(shares.values(), 1e-9) + 1
     for _ in range(16):
@@ -200,15 +204,13 @@ def calibrate(run: Run[Any]) -> Row:
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = read_manifest(model)
+    is_weighed = REGRESSIONS in manifest["sha256"]
     known = ModelFolder.open(BUNDLED).thresholds if run.recipe.calibration.lean_on_bundled else None
     thresholds, raised, noise = {}, {}, reviewed_noise(pages)
     for level, rate in (RATES_BESIDE_TAGGER if "tagger" in manifest else RATES).items():
-        is_screened, allowed = (
-            level in SCREENED and REGRESSIONS in manifest["sha256"],
-            rate * words / 1000,
-        )
+        is_screened, allowed = level in SCREENED and is_weighed, rate * words / 1000
         by_page, shares = (screened, SCREENED_SHARES) if is_screened else (whole, SHARES)
-        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"], shares)
+        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"], shares, is_weighed)
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
         if "tagger" in manifest:

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from coherlint.errors import CoherlintError
 
-VERSIONS = {"recipe": 1, "run": 1, "stage": 1, "checkpoint": 1, "tagger weights": 1}
+VERSIONS = {"recipe": 1, "run": 2, "stage": 1, "checkpoint": 1, "tagger weights": 1}
 """Of each format that the trainer stores."""
 Row = dict[str, Any]
 
@@ -75,7 +75,7 @@ def read_stage(path: Path, stage: str) -> Iterator[Row]:
 
 
 def check_format(path: Path, name: str, version: object) -> None:
-    if version != VERSIONS[name]:
+    if version not in range(1, VERSIONS[name] + 1):
         raise TrainerError(f"{path} has format {version}, and this release reads {VERSIONS[name]}")
 
 

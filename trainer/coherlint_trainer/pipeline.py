@@ -18,6 +18,7 @@ from coherlint_trainer.recipe import RECIPES, build
 R = TypeVar("R")
 T = TypeVar("T")
 _PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
+_CHANGED_KEYS = ("synthesis", "calibration", "tagger", "keeps_judge")
 SAMPLE_DATA = RECIPES / "sample-data"
 
 
@@ -76,14 +77,14 @@ def open_run(table: Row, out: Path, data: Path | None) -> tuple[Run[Any], Any]:
 
 def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None) -> None:
     """Run one stage, even if it is done; or else every stage that is not."""
+    record = out / "run.json"
+    state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
+    if only is None and state.get("format", 1) == 1 and state["done"]:
+        table = _as_stored(table, state["recipe"])
     run, module = open_run(table, out, data)
     stages: Mapping[str, Callable[[Run[Any]], Row | None]] = module.STAGES
     if only is not None and only not in stages:
         raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
-    record = out / "run.json"
-    state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
-    if "tagger" in table:  # a stored recipe without this key trained the same network
-        state["recipe"].setdefault("tagger", table["tagger"])
     if only is None and state["recipe"] != table and state["done"]:
         raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
     for name in [only] if only else [name for name in stages if name not in state["done"]]:
@@ -96,6 +97,14 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
         if os.environ.get("RANK", "0") == "0":  # of the processes that accelerate starts
             write_json(record, state)
             print(json.dumps({name: result}), flush=True)
+
+
+def _as_stored(table: Row, stored: Row) -> Row:
+    """The built-in passage recipes have changed since format 1. Such a run keeps its own plan."""
+    if table.get("kind") != "passage":
+        return table
+    kept = {key: value for key, value in table.items() if key not in _CHANGED_KEYS}
+    return kept | {key: stored[key] for key in _CHANGED_KEYS if key in stored}
 
 
 def _state(path: Path) -> Row | None:

@@ -66,9 +66,12 @@ def catches(model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: 
 
     def limits_for(rate: float) -> Limits:
         allowed = rate * words / 1000
-        shares = calibration.SCREENED_SHARES if REGRESSIONS in folder.sha256 else calibration.SHARES
+        is_weighed = REGRESSIONS in folder.sha256
+        shares = calibration.SCREENED_SHARES if is_weighed else calibration.SHARES
         tagger = {TAGGER_THRESHOLD: calibration.tagger_threshold(suspected, allowed, reviewed)}
-        return calibration.thresholds_for(suspected, allowed, folder.kind, shares) | tagger
+        return (
+            calibration.thresholds_for(suspected, allowed, folder.kind, shares, is_weighed) | tagger
+        )
 
     return {
         "words": words,

@@ -17,10 +17,11 @@ from coherlint_trainer.passage.sampling import PageDonors, SourceSampler
 
 Units = list[MarkedSentence]
 _LONGEST_CHARS, _LIST_CHARS = 2000, 800
-_OTHER_FAULTS = (
-    "paragraph-moved", "paragraph-dropped", "pasted", "stray", "shuffled", "spliced", "cut-off",
-    "repeated",
-)  # fmt: skip
+_OTHER_FAULTS = {
+    "paragraph-moved": "moved", "paragraph-dropped": "moved", "pasted": "stray", "stray": "stray",
+    "shuffled": "moved", "spliced": "broken", "cut-off": "broken", "repeated": "repeated",
+}  # fmt: skip
+"""Each text gets one of these families too, which counts under this kind."""
 
 
 class Pair(NamedTuple):
@@ -63,7 +64,7 @@ def _of_paragraphs(name: str, sampler: SourceSampler, count: int) -> Iterator[Pa
                 a._replace(text=b.text) for a, b in zip(sound, mixed, strict=True)
             ]
         }
-        for family in "paragraphs-shuffled", "paragraph-foreign", rng.choice(_OTHER_FAULTS):
+        for family in "paragraphs-shuffled", "paragraph-foreign", rng.choice([*_OTHER_FAULTS]):
             if family in REARRANGEMENTS:
                 copies[family] = [*chain(*REARRANGEMENTS[family](Excerpt(paragraphs, rng, donor)))]
             elif FAMILIES.get(family, _repeat)(draft := Draft([*sound], rng, donors)):
@@ -72,8 +73,7 @@ def _of_paragraphs(name: str, sampler: SourceSampler, count: int) -> Iterator[Pa
             del copies["sentences-shuffled"]
         for family, copy in copies.items():
             if copy and copy != sound:
-                kind = "other" if family in _OTHER_FAULTS else family
-                yield Pair(f"{name} {kind}", heading, sound, copy)
+                yield Pair(_OTHER_FAULTS.get(family, f"{name} {family}"), heading, sound, copy)
 
 
 def _excerpts(sampler: SourceSampler) -> Iterator[tuple[Page, str, list[Units]]]:

@@ -1,6 +1,7 @@
 """Fit the screens and the verdicts, on faults planted in pages that were held out of training."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from coherlint.pipeline import screened_runs
 from coherlint.rules.page import Page
 from coherlint.scoring.evidence import Evidence
 from coherlint.scoring.page import score_page, section_texts
-from coherlint.scoring.scorer import Scorer
+from coherlint.scoring.scorer import Scorer, default_threads
 from coherlint.scoring.weighing import fault_table
 from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Planter
 from coherlint_trainer.files import Row, TrainerError
@@ -44,22 +45,26 @@ _TOPIC = (
     "weight",
     "length",
 )
-_TOPIC_READ = ("off_topic", "break_before", "break_after", "is_first", "is_last")
+_TOPIC_READ = ("word_match", "off_topic", "break_before", "break_after", "is_first", "is_last")
 PLANS = {
     RunFault.STRAY_SENTENCE: _Plan(
-        ("off-topic", "pasted"), (1 / 75, 1 / 10), (0.02, 0.06), _TOPIC, _TOPIC_READ
+        ("off-topic", "pasted"),
+        (1 / 75, 1 / 10),
+        (0.02, 0.2),
+        _TOPIC,
+        (*_TOPIC_READ, "opens_paragraph", "closes_paragraph"),
     ),
     RunFault.FOREIGN_PARAGRAPH: _Plan(
         (FOREIGN_PARAGRAPH,),
         (1 / 30, 1 / 10),
-        (0.01, 0.02),
+        (0.04, 0.2),
         (*_TOPIC, "shared_words", "closest_paragraph"),
         _TOPIC_READ,
     ),
     RunFault.SHUFFLED_PARAGRAPH: _Plan(
         ("shuffled", "backwards"),
         (1 / 8, 2 / 5),
-        (0.02, 0.04),
+        (0.06, 0.09),
         ("opens_well", "chained", "first_to_heading", "first_to_before", "last_to_after"),
         ("disorder", "skips", "goes_back", "break_before", "count"),
     ),
@@ -89,8 +94,9 @@ def fit(docs: Sequence[Row], prose: Sequence[Row], scorer: Scorer, count: int) -
     pages = [*_cases(docs, False, scorer, count), *_cases(prose, True, scorer, count)]
     everything = {fault: dataset(pages, fault) for fault in RunFault}
     screens = {fault: fit_screen(everything[fault], PLANS[fault]) for fault in RunFault}
-    for cases in tracked(pages, "reading suspects"):
-        read_suspects(cases, screens, scorer)
+    with ThreadPoolExecutor(default_threads()) as pool:  # most pages have only one suspect
+        done = pool.map(lambda cases: read_suspects(cases, screens, scorer), pages)
+        list(tracked(done, "reading suspects", len(pages)))
     verdicts = {
         fault: fit_verdict(dataset(pages, fault), everything[fault], screens[fault], PLANS[fault])
         for fault in RunFault

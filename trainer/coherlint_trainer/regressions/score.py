@@ -1,12 +1,12 @@
 """Fit the page's score, so that a text ranks above its damaged copies."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import logit
 from torch.nn.functional import softplus
 
 from coherlint.models.passages import MarkedSentence
@@ -22,7 +22,7 @@ _JOIN = {"skips": 1, "goes_back": 1, "disorder": 1, "to_previous": -1}
 _TOPIC = {
     "off_topic": 1, "break_before": 1, "break_after": 1, "strange_words": 1, "near": -1,
     "around": -1, "closest": -1, "parted": 1, "cohesion": 1, "weight": 0, "length": 0,
-    "is_first": 0, "is_last": 0,
+    "word_match": -1, "is_first": 0, "is_last": 0,
 }  # fmt: skip
 SIGNS = {
     "words": {"garbled": 1, "truncated": 1},
@@ -34,6 +34,10 @@ SIGNS = {
     },
     "paragraph join": _JOIN | {
         "opening": 0, "to_last_paragraph": -1, "to_other_paragraphs": 1, "takes_up_words": -1,
+        "takes_up_subject": -1, "is_item": -1, "after_block": -1,
+    },
+    "paragraph order": {
+        "goes_back": 1, "skips": 0, "disorder": 1, "opening": 0, "to_other_paragraphs": 1,
         "is_item": -1, "after_block": -1,
     },
     "paragraph topic": _TOPIC | {"shared_words": -1, "closest_paragraph": -1},
@@ -42,8 +46,10 @@ SIGNS = {
 _STEPS, _RATE = 400, 0.05
 _DECAY, _SOUND_COST = 3e-4, 0.01
 """The second holds down what sound text pays, which the ranking alone leaves free."""
-_TYPICAL = 0.8
-"""The score of the median sound text."""
+_MEDIAN, _LOWEST_TENTH = 0.8, 0.55
+"""The scores of sound texts at these ranks."""
+_IMPORTANCE = {"paragraphs-shuffled": 2.5, "paragraph-foreign": 2, "sentences-shuffled": 1.5}
+"""By the last word of a kind of pair. All the pairs of any other kind count 1 together."""
 
 
 class Text(NamedTuple):
@@ -117,11 +123,12 @@ class _Penalty(torch.nn.Module):
 def fit_weights(
     texts: Sequence[Text], numbers: Sequence[tuple[int, int]], kinds: Sequence[str]
 ) -> tuple[Row, list[float]]:
-    """The weights, and each text's penalty for a sentence. Every kind of pair counts the same."""
+    """The weights, and each text's penalty for a sentence."""
     places = torch.nn.ModuleDict(penalties := {place: _Penalty(place, texts) for place in SIGNS})
     sizes, (sound, damaged) = torch.tensor([t.sentences for t in texts]), torch.tensor(numbers).T
     counts = Counter(kinds)
-    shares = torch.tensor([1 / counts[kind] / len(counts) for kind in kinds])
+    shares = torch.tensor([_IMPORTANCE.get(kind.split()[-1], 1) / counts[kind] for kind in kinds])
+    shares /= shares.sum()
     optimiser = torch.optim.Adam(places.parameters(), _RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _STEPS)
     for _ in range(_STEPS):
@@ -138,8 +145,10 @@ def fit_weights(
         schedule.step()
         for penalty in penalties.values():
             penalty.keep_signs()
-    factor = -math.log(_TYPICAL) / total[sound.unique()].median().item()
+    median, high = total[sound.unique()].quantile(torch.tensor([0.5, 0.9])).tolist()
+    factor = float(logit(_MEDIAN) - logit(_LOWEST_TENTH)) / (high - median)
     return {
+        "offset": round(float(logit(_MEDIAN)) + factor * median, 4),
         "places": {place: penalty.described() for place, penalty in penalties.items()},
         "scales": {k: round(factor * p.log_scale.exp().item(), 5) for k, p in penalties.items()},
     }, total.tolist()
