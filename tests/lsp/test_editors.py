@@ -169,7 +169,7 @@ def test_the_heat_map_in_a_browser(browser, project):
     browser.goto(report.as_uri())
     browser.screenshot(path=TOOLS / "heat-map.png", full_page=True)
     assert (requests, browser.title()) == ([report.as_uri()], "coherlint heat map")
-    assert browser.locator(".poor").all_inner_texts() == [INTRUDER]
+    assert browser.locator("span.poor").all_inner_texts() == [INTRUDER, TWICE]
 
 
 def test_sarif_is_valid_under_its_schema(project):
