@@ -31,7 +31,7 @@ from coherlint_trainer.training.schedule import Schedule
 GROUPS = [
     ("pasted", "stray"),
     ("lookalike", "kindred", "recast"),
-    ("shuffled", "excerpted"),
+    ("shuffled", "backwards", "excerpted"),
     ("spliced", "remnant"),
     ("words-mixed", "words-lost"),
 ]
@@ -62,7 +62,7 @@ def aurocs(weights: Path, trials: dict[str, list[Sample]]) -> dict[str, float]:
             batch = [encoder.passage(sample.lines) for sample in samples[at : at + _BATCH]]
             with mixed_precision(model.device):
                 sentences = network.token_logits(model, batch)
-            scores += [network.pooled(tokens).softmax(0)[SOUND].item() for tokens in sentences]
+            scores += [network.class_logs(tokens)[SOUND].item() for tokens in sentences]
         sound = [label == SOUND for sample in samples for label in sample.labels]
         found[family] = round(100 * roc_auc_score(sound, scores), 1)
     return found

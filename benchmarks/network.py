@@ -22,7 +22,7 @@ from coherlint.models.adapters.base import Request
 from coherlint.models.adapters.passage import PassageAdapter
 from coherlint.models.folder import BUNDLED, TAGGER_TOKENIZER, ModelFolder
 from coherlint.models.parts import ModelParts
-from coherlint.models.passages import section_units
+from coherlint.models.passages import cores, passage_around, section_units
 from coherlint.models.runtime import open_session
 from coherlint.models.tagger_text import WordEncoder
 from coherlint.readers import read
@@ -78,7 +78,12 @@ def main() -> None:
     kind, parts = PassageAdapter(), ModelParts(ModelFolder.open(BUNDLED))
     documents = [read(row["markdown"]) for row in read_rows(arguments.pages, markdown=str)]
     sections = [section for document in documents for section in document.sections]
-    passages = [r for s in sections for r in kind.requests(s.title, section_units(s))]
+    passages = [
+        tuple(passage_around(section.title, units, core)[0].lines)
+        for section in sections
+        for units in [section_units(section)]
+        for core in cores(units)
+    ]
     sentences = [tuple(words) for document in documents for words in sentence_words(document)]
     encoder = WordEncoder(Tokenizer.from_file(str(BUNDLED / TAGGER_TOKENIZER)))
     compare(

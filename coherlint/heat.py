@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from coherlint.pipeline import Analysis, analyse_page
 from coherlint.results import ScoreReport, SentenceScore, WindowScore
-from coherlint.scoring.page import score_page, section_texts, weigher
+from coherlint.scoring.page import score_page, section_texts, weighing_of
 from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.selection import Outcome
 
@@ -22,8 +22,8 @@ def score_report(
 ) -> ScoreReport:
     """`checked` gives the marks. The scores are from a whole reading, whatever it skipped."""
     page, document = checked.page, checked.page.document
-    sections, weigh = section_texts(document), weigher(scorer)
-    scores = score_page(sections, scorer, progress, weigh(sections) if weigh and sections else None)
+    sections = section_texts(document)
+    scores = score_page(sections, scorer, progress, weighing_of(scorer, sections))
     looser = {name: _NEARLY * x / (1 + (_NEARLY - 1) * x) for name, x in thresholds.items()}
     found, near = _rules(checked), _rules(analyse_page(page, looser, selected))
     known = {

@@ -17,7 +17,7 @@ from coherlint.pipeline import Join, analyse, needs_model
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.scoring.page import score_lists, weigher
+from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Progress, Scorer
 
 
@@ -108,7 +108,7 @@ class Linter:
     ) -> list[float]:
         """One score for each list of sentences. An empty list has no fault, and scores 1."""
         run = partial(self._scorer.run, progress=progress)
-        scored = score_lists(self._scorer.adapter, run, documents, weigher(self._scorer))
+        scored = score_lists(self._scorer.adapter, run, documents, self._scorer)
         return [scores.overall for scores in scored]
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from coherlint.results import Finding, Report
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
-from coherlint.scoring.page import score_page, section_texts, weigher
+from coherlint.scoring.page import score_page, section_texts, weighing_of
 from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.scoring.slips import Slip, find_slips, judge_slips
 from coherlint.selection import Decision, Outcome, decide
@@ -114,8 +114,8 @@ def analyse(
         if JUDGE in scorer.model.sha256 and (doubted := _doubted(page, page.slips)):
             page.slips |= judge_slips(doubted, scorer, progress)
     if _any_needs(Needs.SCORES, selected):
-        sections, weigh = section_texts(document), weigher(scorer)
-        weighing = weigh(sections) if weigh and sections else None
+        sections = section_texts(document)
+        weighing = weighing_of(scorer, sections)
         suspects = _suspects(page, weighing) if weighing else ()
         only_suspects = screened and weighing is not None
         page.scores = score_page(sections, scorer, progress, weighing, suspects, only_suspects)

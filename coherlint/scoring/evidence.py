@@ -53,6 +53,8 @@ class Evidence:
         self._is_read = [reading is not None for reading in readings]
         columns = np.array([reading or _UNREAD for reading in readings]).T
         self._read: Table = dict(zip(Reading._fields, columns, strict=True))
+        self._break_before = np.logaddexp(self._read["skips"], self._read["goes_back"])
+        self._break_after = np.logaddexp(self._read["next_skips"], self._read["next_goes_back"])
 
     def of_sentences(self, runs: Sequence[range]) -> Table:
         """Whether each belongs where it stands."""
@@ -83,11 +85,8 @@ class Evidence:
             "plain": np.full(len(start), self.plainness),
             "word_match": np.array([self._match(run, *self._around(run)) for run in runs]),
             "off_topic": _means(self._read["off_topic"], start, stop),
-            "break_before": np.logaddexp(self._read["skips"], self._read["goes_back"])[start],
-            "break_after": np.logaddexp(self._read["next_skips"], self._read["next_goes_back"])[
-                stop - 1
-            ]
-            * (stop < end),
+            "break_before": self._break_before[start],
+            "break_after": self._break_after[stop - 1] * (stop < end),
             "opens_paragraph": 1.0 * self._opens[start],
             "closes_paragraph": 1.0 * self._opens[stop % len(self._opens)],
             "is_first": 1.0 * (start == first),
@@ -122,7 +121,7 @@ class Evidence:
             "disorder": _means(self._read["disorder"], start, stop),
             "skips": _means(self._read["skips"], start + 1, stop),
             "goes_back": _means(self._read["goes_back"], start + 1, stop),
-            "break_before": np.logaddexp(self._read["skips"], self._read["goes_back"])[start],
+            "break_before": self._break_before[start],
         }
 
     def of_places(self) -> dict[str, Table]:

@@ -28,8 +28,6 @@ from coherlint.scoring.vocabulary import page_bias, units_bias
 if TYPE_CHECKING:
     from coherlint.scoring.weighing import Weighing
 
-Weigh = Callable[[Sequence[SectionText]], "Weighing"]
-
 
 @dataclass
 class PageScores:
@@ -52,15 +50,13 @@ class PageScores:
         return [1.0] * len(runs)
 
 
-def weigher(scorer: Scorer) -> Weigh | None:
-    """None for a model that has no regressions."""
+def weighing_of(scorer: Scorer, sections: Sequence[SectionText]) -> "Weighing | None":
+    """None for a page with no prose, and for a model that has no regressions."""
+    if not sections or REGRESSIONS not in scorer.model.sha256:
+        return None
+    from coherlint.scoring.weighing import Weighing
 
-    def weigh(sections: Sequence[SectionText]) -> "Weighing":
-        from coherlint.scoring.weighing import Weighing
-
-        return Weighing(sections, scorer.parts)
-
-    return weigh if REGRESSIONS in scorer.model.sha256 else None
+    return Weighing(sections, scorer.parts)
 
 
 def section_texts(document: Document) -> list[SectionText]:
@@ -118,16 +114,16 @@ def score_lists(
     adapter: ModelAdapter,
     run: Callable[[list[Request]], list[Output]],
     documents: Iterable[Sequence[str]],
-    weigh: Weigh | None = None,
+    scorer: Scorer | None = None,
 ) -> list[Scores]:
     """Score documents that are given as sentences, each as one paragraph with no page around it."""
     lists = [*map(list_units, documents)]
     scored = iter(adapter.score_lists([*filter(None, lists)], in_groups(run)))
 
     def weighed(units: Sequence[MarkedSentence], scores: Scores) -> Scores:
-        if weigh is None:
+        weighing = weighing_of(scorer, [lone_section("", units)]) if scorer else None
+        if weighing is None:
             return scores
-        weighing = weigh([lone_section("", units)])
         return weighing.revised([scores])[0]._replace(overall=weighing.score())
 
     return [weighed(units, next(scored)) if units else Scores([], [], 1.0) for units in lists]

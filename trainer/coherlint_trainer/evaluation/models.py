@@ -8,7 +8,7 @@ from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.models.adapters import ADAPTERS
 from coherlint.models.adapters.base import Output, Request, Scores, Verdict
 from coherlint.models.folder import MANIFEST, ModelFolder
-from coherlint.scoring.page import score_lists, weigher
+from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.files import TrainerError
 
@@ -20,7 +20,7 @@ def open_model(path: Path) -> Model:
     """Open an exported model's folder, or the `weights` folder of a run."""
     if (path / MANIFEST).exists():
         scorer = Scorer(ModelFolder.open(path), ScoreCache(default_folder()), None)
-        return partial(score_lists, scorer.adapter, scorer.run, weigh=weigher(scorer))
+        return partial(score_lists, scorer.adapter, scorer.run, scorer=scorer)
     if not (path / "config.json").exists():
         raise TrainerError(f"{path} holds neither an exported model nor trained weights")
     from transformers import AutoConfig

@@ -69,9 +69,14 @@ def pooled(tokens: torch.Tensor) -> torch.Tensor:
     return logits
 
 
+def class_logs(tokens: torch.Tensor) -> torch.Tensor:
+    """A sentence's log probability of each class. Its joins are no part of that."""
+    return pooled(tokens)[: len(CLASSES)].log_softmax(0)
+
+
 def sentence_loss(tokens: torch.Tensor, label: int, seam: int) -> torch.Tensor:
     """Cross-entropy. A garbled sentence must also be caught at its seam, which teaches far more."""
-    loss = -pooled(tokens)[: len(CLASSES)].log_softmax(0)[label]
+    loss = -class_logs(tokens)[label]
     if label == GARBLED and seam < len(tokens):
         share = tokens[:, GARBLED].log_softmax(0)[max(0, seam - 2) : seam + 2].logsumexp(0)
         return loss - share
@@ -86,8 +91,7 @@ def contrast_loss(faulty: Sequence[torch.Tensor], sound: Sequence[torch.Tensor])
     """A passage must score below its clean original, however slight its fault looks."""
 
     def doubt(sentences: Sequence[torch.Tensor]) -> torch.Tensor:
-        logits = torch.stack([pooled(tokens)[: len(CLASSES)] for tokens in sentences])
-        logs = logits.log_softmax(1)[:, SOUND]
+        logs = torch.stack([class_logs(tokens)[SOUND] for tokens in sentences])
         return (1e-4 - logs.mean()).log()
 
     return torch.nn.functional.softplus(2 * (doubt(sound) - doubt(faulty)))
