@@ -16,7 +16,7 @@ MARKS = {
 }
 TERMS = (
     "Scores run from 0 to 1, and higher is better. A sentence's score is how well it fits its "
-    "place. Sound list items and lead-ins often score low, and are not reported.",
+    "place. A low score alone is not a finding.",
     "A window is a sentence with the two before it, and has the mean of their scores.",
     "The page's score also weighs the order and topic of its paragraphs. Use it to compare "
     "versions of one page.",
