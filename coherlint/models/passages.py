@@ -1,12 +1,16 @@
 """Cut a section into the passages that the model reads. The trainer uses the same pieces."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from coherlint.document import Section
 
 PARAGRAPH, ITEM = "¶", "•"
+MID_SECTION = "§"
+"""Ends the heading of a passage that does not open its section."""
 FOLLOWERS = {"": "", "code": "■", "list": "→"}
 PASSAGE_CHARS = 480
 """About 110 tokens. Longer passages waste less on context; shorter ones are cheaper to rescore."""
@@ -37,7 +41,9 @@ class Passage(NamedTuple):
     @property
     def lines(self) -> list[str]:
         """The heading, then each sentence: all that the model sees."""
-        heading = f"# {model_text(self.heading)[:60]}" + ("" if self.opens_section else " §")
+        heading = f"# {model_text(self.heading)[:60]}" + (
+            "" if self.opens_section else f" {MID_SECTION}"
+        )
         return [heading, *(unit.marked for unit in self.units)]
 
 
@@ -85,14 +91,20 @@ def passage_centred_on(
 
 
 def cores(units: Sequence[MarkedSentence], chars: int = PASSAGE_CHARS) -> Iterator[range]:
-    """Cover the units with runs that each fit a passage, keeping paragraphs whole if they fit."""
+    """Cover the units with runs of about `chars`. Short paragraphs share one.
+
+    A long paragraph is cut the same wherever it stands, so moving it changes only its joins.
+    """
     start = size = 0
-    for piece in _pieces(units, chars):
-        length = sum(unit_size(units[i]) for i in piece)
+    for paragraph in paragraphs(units):
+        length = sum(unit_size(units[at]) for at in paragraph)
         if size and size + length > chars:
-            yield range(start, piece.start)
-            start, size = piece.start, 0
+            yield range(start, paragraph.start)
+            start, size = paragraph.start, 0
         size += length
+        if size > chars:
+            yield from _even_parts(units, paragraph, round(size / chars))
+            start, size = paragraph.stop, 0
     if size:
         yield range(start, len(units))
 
@@ -106,9 +118,7 @@ def unit_size(unit: MarkedSentence) -> int:
     return min(len(unit.text), _LONGEST_SENTENCE) + 10
 
 
-def _pieces(units: Sequence[MarkedSentence], chars: int) -> Iterator[range]:
-    for paragraph in paragraphs(units):
-        if sum(unit_size(units[i]) for i in paragraph) <= chars:
-            yield paragraph
-        else:
-            yield from (range(i, i + 1) for i in paragraph)
+def _even_parts(units: Sequence[MarkedSentence], run: range, count: int) -> Iterator[range]:
+    ends = [*accumulate(unit_size(units[at]) for at in run)]
+    cuts = {bisect_right(ends, ends[-1] * part / count) for part in range(count + 1)}
+    return (run[start:stop] for start, stop in pairwise(sorted(cuts)))

@@ -9,14 +9,8 @@ from coherlint.models.classes import RunFault
 from coherlint.models.parts import ModelParts
 from coherlint.models.regressions import Table, log_odds
 from coherlint.scoring.evidence import Evidence
-
-
-def fault_table(evidence: Evidence, fault: RunFault, runs: Sequence[range]) -> Table:
-    return {
-        RunFault.STRAY_SENTENCE: evidence.of_sentences,
-        RunFault.FOREIGN_PARAGRAPH: evidence.of_paragraphs,
-        RunFault.SHUFFLED_PARAGRAPH: evidence.of_order,
-    }[fault](runs)
+from coherlint.scoring.fault_tables import fault_table
+from coherlint.scoring.place_tables import place_tables
 
 
 class Weighing:
@@ -59,7 +53,7 @@ class Weighing:
     def score(self) -> float:
         """Once the network has read every sentence."""
         with self._running():
-            return self._weights.score(self._evidence.of_places(), len(self._read))
+            return self._weights.score(place_tables(self._evidence), len(self._read))
 
     def _odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
         if not runs:

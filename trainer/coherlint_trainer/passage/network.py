@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-from coherlint.models.classes import CLASSES, GARBLED, OUTPUTS, SOUND, TRUNCATED
+from coherlint.models.classes import CLASSES, FOLLOWS, GARBLED, OUTPUTS, SOUND, TRUNCATED
 from coherlint.models.encoding import Encoded, Encoder
+from coherlint_trainer.passage.joins import UNKNOWN
 from coherlint_trainer.pretrained import loading
 
 
@@ -87,11 +88,14 @@ def join_loss(tokens: torch.Tensor, join: int) -> torch.Tensor:
     return -pooled(tokens)[len(CLASSES) :].log_softmax(0)[join]
 
 
-def contrast_loss(faulty: Sequence[torch.Tensor], sound: Sequence[torch.Tensor]) -> torch.Tensor:
+def doubt(sentences: Sequence[torch.Tensor], joins: Sequence[int]) -> torch.Tensor:
+    """The log of a passage's mean loss, if it were sound. Only joins that have a label count."""
+    losses = [-class_logs(tokens)[SOUND] for tokens in sentences]
+    known = (tokens for tokens, join in zip(sentences, joins, strict=False) if join != UNKNOWN)
+    losses += (join_loss(tokens, FOLLOWS) for tokens in known)
+    return (1e-4 + torch.stack(losses).mean()).log()
+
+
+def contrast_loss(faulty_doubt: torch.Tensor, sound_doubt: torch.Tensor) -> torch.Tensor:
     """A passage must score below its clean original, however slight its fault looks."""
-
-    def doubt(sentences: Sequence[torch.Tensor]) -> torch.Tensor:
-        logs = torch.stack([class_logs(tokens)[SOUND] for tokens in sentences])
-        return (1e-4 - logs.mean()).log()
-
-    return torch.nn.functional.softplus(2 * (doubt(sound) - doubt(faulty)))
+    return torch.nn.functional.softplus(2 * (sound_doubt - faulty_doubt))

@@ -28,6 +28,17 @@ def paragraphs_with_lists(units: Sequence[MarkedSentence]) -> list[Paragraph]:
     return found
 
 
+def unbroken_runs(units: Sequence[MarkedSentence]) -> list[list[Paragraph]]:
+    """Runs of paragraphs that no list or code block parts. Only their words hold them in order."""
+    runs: list[list[Paragraph]] = [[]]
+    for paragraph in (list(units[run.start : run.stop]) for run in paragraphs(units)):
+        if paragraph[0].opens != ITEM:
+            runs[-1].append(paragraph)
+        if paragraph[0].opens == ITEM or paragraph[-1].suffix:
+            runs.append([])
+    return [run for run in runs if len(run) > 2]
+
+
 def paragraphs_kept(excerpt: Excerpt) -> list[Paragraph]:
     """Not a fault: it shows what sound joins are like."""
     return excerpt.paragraphs

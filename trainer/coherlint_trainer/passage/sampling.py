@@ -12,6 +12,7 @@ from coherlint.models.passages import PARAGRAPH, MarkedSentence, paragraphs
 from coherlint_trainer.passage.corpus import Page
 from coherlint_trainer.passage.faults import is_whole
 from coherlint_trainer.passage.kin import Kin
+from coherlint_trainer.passage.rearrangements import Paragraph, paragraphs_with_lists, unbroken_runs
 from coherlint_trainer.written import endings_of
 
 _TERM = re.compile(r"[a-z]{3,}")
@@ -33,6 +34,27 @@ class SourceSampler:
 
     def page(self) -> Page:
         return self.rng.choices(self.pages, cum_weights=self._weights)[0]
+
+    def excerpt(self, count: int) -> tuple[Page, str, list[MarkedSentence], list[Paragraph]]:
+        """A page, the heading and sentences of a section, and up to `count` of its paragraphs."""
+        rng = self.rng
+        if self._unbroken and rng.random() < 0.7:
+            page, heading, section, found = rng.choice(self._unbroken)
+        else:
+            page = self.page()
+            heading, section = rng.choices(page.sections, [len(u) for _, u in page.sections])[0]
+            found = paragraphs_with_lists(section)
+        first = 0 if rng.random() < 0.5 else rng.randrange(max(1, len(found) - count + 1))
+        return page, heading, section, found[first : first + count]
+
+    @cached_property
+    def _unbroken(self) -> list[tuple[Page, str, list[MarkedSentence], list[Paragraph]]]:
+        return [
+            (page, heading, section, run)
+            for page in self.pages
+            for heading, section in page.sections
+            for run in unbroken_runs(section)
+        ]
 
     def sentence(self, page: Page, avoid: Sequence[MarkedSentence] = ()) -> str | None:
         near = {unit.text for unit in avoid}

@@ -1,6 +1,7 @@
 """Draw passages from the corpus and plant faults in most of them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from coherlint_trainer.files import TrainerError
 from coherlint_trainer.passage.corpus import Page
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
 from coherlint_trainer.passage.joins import UNKNOWN, join_labels, places_of
-from coherlint_trainer.passage.rearrangements import REARRANGEMENTS, Excerpt, paragraphs_with_lists
+from coherlint_trainer.passage.rearrangements import REARRANGEMENTS, Excerpt, Paragraph
 from coherlint_trainer.passage.sampling import PageDonors, SourceSampler
 
 WRONG_ENDING = "wrong-ending"
@@ -43,6 +44,7 @@ def synthesise(
     """Yield samples without end. A source without weights in `families` has those of `general`.
 
     In one of the sources in `twins`, a fault of sentences comes alone, with its clean original.
+    Shuffled paragraphs always come with theirs.
     """
     rng = Random(seed)
     shelves = {name: SourceSampler([p for p in pages if p.source == name], rng) for name in sources}
@@ -108,47 +110,44 @@ def _is_worth_keeping(run: Sequence[MarkedSentence], rng: Random) -> bool:
 def _rearranged(sampler: SourceSampler, source: str, family: str) -> Sample | None:
     rng = sampler.rng
     for _ in range(_EXCERPT_TRIES):
-        page = sampler.page()
-        heading, section = rng.choices(page.sections, [len(u) for _, u in page.sections])[0]
-        found, count = paragraphs_with_lists(section), rng.randint(*_EXCERPT_PARAGRAPHS)
-        first = 0 if rng.random() < 0.4 else rng.randrange(max(1, len(found) - count + 1))
+        page, heading, section, own = sampler.excerpt(rng.randint(*_EXCERPT_PARAGRAPHS))
         donor = sampler.foreign_paragraph(page)
-        changed = REARRANGEMENTS[family](Excerpt(found[first : first + count], rng, donor))
-        units = [unit for paragraph in changed for unit in paragraph]
+        changed = REARRANGEMENTS[family](Excerpt(own, rng, donor))
+        units = [*chain(*changed)]
         if len(units) < 3 or not _is_worth_keeping(units, rng):
             continue
-        places = places_of(donor, 1) | places_of(section)
-        is_foreign = [donor == paragraph for paragraph in changed for _ in paragraph]
-        # Alone in a paragraph, a moved sentence is what `stray` calls off topic.
-        is_plain = [
-            family == "paragraphs-kept" or (len(paragraph) > 1 and family != "extracted")
-            for paragraph in changed
-            for _ in paragraph
-        ]
-        labels = [
-            OFF_TOPIC if foreign else SOUND if plain else UNKNOWN
-            for foreign, plain in zip(is_foreign, is_plain, strict=True)
-        ]
-        joins = join_labels(units, labels, places, first == 0)
-        shown = _around_a_join(units, joins, first == 0, rng)
+        opens = own[0][0] is section[0]
+        labels = [_label(paragraph, family, donor) for paragraph in changed for _ in paragraph]
+        joins = join_labels(units, labels, places_of(donor, 1) | places_of(section), opens)
+        starts = [at for at, unit in enumerate(units) if unit.opens and (at or opens)] or [0]
+        at = rng.choice([at for at in starts if joins[at] > FOLLOWS] or starts)
         # Plain text has no heading to tell what should come first.
-        title = heading if rng.random() < 0.7 else ""
-        lines = Passage(title, tuple(units[shown]), first == 0 == shown.start).lines
+        title = heading if rng.random() < 0.5 else ""
+        reach = rng.choice((1, 1, 2)), _SAMPLE_CHARS * rng.uniform(0.4, 0.9)
+        shown = _around(units, at, *reach)
+        lines = Passage(title, tuple(units[shown]), opens and not shown.start).lines
         joins[shown.start] = UNKNOWN if shown.start else joins[0]
-        return Sample(
-            lines, labels[shown], [0] * len(lines[1:]), source, [family], [], joins[shown]
-        )
+        original: list[str] = []
+        if family == "paragraphs-shuffled":
+            kept = _around(section, section.index(units[at]) if at else 0, *reach)
+            original = Passage(title, tuple(section[kept]), not kept.start).lines
+        intact = [0] * len(lines[1:])
+        return Sample(lines, labels[shown], intact, source, [family], original, joins[shown])
     return None
 
 
-def _around_a_join(
-    units: Sequence[MarkedSentence], joins: Sequence[int], opens: bool, rng: Random
-) -> slice:
-    """A passage around the start of a paragraph: one that was changed, if there is any."""
-    starts = [at for at, unit in enumerate(units) if unit.opens and (at or opens)] or [0]
-    at = rng.choice([at for at in starts if joins[at] > FOLLOWS] or starts)
-    start, stop = max(0, at - rng.choice((1, 1, 2))), at + 1
-    room = _SAMPLE_CHARS * rng.uniform(0.4, 0.9) - sum(map(unit_size, units[start:stop]))
+def _label(paragraph: Paragraph, family: str, donor: Paragraph) -> int:
+    if paragraph == donor:
+        return OFF_TOPIC
+    # Alone in a paragraph, a moved sentence is what `stray` calls off topic.
+    is_plain = family == "paragraphs-kept" or (len(paragraph) > 1 and family != "extracted")
+    return SOUND if is_plain else UNKNOWN
+
+
+def _around(units: Sequence[MarkedSentence], at: int, before: int, chars: float) -> slice:
+    """A passage of about `chars`, with at least `before` sentences before the one at `at`."""
+    start, stop = max(0, at - before), at + 1
+    room = chars - sum(map(unit_size, units[start:stop]))
     while stop < len(units) and (room > 0 or stop - start < 3):
         room, stop = room - unit_size(units[stop]), stop + 1
     while start and room > 0:

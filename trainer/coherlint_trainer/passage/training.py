@@ -14,6 +14,7 @@ import torch
 
 from coherlint.models.classes import FOLLOWS, SOUND
 from coherlint.models.encoding import Encoded, Encoder
+from coherlint.models.passages import MID_SECTION
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.hardware import best_device, mixed_precision, prefers_int8
 from coherlint_trainer.passage import network
@@ -63,8 +64,8 @@ def _width(batch: Batch) -> int:
 def _with_original(sample: Sample) -> list[Sample]:
     if not sample.clean_original:
         return [sample]
-    count = len(sample.clean_original) - 1
-    lines, joins = list(sample.clean_original), [UNKNOWN, *[FOLLOWS] * (count - 1)]
+    lines, count = list(sample.clean_original), len(sample.clean_original) - 1
+    joins = [UNKNOWN if lines[0].endswith(MID_SECTION) else FOLLOWS, *[FOLLOWS] * (count - 1)]
     return [sample, Sample(lines, [SOUND] * count, [0] * count, sample.source, [], (), joins)]
 
 
@@ -82,7 +83,8 @@ def batch_loss(batch: Batch, logits: list[torch.Tensor], encoder: Encoder) -> to
         joins = zip(passages[at], sample.joins, strict=False)
         losses += (network.join_loss(tokens, join) for tokens, join in joins if join != UNKNOWN)
         if sample.clean_original:
-            losses.append(_CONTRAST_WEIGHT * network.contrast_loss(passages[at], passages[at + 1]))
+            faulty, sound = (network.doubt(passages[n], batch[n][1].joins) for n in (at, at + 1))
+            losses.append(_CONTRAST_WEIGHT * network.contrast_loss(faulty, sound))
     return torch.stack(losses).sum()
 
 

@@ -15,9 +15,9 @@ from coherlint.models.regressions import Table, log_odds
 from coherlint.pipeline import screened_runs
 from coherlint.rules.page import Page
 from coherlint.scoring.evidence import Evidence
+from coherlint.scoring.fault_tables import fault_table
 from coherlint.scoring.page import score_page, section_texts
 from coherlint.scoring.scorer import Scorer, default_threads
-from coherlint.scoring.weighing import fault_table
 from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Planter
 from coherlint_trainer.files import Row, TrainerError
 from coherlint_trainer.passage.corpus import read_row

@@ -13,6 +13,7 @@ from coherlint.models.passages import MarkedSentence
 from coherlint.models.regressions import Table
 from coherlint.scoring.evidence import Evidence
 from coherlint.scoring.page import in_groups, lone_section
+from coherlint.scoring.place_tables import place_tables
 from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row
@@ -85,7 +86,7 @@ def read_pairs(pairs: Sequence[Pair], scorer: Scorer) -> tuple[list[Text], list[
     for is_list, section in sections:
         evidence = Evidence([section], scorer.parts.vectors)
         evidence.set_readings([verdict.reading for verdict in next(scored[is_list]).sentences])
-        texts.append(Text(evidence.of_places(), len(section.sentences)))
+        texts.append(Text(place_tables(evidence), len(section.sentences)))
     return texts, numbers
 
 
