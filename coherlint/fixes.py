@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from coherlint.document import Document, Edit, Source, Span
+from coherlint.document import Document, Edit, Range, Source, Span
 from coherlint.errors import InputError
 from coherlint.readers import read, reader_for
 from coherlint.results import Finding, Fix, TextEdit
@@ -16,12 +16,12 @@ _FEWEST_REREADS, _MOST_REREADS = 2, 64
 
 
 def to_fix(repair: Repair, source: Source) -> Fix:
-    edits = (TextEdit(*source.range(start, end), text) for start, end, text in repair.edits)
+    edits = (TextEdit(*source.range(e.start, e.end), source.escaped(e)) for e in repair.edits)
     return Fix(repair.title, repair.safe, tuple(edits))
 
 
 def to_repair(fix: Fix, source: Source) -> Repair:
-    edits = (Edit(source.offset(start), source.offset(end), text) for start, end, text in fix.edits)
+    edits = (Edit(*source.span(Range(a, b)), source.unescaped(text)) for a, b, text in fix.edits)
     return Repair(fix.title, tuple(edits), fix.safe)
 
 
@@ -92,12 +92,13 @@ def suppression_fixes(
     # A page's title must stay first, for site generators and other linters.
     top, text = document.body_start, document.source.text
     if document.headings and not text[top : document.headings[0].start].strip():
-        top = len(text[: document.headings[0].end].rstrip("\n"))
+        top = max(top, len(text[: document.headings[0].end].rstrip("\n")))
+    starts_line = not top or text[top - 1] == "\n"
     for place, edit in (
         ("here", reader.comment_above(document, start, comment("next"))),
         (
             "in this file",
-            Edit(top, top, f"\n\n{comment('file')}" if top else f"{comment('file')}\n\n"),
+            Edit(top, top, f"{comment('file')}\n\n" if starts_line else f"\n\n{comment('file')}"),
         ),
     ):
         if leaves_the_rest(document, filename, [edit]):
@@ -134,10 +135,11 @@ def _parts(document: Document, changed: Sequence[Span]) -> Iterator[tuple[int, o
 def apply_fixes(source: Source, filename: str, fixes: Iterable[Fix]) -> tuple[Source, int]:
     """Apply as many as go together, and count them."""
     document = read(source.original, filename)
-    chosen, _ = without_overlaps(to_repair(fix, source) for fix in fixes)
+    chosen, _ = without_overlaps(to_repair(fix, document.source) for fix in fixes)
     while chosen and not leaves_the_rest(document, filename, [e for r in chosen for e in r.edits]):
         chosen = chosen[: len(chosen) // 2]
-    return source.edited(edit for repair in chosen for edit in repair.edits), len(chosen)
+    fixed = document.source.edited(edit for repair in chosen for edit in repair.edits)
+    return Source(fixed.original, source.encoding), len(chosen)
 
 
 def fix_all(

@@ -13,7 +13,7 @@ from coherlint.fixes import sound_repairs, to_fix
 from coherlint.models.classes import RunFault
 from coherlint.models.folder import JUDGE, TAGGER_THRESHOLD, VECTORS
 from coherlint.results import Finding, Report
-from coherlint.rules.page import Candidate, Page
+from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
 from coherlint.scoring.page import score_page, section_texts, weighing_of
@@ -40,7 +40,7 @@ class Analysis:
     def report(self) -> Report:
         page, document = self.page, self.page.document
         reported = [d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED]
-        repairs = [RULES[candidate.rule].fix(page, candidate) for candidate in reported]
+        repairs = [_repair(candidate, page) for candidate in reported]
         sound = sound_repairs(document, page.filename, filter(None, repairs))
         before = (
             _exact_faults(page.previous, {c.rule for c in reported if c.exact})
@@ -64,7 +64,7 @@ class Analysis:
             page.filename,
             page.scores.score,
             findings,
-            document.source,
+            document.source.saved,
             self.suppressions.notices,
             [
                 document.source.position(block.start)
@@ -201,6 +201,12 @@ def _fault(candidate: Candidate, page: Page) -> tuple[str, ...]:
     return candidate.rule, candidate.text, *words
 
 
+def _repair(candidate: Candidate, page: Page) -> Repair | None:
+    repair = RULES[candidate.rule].fix(page, candidate)
+    edits = page.document.source.within_cells(repair.edits) if repair else ()
+    return repair._replace(edits=edits) if repair and edits else None
+
+
 def _finding(candidate: Candidate, source: Source) -> Finding:
     return Finding(
         candidate.rule,
@@ -211,4 +217,5 @@ def _finding(candidate: Candidate, source: Source) -> Finding:
         text=candidate.text,
         related=candidate.related and source.range(*candidate.related),
         focus=candidate.focus and source.range(*candidate.focus),
+        cell=source.cell_number(candidate.span.start),
     )

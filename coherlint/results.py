@@ -44,6 +44,8 @@ class Finding:
     """The file of `related`, if that is another one."""
     is_new: bool = False
     """Whether an exact check shows that the fault came with the edit from a previous text."""
+    cell: int | None = None
+    """In a notebook, the number of the cell, from 1."""
 
     @property
     def range(self) -> Range:

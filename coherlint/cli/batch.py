@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from coherlint.cli.console import Console, describe
-from coherlint.document.decoding import read_file, read_stream
+from coherlint.document.decoding import read_stream
 from coherlint.errors import CoherlintError, InputError, SettingsError
 from coherlint.project.discovery import Walk
 from coherlint.project.settings import Settings
 from coherlint.project.workspace import Workspace
+from coherlint.readers import check_format, read_page, size_limit
 from coherlint.scoring.scorer import Progress, default_threads
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Page:
         return self.path.as_posix()
 
     def text(self) -> str:
-        return read_file(self.path) if self.piped is None else self.piped
+        return read_page(self.path) if self.piped is None else self.piped
 
 
 class Batch:
@@ -94,6 +95,7 @@ class Batch:
         queue: deque[Future[T]] = deque()
 
         def start(page: Page) -> T:
+            check_format(page.path)
             return work(
                 page, lambda done, total: setattr(page, "done", max(page.done, done / total))
             )
@@ -129,7 +131,7 @@ class Batch:
         ):
             raise InputError(f"{given}: no such file or folder")
         elif not self.workspace.excludes(path):
-            yield Page(path, _read_stdin() if given == STDIN else None, is_named=True)
+            yield Page(path, _read_stdin(path.name) if given == STDIN else None, is_named=True)
 
     def _walk(self, folder: Path) -> Iterator[Page]:
         walk, settings = Walk(folder, self.workspace.excludes), self.workspace.settings
@@ -153,8 +155,8 @@ def _expand_patterns(paths: Sequence[str]) -> Iterator[str]:
         yield from (is_pattern and sorted(glob.glob(given, recursive=True))) or [given]  # noqa: PTH207
 
 
-def _read_stdin() -> str:
+def _read_stdin(name: str) -> str:
     try:
-        return read_stream(sys.stdin.buffer) if sys.stdin else ""
+        return read_stream(sys.stdin.buffer, size_limit(name)) if sys.stdin else ""
     except (InputError, OSError) as error:
         raise InputError(f"standard input: {error}") from error

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from coherlint.cli.batch import Batch, Page
 from coherlint.cli.fixing import Fixed, fix_page
 from coherlint.document import Source
-from coherlint.document.decoding import read_file
 from coherlint.errors import CoherlintError, InputError
 from coherlint.pipeline import Join, with_findings
 from coherlint.project.other_pages import page_reader
+from coherlint.readers import read_page, source_of
 from coherlint.results import Finding, Report
 from coherlint.rules.registry import RULES
 from coherlint.rules.rule import Needs
@@ -177,19 +177,24 @@ class Checker:
 
     def _present_text(self, path: Path) -> str:
         comparison = self._comparison(path) if self._comparisons else None
-        return comparison.staged_text(path) if comparison and comparison.staged else read_file(path)
+        return comparison.staged_text(path) if comparison and comparison.staged else read_page(path)
 
     def _old_text(self, path: Path) -> str | None:
         comparison = self._comparison(path)
-        return comparison.old_text(path) if comparison else read_file(path)
+        return comparison.old_text(path) if comparison else read_page(path)
 
 
 def _changed(checked: Checked, report: Report, findings: list[Finding]) -> list[Finding]:
     """Those that an edit brought, or whose window has a changed line or lost a line."""
     if not findings or checked.comparison is None or checked.old_text is None:
         return findings
-    lines = checked.comparison.changed_lines(Source(checked.old_text), report.source)
-    return [finding for finding in findings if finding.is_new or lines.touch(finding.window)]
+    # In a notebook, only the lines of the cells count: running it changes many others.
+    try:
+        old, new = (source_of(text, report.path) for text in (checked.old_text, report.source.text))
+    except InputError:
+        return findings
+    lines = checked.comparison.changed_lines(old, new)
+    return [f for f in findings if f.is_new or lines.touch(new.own_range(f.window))]
 
 
 def _is_pre_commit_on_chosen_files() -> bool:

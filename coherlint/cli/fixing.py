@@ -10,6 +10,7 @@ from coherlint.errors import InputError
 from coherlint.fixes import fix_all
 from coherlint.project.files import replace_page
 from coherlint.project.settings import Settings
+from coherlint.readers import size_limit
 from coherlint.results import Finding
 
 
@@ -28,8 +29,9 @@ def fix_page(
         return None
     if page.piped is not None and not settings.dry_run:
         raise InputError("it came from standard input; add --dry-run to see the changes")
-    saved = read_bytes(page.path) if page.piped is None else b""
-    before = decode_source(saved) if page.piped is None else checked
+    most = size_limit(page.name)
+    saved = read_bytes(page.path, most + 1) if page.piped is None else b""
+    before = decode_source(saved, most) if page.piped is None else checked
     if before.text != checked.text:
         raise InputError(
             "it has unstaged changes" if settings.staged else "it changed during the check"

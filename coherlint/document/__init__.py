@@ -1,6 +1,6 @@
 """The document model: what every reader makes and every rule reads."""
 
-from coherlint.document.source import Edit, Position, Range, Source, Span
+from coherlint.document.source import Cell, Edit, Position, Range, Source, Span
 from coherlint.document.structure import (
     Block,
     Code,
@@ -15,6 +15,6 @@ from coherlint.document.structure import (
 )
 
 __all__ = [
-    "Block", "Code", "Comment", "Document", "Edit", "Heading", "ItemList", "Link", "Position",
-    "Range", "Section", "Sentence", "Source", "Span", "Word",
+    "Block", "Cell", "Code", "Comment", "Document", "Edit", "Heading", "ItemList", "Link",
+    "Position", "Range", "Section", "Sentence", "Source", "Span", "Word",
 ]  # fmt: skip

@@ -8,16 +8,19 @@ from coherlint.document.source import BYTE_ORDER_MARK, Source
 from coherlint.errors import InputError
 
 MAX_BYTES = 10_000_000
-TOO_LARGE = f"larger than the limit of {MAX_BYTES // 1_000_000} MB; split it or exclude it"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """The first that fits wins. Any bytes fit the last, so how natural the text looks is no guide."""
 
 
-def decode_source(data: bytes) -> Source:
+def check_size(size: int, most: int) -> None:
+    if size > most:
+        raise InputError(f"larger than the limit of {most // 1_000_000} MB; split it or exclude it")
+
+
+def decode_source(data: bytes, most: int = MAX_BYTES) -> Source:
     import charset_normalizer
 
-    if len(data) > MAX_BYTES:
-        raise InputError(TOO_LARGE)
+    check_size(len(data), most)
     matches = charset_normalizer.from_bytes(
         data,
         steps=1,
@@ -35,12 +38,12 @@ def decode_source(data: bytes) -> Source:
     return Source(text, encoding)
 
 
-def decode(data: bytes) -> str:
-    return decode_source(data).original.removeprefix(BYTE_ORDER_MARK)
+def decode(data: bytes, most: int = MAX_BYTES) -> str:
+    return decode_source(data, most).original.removeprefix(BYTE_ORDER_MARK)
 
 
-def read_stream(stream: BinaryIO) -> str:
-    return decode(stream.read(MAX_BYTES + 1))
+def read_stream(stream: BinaryIO, most: int) -> str:
+    return decode(stream.read(most + 1), most)
 
 
 def read_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:
@@ -54,5 +57,5 @@ def read_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}") from error
 
 
-def read_file(path: Path) -> str:
-    return decode(read_bytes(path))
+def read_file(path: Path, most: int = MAX_BYTES) -> str:
+    return decode(read_bytes(path, most + 1), most)

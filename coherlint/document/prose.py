@@ -19,6 +19,7 @@ _WORD = re.compile(
     rf"|(?P<punctuation>[^\s{_INVISIBLE}])"
 )
 _KINDS: dict[str | None, WordKind] = {"url": "url", "word": "word", "punctuation": "punctuation"}
+_INNER_STOP = re.compile(r"[.!?…](?=\S{0,3}\s)")
 _LONGEST_CODE = 40
 
 
@@ -38,7 +39,9 @@ class _Piece(NamedTuple):
 class Prose:
     """An index counts characters of the visible text. An offset points into the source."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_links_whole: bool = False) -> None:
+        """With `keeps_links_whole`, no sentence ends inside the text of a link."""
+        self._keeps_links_whole = keeps_links_whole
         self._pieces: list[_Piece] = []
         self._piece_indices: list[int] = []
         self._length = 0
@@ -84,11 +87,7 @@ class Prose:
         if not self._has_words:
             return []
         shown = "".join(piece.text for piece in self._pieces)
-        # To the splitter, code is a word with a capital.
-        splittable = "".join(
-            "Q".ljust(len(piece.text), "q") if piece.is_code else piece.text
-            for piece in self._pieces
-        )
+        splittable = "".join(map(self._for_splitter, self._pieces))
         return [
             Sentence(
                 text, self._outer_start(a), self._outer_end(b), partial(self._words, shown, a, b)
@@ -96,6 +95,13 @@ class Prose:
             for a, b in sentence_spans(splittable)
             if _LETTER.search(text := _tidy(shown[a:b]))
         ]
+
+    def _for_splitter(self, piece: _Piece) -> str:
+        """To the splitter, code is a word with a capital."""
+        if piece.is_code:
+            return "Q".ljust(len(piece.text), "q")
+        is_whole = self._keeps_links_whole and piece.style == "link"
+        return _INNER_STOP.sub(",", piece.text) if is_whole else piece.text
 
     def _add(self, piece: _Piece) -> None:
         if self._opened_at is not None and (visible := len(piece.text.lstrip())):

@@ -18,13 +18,13 @@ class Stage(IntEnum):
 
 
 _POINT = (
-    r"(?:\w+ ){0,3}?(?:reasons?|examples?|points?|things?|ways?|steps?|options?|approach"
-    r"|problem|benefit|advantage)"
+    r"(?:\w+ ){0,3}?"
+    r"(?:reasons?|examples?|points?|things?|ways?|steps?|options?|problem|benefit|advantage)"
 )
 _SIGNPOSTS = {
-    Stage.CLOSING: r"(?:in|as an?|my|for) (?:conclusion|summary|closing|short|sum)|all in all|overall"
+    Stage.CLOSING: r"(?:in|as an?|my|for) (?:conclusion|summary|closing|short|sum)|all in all"
     r"|to (?:conclude|sum|summari[sz]e|wrap|finish|close|end)|for (?:all )?(?:of )?these reasons"
-    r"|in the end|(?:yours|sincerely|kind regards|thank you for)",
+    r"|overall|in the end|(?:yours|sincerely|kind regards|thank you for)",
     Stage.FIRST: rf"first(?:ly)?(?![ -]class)|(?:the|my) first|one {_POINT}"
     r"|to (?:begin|start)(?: with| off|,)|in the first place",
     Stage.SECOND: r"second(?:ly)?|(?:the|my|a) second|in the second place",

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,16 +38,31 @@ class Edit(NamedTuple):
     text: str
 
 
+class Cell(NamedTuple):
+    """A notebook's cell, as offsets into `Source.text`."""
+
+    start: int
+    end: int
+    is_prose: bool
+
+
 class Source:
     """`text` has LF line ends and no byte order mark, which moves no line or column.
 
     `original` has both as they were saved, so that it encodes to the file's own bytes.
     """
 
+    cells: Sequence[Cell] = ()
+
     def __init__(self, original: str, encoding: str = "utf-8") -> None:
         self.original, self.encoding = original, encoding
         self.byte_order_mark = BYTE_ORDER_MARK if original.startswith(BYTE_ORDER_MARK) else ""
         self.text = original[len(self.byte_order_mark) :].replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def saved(self) -> "Source":
+        """The whole file, where `text` is only a part of it. Positions count in this."""
+        return self
 
     @cached_property
     def lines(self) -> list[str]:
@@ -71,6 +86,26 @@ class Source:
 
     def span(self, place: Range) -> Span:
         return Span(self.offset(place.start), self.offset(place.end))
+
+    def own_range(self, place: Range) -> Range:
+        """The same stretch, counted in the lines of `text`."""
+        start, end = (Source.position(self, offset) for offset in self.span(place))
+        return Range(start, end)
+
+    def cell_number(self, offset: int) -> int | None:
+        """From 1. None outside a notebook."""
+        return bisect_right(self.cells, offset, key=lambda cell: cell.start) or None
+
+    def within_cells(self, edits: Iterable[Edit]) -> tuple[Edit, ...]:
+        """The same edits, cut so that none crosses from one cell to the next."""
+        return tuple(edits)
+
+    def escaped(self, edit: Edit) -> str:
+        """The edit's text as it must stand in the file."""
+        return edit.text
+
+    def unescaped(self, text: str) -> str:
+        return text
 
     def edited(self, edits: Iterable[Edit]) -> "Source":
         """Apply edits that do not overlap. Every other character stays as it was saved."""

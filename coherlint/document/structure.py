@@ -1,6 +1,7 @@
 """The parts of a document. Every `start` and `end` is an offset into `Source.text`."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ Follower = Literal["", "code", "list"]
 WordKind = Literal["word", "punctuation", "code", "url"]
 Style = Literal["", "link", "emphasis"]
 _LONGEST_TITLE = 300
+_VISIBLE = re.compile(r"\S")
 
 
 class Word(NamedTuple):
@@ -146,8 +148,12 @@ class Document:
     comments: list[Comment] = field(default_factory=list)
     quotes: list[Span] = field(default_factory=list)
     tables: list[Span] = field(default_factory=list)
+    labels: list[Span] = field(default_factory=list)
+    """Lines of markup that name or style something, and are no content themselves."""
     body_start: int = 0
     """Where the front matter ends."""
+    has_bracket_links: bool = True
+    """Whether links and footnotes are written as in Markdown."""
     find_anchors: Callable[["Document"], Anchors] = field(
         default=lambda _: Anchors([], True), repr=False, compare=False
     )
@@ -174,6 +180,15 @@ class Document:
     def is_code(self, offset: int) -> bool:
         before = bisect_right(self.code, offset, key=lambda code: code.start)
         return before > 0 and offset < self.code[before - 1].end
+
+    def is_blank(self, start: int, end: int) -> bool:
+        """Whether nothing but space and labels stands between two offsets."""
+        at = bisect_left(self.labels, (start,))
+        while (found := _VISIBLE.search(self.source.text, start, end)) and at < len(self.labels):
+            if found.start() < self.labels[at].start:
+                break
+            start, at = self.labels[at].end, at + 1
+        return found is None
 
     def open_section(self, start: int, heading: Heading | None = None) -> None:
         """End the last section. Without a heading, the next stands under the same ones."""

@@ -11,6 +11,7 @@ from coherlint.document import Range, Source
 from coherlint.document.decoding import decode
 from coherlint.errors import InputError, SettingsError
 from coherlint.project.git import Repository, repository_root
+from coherlint.readers import size_limit
 
 _DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=all")
 """For a submodule, git would run itself under that repository's settings."""
@@ -46,14 +47,16 @@ class Comparison:
         return self.name(path) in self.old_names
 
     def staged_text(self, path: Path) -> str:
-        return decode(self.git.run("cat-file", "blob", f":0:{self.name(path)}"))
+        return decode(
+            self.git.run("cat-file", "blob", f":0:{self.name(path)}"), size_limit(path.name)
+        )
 
     def old_text(self, path: Path) -> str | None:
         """None for a file that is new, or was not text."""
         if not (name := self.old_names.get(self.name(path), self.name(path))):
             return None
         try:
-            return decode(self.git.run("cat-file", "blob", f"{self.base}:{name}"))
+            return decode(self.git.run("cat-file", "blob", f"{self.base}:{name}"), size_limit(name))
         except InputError:
             return None
         except SettingsError as error:

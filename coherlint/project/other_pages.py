@@ -5,14 +5,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from coherlint.document import Document
-from coherlint.document.decoding import read_file
 from coherlint.errors import CoherlintError
 from coherlint.project.discovery import is_own_page, project_root
-from coherlint.readers import read
+from coherlint.readers import read, read_page
 
 
 def page_reader(
-    text_of: Callable[[Path], str | None] = read_file, within: Path | None = None
+    text_of: Callable[[Path], str | None] = read_page, within: Path | None = None
 ) -> Callable[[Path, Path], Document | None]:
     """Gives the page at a path, if it is one of the same project as the page that links to it."""
     root_of = lru_cache(256)(lambda folder: project_root(within or folder))

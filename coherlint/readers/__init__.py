@@ -4,10 +4,10 @@ import pkgutil
 import re
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from coherlint.document import Document, Source
-from coherlint.document.decoding import MAX_BYTES, TOO_LARGE
+from coherlint.document.decoding import MAX_BYTES, check_size, read_file
 from coherlint.errors import InputError
 from coherlint.readers.plain import PLAIN_TEXT
 from coherlint.readers.reader import Reader
@@ -18,6 +18,8 @@ READERS: list[Reader] = [
     for reader in getattr(import_module(found.name), "READERS", ())
 ]
 _SAMPLE_BYTES = 30_000
+_SUFFIX = re.compile(r"\.[a-z][a-z\d+]{0,9}")
+_BUILD_FILE = re.compile(r"[A-Z][a-z]+file|(?:GNU)?makefile|justfile")
 _BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
 _BY_LANGUAGE = {language: reader for reader in READERS for language in reader.language_ids}
 
@@ -43,9 +45,36 @@ def holds_prose(filename: str, start: Callable[[int], bytes]) -> bool:
     )
 
 
+def check_format(path: PurePath) -> None:
+    """Refuse a name that tells of a format with no reader. A name that tells nothing is text."""
+    suffix = path.suffix.lower()
+    has_format = _SUFFIX.fullmatch(suffix) and suffix != ".text" and not is_page(path)
+    if has_format or _BUILD_FILE.fullmatch(path.name):
+        names = [reader.name for reader in READERS]
+        raise InputError(
+            f"{suffix or 'such'} files are not supported, only {', '.join(names[:-1])} and "
+            f"{names[-1]}; if it is plain text, pipe it to `coherlint --stdin-filename page.txt`"
+        )
+
+
+def size_limit(filename: str) -> int:
+    return reader_for(filename).most_bytes
+
+
+def read_page(path: Path) -> str:
+    return read_file(path, size_limit(path.name))
+
+
+def source_of(text: str, filename: str) -> Source:
+    """What the format's reader is given. Its positions are those of `text`."""
+    reader = reader_for(filename)
+    check_size(len(text), reader.most_bytes)
+    source = reader.unpack(Source(text))
+    check_size(len(source.text), MAX_BYTES)
+    return source
+
+
 def read(text: str, filename: str = "text.md") -> Document:
     """Read a page in the format that its name's suffix says."""
-    if len(text) > MAX_BYTES:
-        raise InputError(TOO_LARGE)
-    source = Source(text)
+    source = source_of(text, filename)
     return reader_for(filename).read(source, re.sub("[\x00\ud800-\udfff]", "\ufffd", source.text))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from coherlint.document import Document, Edit, Source
+from coherlint.document.decoding import MAX_BYTES
 
 
 def comment_on_own_line(document: Document, start: int, comment: str) -> Edit:
@@ -19,6 +20,10 @@ class Reader:
     """The names that editors have for the format."""
     read: Callable[[Source, str], Document]
     """Takes the source, and its text with characters that no parser accepts replaced."""
+    unpack: Callable[[Source], Source] = lambda saved: saved
+    """For a file that holds its text inside something else."""
+    most_bytes: int = MAX_BYTES
+    """Of the file. Its text has the same limit in every format."""
     comment: str = "<!-- {} -->"
     """A comment, with `{}` for its text."""
     comment_above: Callable[[Document, int, str], Edit] = comment_on_own_line

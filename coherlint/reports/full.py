@@ -2,10 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from click import style
 
 from coherlint.document import Position, Range, Source
+from coherlint.readers import source_of
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.summary import left_out, next_steps, outcome
 from coherlint.reports.text import counted, inert, width, wrap
@@ -46,8 +48,10 @@ def _summary(tally: Tally) -> Iterator[str]:
 
 
 def _findings(report: Report, columns: int) -> Iterator[str]:
+    in_cells = any(finding.cell for finding in report.findings)
+    source = source_of(report.source.text, report.path) if in_cells else report.source
     for finding in report.findings:
-        digits = len(str(finding.window.end.line))
+        digits = len(f"cell {len(source.cells)}" if in_cells else str(finding.window.end.line))
         room = max(20, columns - digits - 4)
 
         def gutter(label: object = "", mark: str = "|", digits: int = digits) -> str:
@@ -55,7 +59,7 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
 
         yield headline(report.path, finding)
         yield gutter()
-        for label, row in _excerpt(report.source, finding, room):
+        for label, row in _excerpt(source, _in_own_lines(finding, source), room):
             yield f"{gutter(label)} {row}".rstrip()
         yield gutter()
         for number, row in enumerate(textwrap.wrap(advice(finding), room)):
@@ -64,10 +68,35 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
             options = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
             yield f"{gutter(mark='=')} {options}: {inert(finding.fix.title)}"
         for place in finding.order:
-            text = report.source.text[slice(*map(report.source.offset, place))]
+            text = source.text[slice(*source.span(place))]
             opening = textwrap.shorten(inert(" ".join(text.split())), room - 3, placeholder=" ...")
             yield f"{gutter(mark=' ')} {sorted(finding.order).index(place) + 1}. {opening}"
         yield ""
+
+
+def _in_own_lines(finding: Finding, source: Source) -> Finding:
+    """A notebook's finding is shown in the text of its cells, and not in their JSON."""
+    if not source.cells:
+        return finding
+    start, end = source.own_range(finding.range)
+    related = None if finding.related_path else finding.related
+    return replace(
+        finding,
+        start=start,
+        end=end,
+        window=source.own_range(finding.window),
+        focus=finding.focus and source.own_range(finding.focus),
+        related=related and source.own_range(related),
+    )
+
+
+def _label(source: Source, line: int, opens_excerpt: bool) -> int | str:
+    """The line's number. In a notebook, its cell's, at the first line shown of each."""
+    if not source.cells:
+        return line
+    start = Source.offset(source, Position(line, 1))
+    number = source.cell_number(start) or 1
+    return f"cell {number}" if opens_excerpt or source.cells[number - 1].start == start else ""
 
 
 def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int | str, str]]:
@@ -79,6 +108,9 @@ def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int 
     for number in _lines_to_show(finding):
         if number != last_shown + 1:
             yield "", "..."
+        label = _label(
+            source, number, number == finding.window.start.line or number > last_shown + 1
+        )
         last_shown = number
         line = source.lines[number - 1]
         start, stop = _on_line(finding.window, number, line)
@@ -91,7 +123,7 @@ def _excerpt(source: Source, finding: Finding, room: int) -> Iterator[tuple[int 
             if _MOST_ROWS // 2 <= row < len(rows) - _MOST_ROWS // 2:
                 yield from [("", "...")] * (row == _MOST_ROWS // 2)
                 continue
-            yield "" if row else number, text[left:right]
+            yield "" if row else label, text[left:right]
             underline, reached = "", left
             for place, mark, colour in sorted(marked):
                 a, b = (at - start + len(lead) for at in _on_line(place, number, line))

@@ -32,6 +32,7 @@ def _file(report: Report) -> Json:
             "score": rounded(f.score),
             **json_range(f.start, f.end),
             "window": json_range(*f.window),
+            **({"cell": f.cell} if f.cell else {}),
             **({"related": json_range(*f.related)} if f.related else {}),
             **({"related_path": f.related_path} if f.related_path else {}),
             **({"focus": json_range(*f.focus)} if f.focus else {}),

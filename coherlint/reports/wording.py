@@ -21,7 +21,8 @@ def advice(finding: Finding) -> str:
 
 def headline(path: str, finding: Finding) -> str:
     place = style(inert_path(path), bold=True) + f":{finding.start.line}:{finding.start.column}"
-    return f"{place}: {style(finding.rule, fg='red', bold=True)} {inert(finding.message)}"
+    message = inert(finding.message) + (f" (cell {finding.cell})" if finding.cell else "")
+    return f"{place}: {style(finding.rule, fg='red', bold=True)} {message}"
 
 
 def repository_path(path: str) -> str:

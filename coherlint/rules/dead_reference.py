@@ -52,14 +52,18 @@ def _anchors(page: Page) -> Iterator[Candidate]:
         if link.target in seen and link.target not in page.source(Span(link.start, link.end)):
             continue  # one definition serves them all
         seen.add(link.target)
-        candidate = _at_link(
-            page, link, f"links to {quoted(link.target)}, but this page has no such heading"
-        )
+        candidate = _at_link(page, link, _missing_here(page, link))
         if (is_generated or page.document.anchors.may_have_more) and not (
             before and before.has(link.target[1:])
         ):
             candidate.exemption = "a site generator may supply the target"
         yield candidate
+
+
+def _missing_here(page: Page, link: Link) -> str:
+    if page.document.has_bracket_links:
+        return f"links to {quoted(link.target)}, but this page has no such heading"
+    return f"refers to {quoted(link.target[1:])}, but this page has no such heading or target"
 
 
 def _links_to_other_pages(page: Page) -> Iterator[Candidate]:
@@ -101,6 +105,8 @@ def _at_link(page: Page, link: Link, what: str) -> Candidate:
 
 def _undefined(page: Page) -> Iterator[Candidate]:
     """A footnote or a reference with a definition is no longer in the text."""
+    if not page.document.has_bracket_links:
+        return
     hits = [(hit, "footnote") for hit in page.search(_FOOTNOTE)]
     # Two capitalised words in brackets are mostly tags.
     references = [
@@ -170,7 +176,7 @@ def _lead_ins(page: Page) -> Iterator[Candidate]:
             s is reported
             or s.after
             or s.block.kind != "paragraph"
-            or page.source(Span(s.block.end, s.section.end)).strip()
+            or not page.document.is_blank(s.block.end, s.section.end)
         ):
             continue
         # A deeper heading or a tab may be what it leads in to, but a heading is no command.

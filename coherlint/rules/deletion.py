@@ -7,7 +7,7 @@ from itertools import pairwise
 from coherlint.document import Edit, Span
 from coherlint.rules.page import Candidate, Page, Repair
 
-_ONLY_MARKERS = re.compile(r"[\s>*+\-•\d.)]*")
+_ONLY_MARKERS = re.compile(r"(?:[\s>*+\-•\d.)]|#\.)*+")
 _MARKUP = re.compile(r"`[^`]*`|</?\w[^<>]*>|\]\([^()]*\)|\[[^\[\]]*\](?!\()|\{[^{}]*\}|\w+://\S+")
 
 

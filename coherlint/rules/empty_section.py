@@ -44,9 +44,9 @@ def _empty_sections(page: Page) -> Iterator[Candidate]:
 
 
 def _empty_headings(page: Page) -> Iterator[tuple[Heading, Heading | None]]:
-    headings, text = page.document.headings, page.document.source.text
+    headings, end = page.document.headings, len(page.document.source.text)
     for heading, following in zip_longest(headings, headings[1:]):
-        is_blank = not text[heading.end : following.start if following else None].strip()
+        is_blank = page.document.is_blank(heading.end, following.start if following else end)
         if is_blank and heading.text and not (following and following.level > heading.level):
             yield heading, following
 

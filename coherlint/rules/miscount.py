@@ -100,7 +100,7 @@ def _claims(page: Page) -> Iterator[_Claim]:
         if (
             s.block.followed_by == "list"
             and at < len(lists)
-            and not page.source(Span(s.block.end, starts[at])).strip()
+            and page.document.is_blank(s.block.end, starts[at])
         ):
             parts = _parts(page, at, s)
             if parts[0].end <= s.section.end:

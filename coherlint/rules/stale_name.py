@@ -12,7 +12,9 @@ from coherlint.rules.rule import Check, Rule
 from coherlint.rules.word_edits import quoted
 
 _NAME = re.compile(r"\w++")
-_INLINE_NAME = re.compile(r"`(?=\w*?(?:[a-zA-Z]_[a-zA-Z]|[a-z][A-Z]))([A-Za-z_]\w{6,38})(?:\(\))?`")
+_INLINE_NAME = re.compile(
+    r"[`+]++(?=\w*?(?:[a-zA-Z]_[a-zA-Z]|[a-z][A-Z]))([A-Za-z_]\w{6,38})(?:\(\))?[`+]++"
+)
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _NEAR_CHARS, _MOST_CODE = 400, 5000
 

@@ -132,6 +132,8 @@ def _reopens(page: Page, hit: Hit) -> bool:
 
 def _broken_links(page: Page) -> Iterator[Candidate]:
     for hit in page.search(_BROKEN_LINK):
+        if hit.match["gap"] and not page.document.has_bracket_links:
+            continue
         words = hit.words()
         following = hit.sentence.words_between(
             hit.match.end() - hit.base, hit.match.end() - hit.base + 1

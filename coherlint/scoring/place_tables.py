@@ -39,7 +39,9 @@ def place_tables(page: Evidence) -> dict[str, Table]:
         "sentence topic": sentence_table(page, [range(n, n + 1) for n in range(len(at))]),
         "sentence join": _rows(sentences, ~page.opens),
         "opening": _rows(joins, is_first[starts]),
-        **dict.fromkeys(("paragraph join", "paragraph order"), _rows(joins, ~is_first[starts])),
+        **dict.fromkeys(
+            ("paragraph join", "paragraph order", "signpost"), _rows(joins, ~is_first[starts])
+        ),
         "paragraph topic": _rows(paragraph_table(page, page.paragraphs), has_others),
     }
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coherlint.document import Source
-from coherlint.document.decoding import read_file
 from coherlint.errors import SettingsError
 from coherlint.fixes import fix_all
 from coherlint.models.folder import MANIFEST
@@ -15,11 +14,13 @@ from coherlint.pipeline import Join
 from coherlint.project.other_pages import page_reader
 from coherlint.project.settings import absolute, check_values
 from coherlint.project.workspace import Linters, Workspace
-from coherlint.readers import holds_prose, is_page, reader_for
+from coherlint.readers import holds_prose, is_page, read_page, reader_for, source_of
 from coherlint.results import Finding, Report
 from coherlint.rules.registry import RULES
 from coherlint.scoring.scorer import Progress
 
+NOTEBOOK = "jupyter-notebook"
+"""The type of notebook that is followed. It stands as a notebook's language."""
 _EDITOR_SETTINGS = (
     "sensitivity",
     "select",
@@ -39,15 +40,16 @@ class Buffer:
     folder: Path
     language: str
     text: str
-    typing_at: int | None
-    """Where the last edit ended, as an offset into the core's source."""
+    typing_at: tuple[int, int] | None
+    """Where the last edit ended: the index of a cell or else 0, and an offset into that."""
     trusted: bool
     """Whether the user trusts the workspace. If not, it has no say in which model runs."""
 
     @property
     def filename(self) -> str:
         """The name, with the language's suffix added where its own says nothing."""
-        name, reader = self.path.name, reader_for(self.path.name, self.language)
+        name = self.path.name
+        reader = reader_for("" if self.language == NOTEBOOK else name, self.language)
         known = reader_for(name).name in (reader.name, reader.dialect_of)
         return name if known else name + reader.suffixes[0]
 
@@ -74,14 +76,16 @@ def check(
 
     def linked_text(target: Path) -> str:
         linked.add(target)
-        return read_file(target)
+        return read_page(target)
 
     report = workspace.linter(path).check_alone(buffer.text, buffer.filename, progress=progress)
     report = Join(page_reader(linked_text, buffer.folder)).settle(path, report)
     baseline = workspace.baseline(path)
     findings = baseline.match(path, report.findings).new if baseline else report.findings
     if buffer.typing_at is not None:
-        cursor = report.source.position(len(report.source.text[: buffer.typing_at].rstrip()))
+        source, (cell, offset) = source_of(buffer.text, buffer.filename), buffer.typing_at
+        offset += source.cells[cell].start if buffer.language == NOTEBOOK else 0
+        cursor = source.position(len(source.text[:offset].rstrip()))
         findings = [
             f
             for f in findings

@@ -7,8 +7,10 @@ from lsprotocol import types
 
 from coherlint.project.settings import FILE_NAMES
 from coherlint.readers import READERS
-from coherlint_lsp.checking import edit_end
-from coherlint_lsp.server import OpenDocument, Server
+from coherlint_lsp import notebooks
+from coherlint_lsp.checking import NOTEBOOK
+from coherlint_lsp.documents import Part
+from coherlint_lsp.server import Server
 
 server = Server()
 # A baseline, a model's manifest and a linked page may have any name and folder.
@@ -56,19 +58,14 @@ def initialized(params: types.InitializedParams) -> None:
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    document = server.documents.setdefault(item.uri, OpenDocument(item.uri, "", 0, ""))
-    document.language, document.version, document.text = item.language_id, item.version, item.text
-    server.schedule(document)
+    server.open(item.uri, item.language_id, [Part(item.uri, item.version, item.text)])
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def did_change(params: types.DidChangeTextDocumentParams) -> None:
     if document := server.documents.get(params.text_document.uri):
         text = params.content_changes[-1].text if params.content_changes else document.text
-        if text != document.text:
-            document.typing_at = edit_end(document.text, text)
-        document.version, document.text = params.text_document.version, text
-        server.schedule(document, server.debounce)
+        server.change(document, [Part(document.uri, params.text_document.version, text)])
 
 
 @server.feature(types.TEXT_DOCUMENT_WILL_SAVE)
@@ -79,17 +76,40 @@ def will_save(params: types.WillSaveTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def did_save(params: types.DidSaveTextDocumentParams) -> None:
-    if document := server.documents.get(params.text_document.uri):
-        if not document.saving_itself:
-            document.typing_at = None
-        document.saving_itself = False
-        server.files_changed([document.uri])
-        server.schedule(document)
+    server.saved(params.text_document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(params: types.DidCloseTextDocumentParams) -> None:
     server.close(params.text_document.uri)
+
+
+@server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
+def did_open_notebook(params: types.DidOpenNotebookDocumentParams) -> None:
+    notebook = params.notebook_document
+    server.open(
+        notebook.uri, NOTEBOOK, notebooks.opened(notebook.cells, params.cell_text_documents)
+    )
+
+
+@server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)
+def did_change_notebook(params: types.DidChangeNotebookDocumentParams) -> None:
+    uri, changes = params.notebook_document.uri, params.change.cells
+    notebook = server.workspace.get_notebook_document(notebook_uri=uri)
+    if changes and notebook and (document := server.documents.get(uri)):
+        parts = notebooks.changed(document.parts, notebook.cells, changes, server.encoding)
+        if tuple(parts) != document.parts:  # to run a cell changes only its summary
+            server.change(document, parts)
+
+
+@server.feature(types.NOTEBOOK_DOCUMENT_DID_SAVE)
+def did_save_notebook(params: types.DidSaveNotebookDocumentParams) -> None:
+    server.saved(params.notebook_document.uri)
+
+
+@server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)
+def did_close_notebook(params: types.DidCloseNotebookDocumentParams) -> None:
+    server.close(params.notebook_document.uri)
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
@@ -117,7 +137,7 @@ def hover(params: types.HoverParams) -> types.Hover | None:
     )
     formats = client.hover.content_format if client and client.hover else None
     kind = formats[0] if formats else types.MarkupKind.PlainText
-    return checked.hover(params.position, kind) if checked else None
+    return checked.hover(params.text_document.uri, params.position, kind) if checked else None
 
 
 @server.feature(
@@ -134,15 +154,15 @@ async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         return f"{kind}.".startswith(tuple(prefixes))
 
     actions = []
-    if is_wanted(_FIX_ALL) and (document := server.documents.get(uri)) and document.task:
+    if is_wanted(_FIX_ALL) and (document := server.holder(uri)) and document.task:
         server.schedule(document)  # it is asked for on saving, often before the last edit's check
         await asyncio.wait([document.task])
         if checked := server.current(uri):
-            actions += checked.fix_all(await server.fixed(uri), _FIX_ALL, versioned)
+            actions += checked.fix_all(uri, await server.fixed(document), _FIX_ALL, versioned)
     if (not only or is_wanted(types.CodeActionKind.QuickFix.value)) and (
         checked := server.current(uri)
     ):
-        actions += await asyncio.to_thread(checked.actions, params.range, versioned)
+        actions += await asyncio.to_thread(checked.actions, uri, params.range, versioned)
     return actions
 
 

@@ -2,26 +2,20 @@
 
 from lsprotocol import types
 
-from coherlint.document import Position, Range, Source
+from coherlint.document import Source
 
-_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
-class Positions:
-    def __init__(self, text: str, source: Source, encoding: str) -> None:
-        self._source = source
-        self._codec, self._unit = _CODECS[encoding]
-        self._byte_order_mark = "\ufeff" if text.startswith("\ufeff") else ""
+def editor_range(source: Source, start: int, end: int, encoding: str) -> types.Range:
+    codec, unit = CODECS[encoding]
 
-    def position(self, position: Position) -> types.Position:
-        before = self._source.lines[position.line - 1][: position.column - 1]
-        if position.line == 1:
-            before = self._byte_order_mark + before
-        units = len(before.encode(self._codec, "surrogatepass")) // self._unit
-        return types.Position(position.line - 1, units)
+    def position(offset: int) -> types.Position:
+        line, column = source.position(min(offset, len(source.text)))
+        before = source.byte_order_mark * (line == 1) + source.lines[line - 1][: column - 1]
+        return types.Position(line - 1, len(before.encode(codec, "surrogatepass")) // unit)
 
-    def range(self, place: Range) -> types.Range:
-        return types.Range(self.position(place.start), self.position(place.end))
+    return types.Range(position(start), position(end))
 
 
 def overlaps(one: types.Range, other: types.Range) -> bool:

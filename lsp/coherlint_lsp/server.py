@@ -1,10 +1,10 @@
 """The server's state: which documents are open, and the one check that each may have under way."""
 
 import asyncio
+import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ from coherlint.project.settings import FILE_NAMES
 from coherlint.project.workspace import Linters
 from coherlint.reports.text import inert
 from coherlint_lsp.checking import Buffer, check, fixed_text
+from coherlint_lsp.documents import OpenDocument, Part
+from coherlint_lsp.notebooks import SYNC
 from coherlint_lsp.views import Checked
 
 DEBOUNCE_SECONDS = 0.3
@@ -29,24 +31,12 @@ class _StaleError(Exception):
     """The text changed while it was being scored."""
 
 
-@dataclass
-class OpenDocument:
-    uri: str
-    language: str
-    version: int
-    text: str
-    typing_at: int | None = None
-    saving_itself: bool = False
-    task: asyncio.Task[None] | None = None
-    checked: Checked | None = None
-    problem: str | None = None
-    depends_on: frozenset[Path] = frozenset()
-
-
 class Server(LanguageServer):
     def __init__(self) -> None:
         # pygls splits lines at form feeds and U+2028, which would corrupt incremental edits.
-        super().__init__("coherlint", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("coherlint", __version__, types.TextDocumentSyncKind.Full, SYNC)
+        # Its copies of a notebook's cells are not used, so it need not warn that they are edited.
+        logging.getLogger("pygls.workspace.text_document").disabled = True
         self.documents: dict[str, OpenDocument] = {}
         self.linters = Linters()
         self.debounce = DEBOUNCE_SECONDS
@@ -73,22 +63,55 @@ class Server(LanguageServer):
             if is_settings or document.problem or not paths.isdisjoint(document.depends_on):
                 self.schedule(document, self.debounce)
 
-    async def fixed(self, uri: str) -> Source:
-        buffer = self._buffer(self.documents[uri])
+    @property
+    def encoding(self) -> str:
+        return types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
+
+    def open(self, uri: str, language: str, parts: Sequence[Part]) -> None:
+        document = self.documents.setdefault(uri, OpenDocument(uri, language))
+        document.language, document.parts = language, tuple(parts)
+        self.schedule(document)
+
+    def change(self, document: OpenDocument, parts: Sequence[Part]) -> None:
+        self._clear({part.uri for part in document.parts} - {part.uri for part in parts})
+        document.change(parts)
+        self.schedule(document, self.debounce)
+
+    def saved(self, uri: str) -> None:
+        if document := self.documents.get(uri):
+            if not document.saving_itself:
+                document.typing_at = None
+            document.saving_itself = False
+            self.files_changed([uri])
+            self.schedule(document)
+
+    async def fixed(self, document: OpenDocument) -> Source:
+        buffer = self._buffer(document)
         return await asyncio.to_thread(
             fixed_text, buffer, await self._settings(buffer.folder), self.linters
         )
 
     def close(self, uri: str) -> None:
-        if (document := self.documents.pop(uri, None)) and document.task:
-            document.task.cancel()
-        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        if document := self.documents.pop(uri, None):
+            if document.task:
+                document.task.cancel()
+            self._clear(part.uri for part in document.parts)
+
+    def holder(self, uri: str) -> OpenDocument | None:
+        """The page with this URI, or the notebook that has a cell with it."""
+        return next(
+            (d for d in self.documents.values() if any(p.uri == uri for p in d.parts)), None
+        )
 
     def current(self, uri: str) -> Checked | None:
-        """The document's last check, unless the text has changed since."""
-        document = self.documents.get(uri)
+        """The last check of a page or a cell, unless the text has changed since."""
+        document = self.holder(uri)
         checked = document.checked if document else None
-        return checked if document and checked and checked.version == document.version else None
+        return checked if document and checked and checked.parts == document.parts else None
+
+    def _clear(self, uris: Iterable[str]) -> None:
+        for uri in uris:
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     async def _check(self, document: OpenDocument, delay: float) -> None:
         await asyncio.sleep(delay)
@@ -112,17 +135,14 @@ class Server(LanguageServer):
         finally:
             stale.set()
         # Any change cancels this task, so the document is still the one that was checked.
-        encoding = types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
-        uri, version = document.uri, document.version
         document.checked = (
-            Checked(uri, version, buffer.text, report, encoding, document.language)
-            if report
-            else None
+            Checked(document.parts, report, self.encoding, document.language) if report else None
         )
-        diagnostics = document.checked.diagnostics() if document.checked else []
-        self.text_document_publish_diagnostics(
-            types.PublishDiagnosticsParams(uri, diagnostics, version)
-        )
+        diagnostics = document.checked.diagnostics() if document.checked else {}
+        for uri, version, *_ in document.parts:
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, diagnostics.get(uri, []), version)
+            )
 
     def _buffer(self, document: OpenDocument) -> Buffer:
         uris = [folder.uri for folder in self.workspace.folders.values()]

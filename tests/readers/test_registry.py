@@ -20,7 +20,8 @@ def test_the_hooks_take_the_registrys_suffixes(hook):
 
 def test_the_extension_starts_for_the_registrys_languages():
     events = json.loads((ROOT / "lsp/vscode/package.json").read_bytes())["activationEvents"]
-    assert set(events) == {f"onLanguage:{name}" for r in READERS for name in r.language_ids}
+    names = {re.sub("^on(Language|Notebook):", "", event) for event in events}
+    assert names == {name for reader in READERS for name in reader.language_ids}
 
 
 @pytest.mark.parametrize(

@@ -27,14 +27,15 @@ def _comment_above(document: Document, start: int, comment: str) -> Edit:
     return Edit(opening.end(), opening.end(), f"{comment}\n{margin}")
 
 
+MARKDOWN = Reader(
+    name="Markdown",
+    suffixes=(".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"),
+    language_ids=("markdown", "quarto", "rmd", "prompt", "instructions", "chatagent", "skill"),
+    read=_read,
+    comment_above=_comment_above,
+)
 READERS = (
-    Reader(
-        name="Markdown",
-        suffixes=(".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"),
-        language_ids=("markdown", "quarto", "rmd", "prompt", "instructions", "chatagent", "skill"),
-        read=_read,
-        comment_above=_comment_above,
-    ),
+    MARKDOWN,
     Reader(
         name="MDX",
         suffixes=(".mdx",),

@@ -9,11 +9,10 @@ from typing import Any
 
 import pyromark
 
-from coherlint.document import Block, Code, Document, Heading, ItemList, Link, Source, Span
-from coherlint.document.language import is_english
+from coherlint.document import Code, Comment, Document, Heading, ItemList, Link, Source, Span
 from coherlint.document.prose import Prose
-from coherlint.document.structure import Anchors, BlockKind, Follower, Style
-from coherlint.errors import InputError
+from coherlint.document.structure import Anchors, BlockKind, Style
+from coherlint.readers.builder import Builder
 from coherlint.readers.markdown.containers import front_matter_end, unwrap_containers
 from coherlint.readers.markdown.masking import (
     BREAK,
@@ -25,9 +24,6 @@ from coherlint.readers.markdown.masking import (
     blank,
     mask_tags,
 )
-
-MAX_NESTING = 100
-_FOLLOWING_CODE_CHARS = 2000
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -57,18 +53,23 @@ _STYLE_TAGS = _CODE_TAGS | frozenset(
 
 
 def read_markdown(source: Source, text: str, mdx: bool) -> Document:
-    body = front_matter_end(text)
-    text = blank(text[:body]) + re.sub(f"[{SENTINELS}]", "\ufffd", text[body:])
-    masked = mask_tags(text, mdx)
-    unwrap_containers(masked, text, mdx)
-    document = Document(source, body_start=body, find_anchors=_anchors)
-    reader = _Reader(document, masked.text, sorted(masked.gaps))
-    for name, value, start, end in _events(masked.text):
-        reader.take(name, value, start, end)
-    reader.finish()
-    in_order = sorted(masked.comments, key=lambda comment: comment.start)
-    document.comments = [c for c in in_order if not document.is_code(c.start)]
-    return document
+    reader = _Reader(Document(source, find_anchors=_anchors))
+    reader.document.body_start = reader.read(text, 0, mdx)
+    return reader.document
+
+
+def read_cells(source: Source, text: str) -> Document:
+    """Each cell is parsed alone, so what it leaves open does not run into the next."""
+    reader = _Reader(Document(source, find_anchors=_anchors))
+    cells = source.cells
+    for cell in cells:
+        if cell.is_prose:
+            reader.read(text[cell.start : cell.end], cell.start, mdx=False)
+        else:
+            reader.builder.add_code(cell.start, cell.end)
+    if first := next((cell for cell in cells if cell.is_prose and cell.start < cell.end), None):
+        reader.document.body_start = first.start + front_matter_end(text[first.start : first.end])
+    return reader.document
 
 
 def _anchors(document: Document) -> Anchors:
@@ -95,21 +96,38 @@ def _unpack(event: Any) -> tuple[str, Any]:
 
 
 class _Reader:
-    def __init__(self, document: Document, text: str, gaps: list[tuple[int, Gap]]) -> None:
-        self.document, self.text = document, text
-        self.gaps = deque(gaps)
+    def __init__(self, document: Document) -> None:
+        self.document, self.builder = document, Builder(document)
+        self.text, self.base = "", 0
+        """What is being parsed, once masked, and where it starts in the source."""
+        self.gaps: deque[tuple[int, Gap]] = deque()
         self.open_lists: list[ItemList] = []
         self.styles: list[Style] = []
         self.prose = Prose()
-        self.containers: list[tuple[BlockKind, int]] = []
-        self.item_opens: int | None = None
         self.unread_depth = 0
         self.all_styled = True
         self.heading: Heading | None = None
         self.code_tag: tuple[int, list[str]] | None = None
         self.read_to = 0
 
-    def take(self, name: str, value: Any, start: int, end: int) -> None:
+    def read(self, text: str, base: int, mdx: bool) -> int:
+        """Add a page or a cell that starts at `base`. Return the length of its front matter."""
+        body = front_matter_end(text)
+        text = blank(text[:body]) + re.sub(f"[{SENTINELS}]", "\ufffd", text[body:])
+        masked = mask_tags(text, mdx)
+        unwrap_containers(masked, text, mdx)
+        self.text, self.base = masked.text, base
+        self.gaps.extend((base + start, gap) for start, gap in sorted(masked.gaps))
+        for name, value, start, end in _events(masked.text):
+            self._take(name, value, base + start, base + end)
+        self._end_block()
+        self._pass_gaps(base + len(text))
+        for comment in sorted(masked.comments, key=lambda comment: comment.start):
+            if not self.document.is_code(start := base + comment.start):
+                self.document.comments.append(Comment(comment.text, start, base + comment.end))
+        return body
+
+    def _take(self, name: str, value: Any, start: int, end: int) -> None:
         if name == "Code":
             self.document.code.append(Code(start, end, is_block=False))
         if name in ("Start", "End"):
@@ -126,13 +144,8 @@ class _Reader:
                 self._end(tag, end)
         elif not self.unread_depth:
             self._leaf(name, value, start, end)
-        elif name in ("Text", "Code") and (blocks := self.document.sections[-1].blocks):
-            code = f"{blocks[-1].following_code} {value}"
-            blocks[-1].following_code = code[:_FOLLOWING_CODE_CHARS]
-
-    def finish(self) -> None:
-        self._end_block()
-        self._pass_gaps(len(self.text))
+        elif name in ("Text", "Code"):
+            self.builder.show(value)
 
     @property
     def _style(self) -> Style:
@@ -160,7 +173,7 @@ class _Reader:
                 self._end_block()
             if not self.prose:
                 self._pass_gaps(start)
-                self._follow("code")
+                self.builder.follow("code")
         self.unread_depth += 1 if starts else -1
 
     def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
@@ -173,15 +186,9 @@ class _Reader:
         if tag == "Heading":
             self.heading = Heading("", int(detail["level"][1]), start, end, detail["id"])
         if tag in ("List", "DefinitionList"):
-            self._follow("list")
+            self.builder.follow("list")
         if kind := _CONTAINERS.get(tag):
-            self.containers.append((kind, start))
-            if len(self.containers) > MAX_NESTING:
-                raise InputError(f"lists or quotes are nested more than {MAX_NESTING} deep")
-            if kind == "item":
-                self.item_opens = start
-            elif kind == "footnote":
-                self.document.open_section(start)
+            self.builder.open(kind, start)
 
     def _end(self, tag: str, end: int) -> None:
         if tag in _INLINE:
@@ -196,9 +203,7 @@ class _Reader:
             self.open_lists.pop()
         self._end_block()
         if tag in _CONTAINERS:
-            self.item_opens = None
-            if self.containers.pop()[0] == "footnote":
-                self.document.open_section(end)
+            self.builder.close(end)
 
     def _leaf(self, name: str, value: Any, start: int, end: int) -> None:
         value = value.replace(COLON, ":") if isinstance(value, str) else value
@@ -222,7 +227,7 @@ class _Reader:
     def _text(self, text: str, start: int, end: int) -> None:
         if self.all_styled and not self.styles and not self.heading:
             self.all_styled = not any(map(str.isalpha, text))
-        if start > self.read_to and self.text[start - 1] == "\\":
+        if start > self.read_to and self.text[start - self.base - 1] == "\\":
             self.prose.open_markup(start - 1)
         if len(text) != end - start or text.isascii():
             self.prose.add_text(text, start, end, self._style)
@@ -248,7 +253,7 @@ class _Reader:
                 self.code_tag = None
         elif closing:
             self.prose.close_markup(end)
-        elif name in _CODE_TAGS and f"</{name}>" in self.text[end : end + 300].split("\n\n")[0]:
+        elif name in _CODE_TAGS and f"</{name}>" in self._rest_of_paragraph(end):
             self.code_tag = (start, [])
         elif name in _STYLE_TAGS:
             self.prose.open_markup(start)
@@ -263,32 +268,17 @@ class _Reader:
             return
         prose, self.prose, self.code_tag = self.prose, Prose(), None
         styled, self.all_styled = self.all_styled, True
-        sentences = prose.sentences()
-        if not sentences:
-            if prose.text:
-                self._follow("code")
-            return
-        items = [start for kind, start in self.containers if kind == "item"]
-        item = self.item_opens if self.item_opens is not None else items[-1] if items else None
-        outer = self.containers[-1][0] if self.containers else "paragraph"
-        block = Block(
-            sentences, outer if item is None else "item", self.item_opens is not None, item
-        )
-        block.english, block.styled = is_english(prose.text), styled
-        self.document.sections[-1].blocks.append(block)
-        self.item_opens = None
+        self.builder.add_paragraph(prose, styled)
+
+    def _rest_of_paragraph(self, at: int) -> str:
+        return self.text[at - self.base : at - self.base + 300].split("\n\n")[0]
 
     def _pass_gaps(self, offset: int) -> None:
         while self.gaps and self.gaps[0][0] <= offset:
             start, gap = self.gaps.popleft()
             if gap == "section":
-                self._follow("code")
-                self.document.open_section(start)
+                self.builder.part(start)
             elif gap == "item":
-                self.item_opens = start
+                self.builder.item_opens = start
             else:
-                self._follow("code")
-
-    def _follow(self, follower: Follower) -> None:
-        if (blocks := self.document.sections[-1].blocks) and not blocks[-1].followed_by:
-            blocks[-1].followed_by = follower
+                self.builder.follow("code")

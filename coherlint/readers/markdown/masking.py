@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from coherlint.document import Comment
-from coherlint.readers.markdown.closers import Closers
+from coherlint.readers.closers import Closers
 
 # Private-use characters, which the parser takes for letters.
 WORD = "\ue000"

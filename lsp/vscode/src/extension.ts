@@ -6,8 +6,13 @@ import { activationEvents } from "../package.json";
 import { findServer } from "./executable";
 
 const DOCUMENTS = ["file", "untitled"].flatMap((scheme) =>
-  activationEvents.map((event) => ({ scheme, language: event.replace("onLanguage:", "") })),
+  activationEvents
+    .filter((event) => event.startsWith("onLanguage:"))
+    .map((event) => ({ scheme, language: event.replace("onLanguage:", "") })),
 );
+// The server asks for notebooks itself. This gives their cells hovers and fixes.
+const NOTEBOOK = "jupyter-notebook";
+const CELLS = { notebook: NOTEBOOK, language: "markdown" };
 
 const STOP_MILLISECONDS = 1000;
 
@@ -31,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
       if (change.affectsConfiguration("coherlint.serverPath")) void restart();
     }),
     vscode.window.onDidChangeActiveTextEditor(refresh),
+    vscode.window.onDidChangeActiveNotebookEditor(refresh),
     vscode.languages.onDidChangeDiagnostics(refresh),
   );
   void restart();
@@ -55,7 +61,7 @@ async function start(output: vscode.OutputChannel, refresh: () => void): Promise
       return (server = spawn(command, { cwd: homedir() }));
     };
     client = new LanguageClient("coherlint", launch, {
-      documentSelector: DOCUMENTS,
+      documentSelector: [...DOCUMENTS, CELLS],
       outputChannel: output,
       initializationOptions: { trusted: vscode.workspace.isTrusted },
     });
@@ -82,14 +88,22 @@ async function explainMissingServer(): Promise<void> {
   }
 }
 
-function showStatus(status: vscode.StatusBarItem): void {
+/** The active page, or the cells of the active notebook. */
+function shownDocuments(): vscode.TextDocument[] {
+  const notebook = vscode.window.activeNotebookEditor?.notebook;
+  if (notebook?.notebookType === NOTEBOOK) return notebook.getCells().map((cell) => cell.document);
   const document = vscode.window.activeTextEditor?.document;
-  if (!document || !vscode.languages.match(DOCUMENTS, document)) {
+  return document && vscode.languages.match(DOCUMENTS, document) ? [document] : [];
+}
+
+function showStatus(status: vscode.StatusBarItem): void {
+  const shown = shownDocuments();
+  if (!shown.length) {
     status.hide();
     return;
   }
   if (client?.state === State.Running) {
-    const count = client.diagnostics?.get(document.uri)?.length ?? 0;
+    const count = shown.flatMap(({ uri }) => client?.diagnostics?.get(uri) ?? []).length;
     status.text = count ? `$(warning) coherlint: ${count}` : "$(check) coherlint";
     status.tooltip = "Show the findings";
     status.command = "workbench.actions.view.problems";

@@ -1,22 +1,29 @@
 """Pairs of a short held-out text and a damaged copy, which the page's score must tell apart."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from coherlint.models.classes import SOUND
-from coherlint.models.passages import ITEM, PARAGRAPH, MarkedSentence, unit_size
+from coherlint.models.passages import PARAGRAPH, MarkedSentence, unit_size
+from coherlint.scoring.page import list_units
 from coherlint_trainer.data import FIT, TEST, find_data, general_split
-from coherlint_trainer.files import Row
+from coherlint_trainer.files import Row, read_rows
 from coherlint_trainer.passage.corpus import Page, docs_page, general_pages, read_row
 from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
-from coherlint_trainer.passage.rearrangements import REARRANGEMENTS, Excerpt, paragraphs_with_lists
+from coherlint_trainer.passage.rearrangements import (
+    REARRANGEMENTS,
+    Excerpt,
+    paragraphs_with_lists,
+    unbroken_runs,
+)
 from coherlint_trainer.passage.sampling import PageDonors, SourceSampler
+from coherlint_trainer.written import ESSAYS, SUMMARIES
 
 Units = list[MarkedSentence]
-_LONGEST_CHARS, _LIST_CHARS = 2000, 800
+_LONGEST_CHARS, _LIST_CHARS = 2800, 800
 _OTHER_FAULTS = {
     "paragraph-moved": "moved", "paragraph-dropped": "moved", "pasted": "stray", "stray": "stray",
     "shuffled": "moved", "spliced": "broken", "cut-off": "broken", "repeated": "repeated",
@@ -42,14 +49,18 @@ def damaged_pairs(
         for rows in (docs, prose)
     )
     yield from _of_paragraphs("docs", SourceSampler(own, rng), count)
-    yield from _of_paragraphs("prose", SourceSampler(plain, rng), count // 2)
-    yield from islice(_extracts(SourceSampler(plain, rng)), count)
+    yield from _of_paragraphs("prose", SourceSampler(plain, rng), count // 3)
+    essays = [*general_pages(ESSAYS, "essays")]
+    yield from _of_paragraphs("essays", SourceSampler(essays, rng), count // 3)
+    yield from islice(_extracts(SourceSampler(plain, rng)), 2 * count // 3)
+    for row in islice(read_rows(SUMMARIES), count):
+        yield Pair("summary", "", list_units(row["good"]), list_units(row["poor"]), True)
     if path := find_data(data, "corpus/wki"):
         pages = [page for page in general_pages(path, "wki") if general_split(page.name) != TEST]
-        yield from islice(_intruders(SourceSampler(pages, rng)), 3 * count // 2)
+        yield from islice(_intruders(SourceSampler(pages, rng)), count)
     if path := find_data(data, "corpus/roc"):
         pages = [page for page in general_pages(path, "roc") if general_split(page.name) == FIT]
-        yield from islice(_endings(SourceSampler(pages, rng)), count)
+        yield from islice(_endings(SourceSampler(pages, rng)), 2 * count // 3)
 
 
 def _of_paragraphs(name: str, sampler: SourceSampler, count: int) -> Iterator[Pair]:
@@ -77,25 +88,26 @@ def _of_paragraphs(name: str, sampler: SourceSampler, count: int) -> Iterator[Pa
 
 
 def _excerpts(sampler: SourceSampler) -> Iterator[tuple[Page, str, list[Units]]]:
-    """Most are only paragraphs, whose order matters the most."""
+    """Most are only paragraphs of whole sentences, whose order is the hardest to tell."""
     rng = sampler.rng
     sections = [(page, *section) for page in sampler.pages for section in page.sections]
     for page, heading, section in rng.sample(sections, len(sections)):
-        runs: list[list[Units]] = [[]]
-        is_plain = rng.random() < 0.85
-        for paragraph in paragraphs_with_lists(section):
-            end = next((at for at, unit in enumerate(paragraph) if unit.opens == ITEM), None)
-            if is_plain and (paragraph[-1].suffix or end is not None):
-                runs[-1] += filter(None, [[unit._replace(suffix="") for unit in paragraph[:end]]])
-                runs.append([])
-            else:
-                runs[-1].append(paragraph)
+        if rng.random() < 0.95:
+            runs = [_finished(run) for run in unbroken_runs(section)]
+        else:
+            runs = [paragraphs_with_lists(section)]
         for run in (run for run in runs if len(run) > 2):
-            chosen = run[: rng.randint(4, 6)]
+            chosen = run[:6]
             while len(chosen) > 3 and sum(map(unit_size, chain(*chosen))) > _LONGEST_CHARS:
                 chosen.pop()
             if sum(is_whole(unit.text) for unit in chain(*chosen)) >= 4:
-                yield page, heading if rng.random() < 0.4 else "", chosen
+                yield page, heading if rng.random() < 0.25 else "", chosen
+
+
+def _finished(run: Sequence[Units]) -> list[Units]:
+    """Up to the first paragraph that has no full stop, and without the marks for what follows."""
+    whole = takewhile(lambda paragraph: paragraph[-1].text[-1] in ".!?)", run)
+    return [[unit._replace(suffix="") for unit in paragraph] for paragraph in whole]
 
 
 def _repeat(draft: Draft) -> bool:

@@ -27,26 +27,33 @@ _TOPIC = {
 }  # fmt: skip
 SIGNS = {
     "words": {"garbled": 1, "truncated": 1},
-    "repeat": {"likeness": 1},
+    "repeat": {"likeness": 1, "same_phrases": 1},
     "sentence topic": _TOPIC,
     "sentence join": _JOIN | {"opening": 1},
     "opening": {
         "skips": 1, "disorder": 1, "opening": -1, "to_heading": -1, "to_other_paragraphs": -1,
+        "lacks_earlier": 1,
     },
     "paragraph join": _JOIN | {
         "opening": 0, "to_last_paragraph": -1, "to_other_paragraphs": 1, "takes_up_words": -1,
-        "takes_up_subject": -1, "is_item": -1, "after_block": -1,
+        "takes_up_subject": -1, "given_words": -1, "is_item": -1, "after_block": -1,
     },
     "paragraph order": {
         "goes_back": 1, "skips": 0, "disorder": 1, "opening": 0, "to_other_paragraphs": 1,
         "is_item": -1, "after_block": -1,
     },
+    "signpost": {"counts_back": 1, "counts_on": -1, "lacks_earlier": 1, "after_closing": 1},
     "paragraph topic": _TOPIC | {"shared_words": -1, "closest_paragraph": -1},
 }  # fmt: skip
 """The columns for each kind of place, and which way each may push its penalty. 0 is either way."""
 _STEPS, _RATE = 400, 0.05
 _DECAY, _SOUND_COST = 3e-4, 0.01
 """The second holds down what sound text pays, which the ranking alone leaves free."""
+_ACROSS, _OTHERS, _ACROSS_SENTENCES = 0.5, 8, 4
+"""A damaged text must also rank below other sound texts of its kind, or scores would not compare.
+
+These are how much that counts, how many others it meets, and the length that it is judged at.
+"""
 _MEDIAN, _LOWEST_TENTH = 0.8, 0.55
 """The scores of sound texts at these ranks."""
 _IMPORTANCE = {"paragraphs-shuffled": 2.5, "paragraph-foreign": 2, "sentences-shuffled": 1.5}
@@ -130,13 +137,18 @@ def fit_weights(
     counts = Counter(kinds)
     shares = torch.tensor([_IMPORTANCE.get(kind.split()[-1], 1) / counts[kind] for kind in kinds])
     shares /= shares.sum()
+    others, rng = torch.empty(_OTHERS, len(kinds), dtype=torch.long), np.random.default_rng(0)
+    for kind in counts:
+        members = np.flatnonzero(np.array(kinds) == kind)
+        others[:, members] = sound[rng.choice(members, (_OTHERS, len(members)))]
     optimiser = torch.optim.Adam(places.parameters(), _RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _STEPS)
     for _ in range(_STEPS):
         total = torch.stack([penalty() for penalty in penalties.values()]).sum(0) / sizes
         # One fault lowers a long text's score less, and that is no reason to doubt the ranking.
         margins = (total[damaged] - total[sound]) * sizes[sound]
-        loss = shares @ (softplus(-margins) + _SOUND_COST * total[sound])
+        across = softplus((total[others] - total[damaged]) * _ACROSS_SENTENCES).mean(0)
+        loss = shares @ (softplus(-margins) + _ACROSS * across + _SOUND_COST * total[sound])
         loss = loss + _DECAY * sum(
             p.weights.square().sum() + p.log_scale**2 for p in penalties.values()
         )

@@ -9,6 +9,10 @@ from coherlint_trainer.files import read_rows
 
 PROSE = Path(__file__).with_name("prose.jsonl.xz")
 """Essays, letters, reports and articles, in the layout of a corpus file."""
+ESSAYS = Path(__file__).with_name("essays.jsonl.xz")
+"""Well ordered, in the rough English of learners. Only the page's score is fitted on them."""
+SUMMARIES = Path(__file__).with_name("summaries.jsonl.xz")
+"""A `good` and a `poor` summary of one event. These too only fit the score."""
 _ENDINGS = Path(__file__).with_name("endings.jsonl.xz")
 """It names a story by its digest, and holds none of the story's own sentences."""
 

@@ -1,0 +1,30 @@
+"""Jupyter notebooks. Markdown cells are prose, other cells are code, and outputs are not read."""
+
+from coherlint.document import Document, Source
+from coherlint.readers.markdown import MARKDOWN
+from coherlint.readers.reader import Reader
+
+
+def _unpack(saved: Source) -> Source:
+    from coherlint.readers.notebook.cells import NotebookSource
+
+    return NotebookSource(saved)
+
+
+def _read(source: Source, text: str) -> Document:
+    from coherlint.readers.markdown.events import read_cells
+
+    return read_cells(source, text)
+
+
+READERS = (
+    Reader(
+        name="Jupyter notebooks",
+        suffixes=(".ipynb",),
+        language_ids=("jupyter-notebook",),
+        read=_read,
+        unpack=_unpack,
+        most_bytes=200_000_000,
+        comment_above=MARKDOWN.comment_above,
+    ),
+)

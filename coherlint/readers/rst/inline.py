@@ -1,0 +1,97 @@
+"""Emphasis, literals, roles, references and substitutions."""
+
+import re
+
+from coherlint.document.terms import SMALL
+from coherlint.readers.inline import InlineReader
+
+_START = r"""(?<![^\s'"(<\[{/:‘“«‐-—-])"""
+_END = r"""(?![^\s'")>\]}/:.,;!?\\’”»‐-—-])"""
+_NAME = r"[^\W_]++(?:[-._+:][^\W_]++){0,20}+"
+_PAIRS = frozenset(("''", '""', "()", "<>", "[]", "{}", "‘’", "“”", "«»"))
+_TITLED = re.compile(r"\s*+(?P<title>(?:[^<]*[^<\s])?)\s*+<(?P<target>[^<>]++)>")
+_WORD_ROLES = frozenset("term dfn emphasis strong abbr sub sup subscript superscript".split())
+_CODE_ROLES = frozenset(
+    "func meth class attr mod data exc obj const code literal samp file math kbd command option "
+    "envvar member type macro".split()
+)
+_CITES = SMALL | {"see", "from", "cf.", "e.g."}
+
+
+class RstInline(InlineReader):
+    OPENER = re.compile(
+        r"(?P<escape>\\.?)|(?P<url>\b(?:https?|ftp)://[^\s`<>]*+)"
+        rf"|{_START}(?:(?P<literal>``)(?=\S)|(?P<emphasis>\*\*?+)(?=\S)"
+        rf"|(?P<interpreted>(?::(?P<role>{_NAME}):|_)?`)(?=[^\s`])|(?P<substitution>\|)(?=[^\s|])"
+        rf"|(?P<footnote>\[(?P<label>\*|#|#?{_NAME})\]_){_END}"
+        rf"|(?P<reference>(?P<name>{_NAME})__?){_END})"
+    )
+
+    def read_nested(self, start: int) -> None:
+        """Markup does not nest."""
+        self.skip(self._stop, self._stop)
+
+    def _url(self, match: re.Match[str]) -> None:
+        return None
+
+    def _escape(self, match: re.Match[str]) -> int:
+        if not match[0][1:].strip():
+            return self.skip(*match.span())
+        return self.add_escaped(match.start())
+
+    def _literal(self, match: re.Match[str]) -> int | None:
+        closer = self._closing(match, rf"(?<=\S)``{_END}")
+        return closer and self.add_code(
+            match.start(), closer.end(), self.text[match.end() : closer.start()]
+        )
+
+    def _emphasis(self, match: re.Match[str]) -> int | None:
+        closer = self._closing(match, rf"(?<![\s\\]){re.escape(match[0])}{_END}")
+        return closer and self.add_styled(
+            match.start(), (match.end(), closer.start()), closer.end(), "emphasis"
+        )
+
+    def _substitution(self, match: re.Match[str]) -> int | None:
+        closer = self._closing(match, rf"(?<![\s\\])\|_{{0,2}}{_END}")
+        return closer and self.add_word(
+            match.start(), closer.end(), self.text[match.end() : closer.start()]
+        )
+
+    def _reference(self, match: re.Match[str]) -> int:
+        if not match[0].endswith("__"):
+            self.add_link(*match.span(), f"#{match['name']}")
+        return self.add_styled(match.start(), match.span("name"), match.end(), "link")
+
+    def _footnote(self, match: re.Match[str]) -> int:
+        # Sphinx finds a citation on any page.
+        if ((label := match["label"])[1:] and label[0] == "#") or label.isdigit():
+            self.add_link(*match.span(), f"#{label.lstrip('#')}")
+        before = self.text[max(0, match.start() - 20) : match.start()].lower().split()
+        if not before or before[-1].lstrip("(") in _CITES or label[0].isalpha():
+            return self.add_word(*match.span(), f"[{label}]")
+        return self.attach(*match.span())
+
+    def _interpreted(self, match: re.Match[str]) -> int | None:
+        if not (closer := self._closing(match, rf"(?<![\s\\])`(?::({_NAME}):|(__?))?{_END}")):
+            return None
+        start, inner, end = match.start(), (match.end(), closer.start()), closer.end()
+        role = (match["role"] or closer[1] or "").rpartition(":")[2]
+        titled = None if role == "math" else _TITLED.fullmatch(self.text, *inner)
+        if closer[2] and titled and not titled["target"].endswith("_"):
+            self.add_link(start, end, "".join(titled["target"].split()))
+        elif closer[2] and (titled or closer[2] == "_"):
+            name = titled["target"][:-1] if titled else self.text[slice(*inner)]
+            self.add_link(start, end, f"#{' '.join(name.split())}")
+        if titled and (role or closer[2]):
+            inner = titled.span("title" if titled["title"] else "target")
+        shown = self.text[slice(*inner)]
+        if closer[2] or (role and titled and titled["title"] and role not in _CODE_ROLES):
+            return self.add_styled(start, inner, end, "link")
+        if role in _WORD_ROLES or match[0] == "_`":
+            return self.add_styled(start, inner, end, "emphasis")
+        return self.add_code(start, end, shown.rpartition(".")[2] if shown[0] == "~" else shown)
+
+    def _closing(self, match: re.Match[str], pattern: str) -> re.Match[str] | None:
+        """A mark between quotes or brackets opens nothing."""
+        around = self.text[match.start() - 1 : match.start()] + self.text[match.end()]
+        return None if around in _PAIRS else self.closer(pattern, match.end() + 1)
