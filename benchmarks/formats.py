@@ -43,7 +43,8 @@ def texts(node)
   end
 end
 STDIN.each_line do |line|
-  page = Asciidoctor.load JSON.parse(line), safe: :secure, attributes: 'skip-front-matter experimental'
+  page = Asciidoctor.load JSON.parse(line), safe: :secure,
+    attributes: 'skip-front-matter experimental'
   puts JSON.generate texts(page)
 end
 """

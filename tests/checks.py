@@ -37,6 +37,15 @@ def marked(rule, text, filename="page.md", previous=None):
     return text
 
 
+def sentences_marked(text, filename):
+    """The page with « and » around each sentence."""
+    text = text.replace("«", "").replace("»", "")
+    for sentence in reversed(read(text, filename).sentences):
+        start, end = sentence.start, sentence.end
+        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+    return text
+
+
 def fixed(rule, text, unsafe=False):
     def findings(text):
         return analyse_page(Page(read(text), "page.md"), {}, [rule]).report().findings

@@ -1,5 +1,8 @@
 """Text that several test files share."""
 
+import json
+import re
+
 CLEAN = """\
 # Caching
 
@@ -64,3 +67,27 @@ FOREIGN_PARAGRAPH = [
 
 def joined(paragraphs):
     return "\n\n".join(map(" ".join, paragraphs)) + "\n"
+
+
+def notebook(cells, as_lists=True, output="", **style):
+    """Each cell is Markdown, or a kind with its text."""
+    kinds = (cell if isinstance(cell, tuple) else ("markdown", cell) for cell in cells)
+    saved = [
+        {
+            "cell_type": kind,
+            "metadata": {"source": "Not this."},
+            **({"outputs": [{"output_type": "stream", "text": output}]} if kind == "code" else {}),
+            "source": re.findall(r".*\n|.+", text) if as_lists else text,
+        }
+        for kind, text in kinds
+    ]
+    return json.dumps({"cells": saved, "nbformat": 4}, **{"indent": 1} | style) + "\n"
+
+
+def converted(markdown, name):
+    """Headings, paragraphs and inline code, in the format of a file name."""
+    if name.endswith(".ipynb"):
+        return notebook(markdown.split("\n\n"))
+    if name.endswith(".rst"):
+        return re.sub("(?m)^# (.*)", r"\1\n==========", markdown).replace("`", "``")
+    return re.sub("(?m)^# ", "== ", markdown) if name.endswith(".adoc") else markdown

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pages import CLEAN, MENDED, PASTED, REPEAT, SECOND_REPEAT
+from pages import CLEAN, MENDED, PASTED, REPEAT, SECOND_REPEAT, converted
 from recipes import recipes
 
 ROOT = Path(__file__).parent.parent
@@ -111,6 +111,10 @@ def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, proje
 
     use("      - id: coherlint-fix\n")
     assert commit(REPEAT).returncode == 1 and Path("-a.md").read_text() == MENDED
+
+    paths = [project.write(n, converted(REPEAT, n)) for n in ("b.rst", "b.adoc", "b.ipynb")]
+    assert commit(MENDED).returncode == 1
+    assert all(path.read_text() == converted(MENDED, path.name) for path in paths)
 
     use("      - id: coherlint\n")
     refused = commit(REPEAT + CLEAN)

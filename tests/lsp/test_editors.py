@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from pages import INTRUDER, PASTED, REPEAT, TWICE
+from pages import INTRUDER, PASTED, REPEAT, TWICE, converted
 
 pytestmark = pytest.mark.editors
 ROOT = Path(__file__).parents[2]
@@ -40,7 +40,7 @@ def browser():
 
 
 @contextmanager
-def vscode(browser, project, server, trusted):
+def vscode(browser, project, server, trusted, name="guide.md"):
     project.write(".vscode/settings.json", json.dumps({"coherlint.serverPath": str(server)}))
     home = project.root.parent / "vscode"
     (home / "User").mkdir(parents=True)
@@ -70,7 +70,7 @@ def vscode(browser, project, server, trusted):
                     break
             time.sleep(0.2)
         browser.goto(f"http://127.0.0.1:{port}/?folder={project.root}")
-        browser.get_by_role("treeitem", name="guide.md").dblclick()
+        browser.get_by_role("treeitem", name=name).dblclick()
         yield
     finally:
         os.killpg(editor.pid, signal.SIGKILL)
@@ -106,6 +106,33 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
         expect(fixes).to_contain_text("Delete the repeated sentence")
         browser.keyboard.press("Enter")
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
+        shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
+        assert shown.count(TWICE) == 1
+
+
+@pytest.mark.parametrize("name", ["guide.rst", "guide.adoc"])
+def test_vscode_knows_the_other_formats(browser, project, name):
+    from playwright.sync_api import expect
+
+    project.write(name, converted(PAGE, name))
+    with vscode(browser, project, SERVER, trusted=True, name=name):
+        expect(browser.locator(".statusbar")).to_contain_text("coherlint: 2")
+
+
+def test_vscode_checks_and_fixes_a_notebooks_cell(browser, project):
+    from playwright.sync_api import expect
+
+    project.write("guide.ipynb", converted(REPEAT.partition("\n\n")[2], "guide.ipynb"))
+    with vscode(browser, project, SERVER, trusted=True, name="guide.ipynb"):
+        expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
+        browser.locator(".markdown-cell-row").first.click(force=True)
+        browser.keyboard.press("Enter")
+        box = browser.locator(".squiggly-warning").first.bounding_box()
+        browser.mouse.click(box["x"] + 60, box["y"] + 6)
+        browser.keyboard.press("Control+.")
+        expect(browser.locator(".action-widget").first).to_contain_text("Delete the repeated")
+        browser.keyboard.press("Enter")
+        expect(browser.locator(".squiggly-warning")).to_have_count(0)
         shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
         assert shown.count(TWICE) == 1
 

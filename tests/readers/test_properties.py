@@ -1,11 +1,15 @@
 import textwrap
+from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coherlint import InputError
+from coherlint.pipeline import analyse_page
 from coherlint.readers import read
-from pages import CUT_OFF, PASTED, REPEAT
+from coherlint.rules.page import Page
+from pages import CUT_OFF, PASTED, REPEAT, notebook
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 words = st.sampled_from(
@@ -57,6 +61,32 @@ def test_any_text_gives_ordered_ranges_inside_the_source(text, filename):
     bounds = [bound for s in document.sentences for bound in (s.start, s.end)]
     assert bounds == sorted(bounds)
     assert all(0 <= s.start < s.end <= len(document.source.text) for s in document.sentences)
+
+
+MARKS = {
+    "a.rst": "``|`_|`__|:ref:`|**|[#a]_|[1]_|a_|\\ |::|.. |.. note::|.. class:: |.. [1] |:a: |#. |- "
+    "|>>> |====|== ==|+--+|-a  | <b>",
+    "a.adoc": '<<a|>>|link:a[|footnote:[|{a}|{nbsp}|"`|`"|+|++|__|##|((|))|[[a]]|[.a]|::|;;|. |* |= '
+    "|----|====|--|////|// |:a: |NOTE: |ifdef::a[]|endif::[]|[source]|<1> | +",
+}
+
+
+@pytest.mark.parametrize("name", [*MARKS, "a.ipynb"])
+def test_any_markup_gives_ordered_ranges_that_hold_their_words(name):
+    rng = Random(0)
+    pieces = [*MARKS.get(name, "```|<!--|-->|[a](|$$|# |- |> ").split("|"), *"*_`|[]\\\t\x0cé🚀"]
+    pieces += ["\n", "\n\n", "\n  ", " ", "Word", "It is. "] * 5
+    for _ in range(3000):
+        text = "".join(rng.choices(pieces, k=rng.randrange(40)))
+        document = read(notebook(text.split("|")) if name == "a.ipynb" else text, name)
+        source = document.source
+        for parts in document.sentences, document.code, document.headings, document.comments:
+            bounds = [0, *(at for part in parts for at in (part.start, part.end)), len(source.text)]
+            assert bounds == sorted(bounds), text
+        for word in (word for sentence in document.sentences for word in sentence.words):
+            assert source.span(source.range(word.start, word.end)) == word[1:3], text
+            assert word.kind != "word" or source.text[word.start] == word.text[0], text
+        analyse_page(Page(document, name), {}).report()
 
 
 @settings(seeded, max_examples=25)

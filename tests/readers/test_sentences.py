@@ -1,5 +1,6 @@
 import pytest
 
+from checks import sentences_marked
 from coherlint import InputError
 from coherlint.readers import read
 
@@ -80,11 +81,7 @@ CASES = [
 
 @pytest.mark.parametrize(("filename", "marked"), CASES)
 def test_sentences_have_exact_ranges(filename, marked):
-    text = marked.replace("«", "").replace("»", "")
-    for sentence in reversed(read(text, filename).sentences):
-        start, end = sentence.start, sentence.end
-        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
-    assert text == marked
+    assert sentences_marked(marked, filename) == marked
 
 
 def test_sentence_text_is_what_a_reader_sees():

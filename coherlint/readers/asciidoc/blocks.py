@@ -28,7 +28,7 @@ _ITEM = re.compile(
     r"|[ \t]*+(?!//[^/])\S.{0,300}?(?P<term>:{2,4}+|;;)(?:[ \t]++|$)"
 )
 _OPENING = re.compile(r"[ \t]*+(?:(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):[ \t]++)?")
-_QUOTE_MARGIN = re.compile(r"^>(?=\s|$)|^(?:> )?-- \S.*\Z", re.M)
+_QUOTE_MARGIN = re.compile(r"^(?:> )?-- \S.*\Z|^>(?=\s|$)", re.M)
 _FRONT_MATTER = re.compile(r"---\n\w+:(?:.*\n){1,200}?---$", re.M)
 _NOT_PROSE = frozenset(
     "source listing literal verse pass stem latexmath asciimath comment synopsis plantuml ditaa "
@@ -132,6 +132,8 @@ class _Reader:
         if is_delimiter:
             return self._end(self._delimited(at, style))
         if end := None if is_verbatim or is_indented else self._title(at):
+            if style == "index":  # the converter fills it
+                self.document.headings.pop()
             return end
         if _BREAK.fullmatch(text):
             self.document.open_section(self.lines[at].start)

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from coherlint_trainer.data import find_data
+from coherlint.readers import read
+from coherlint_trainer.data import find_data, stable_order
 from coherlint_trainer.evaluation.licensed import Contest, Rated, document, read_gcdc
 from coherlint_trainer.evaluation.models import Model
 from coherlint_trainer.figures import classification, grouped_percent, wins
@@ -22,6 +23,7 @@ from coherlint_trainer.pipeline import tracked
 PAIRWISE_SETS = ("storycloze", "insted-wiki", "summeval")
 _PERMUTATIONS = 20
 _RESAMPLES = 200
+_ESSAYS = 300
 
 
 def _overall(model: Model, documents: Sequence[Sequence[str]]) -> list[float]:
@@ -71,16 +73,26 @@ def summeval(model: Model, path: Path) -> Row:
     ]
     everything = [g + [0.5] * (len(p) - len(g)) for g, p in zip(untied, pairs, strict=True)]
 
-    def spearman(groups: Sequence[list[tuple[float, float]]]) -> float:
-        rated, scored = zip(*(pair for group in groups for pair in group), strict=True)
-        varied = len(set(rated)) > 1 and len(set(scored)) > 1
-        return float(stats.spearmanr(rated, scored).statistic) if varied else 0.0
-
     return {
         "untied": grouped_percent(untied) | {"pairs": sum(map(len, untied))},
         "all": grouped_percent(everything) | {"pairs": sum(map(len, everything))},
-        "spearman": _bootstrap(list(articles.values()), spearman),
+        "spearman": _bootstrap(list(articles.values()), _spearman),
     }
+
+
+def ellipse(model: Model, path: Path) -> Row:
+    """The correlation with ratings of cohesion. Essays are long, so a fixed sample is scored."""
+    rows = {row["id"]: row for row in read_rows(path, id=str, text=str)}
+    chosen = [rows[name] for name in stable_order(rows)[:_ESSAYS]]
+    essays = [[s.text for s in read(row["text"], "essay.txt").sentences] for row in chosen]
+    pairs = zip((row["score"] for row in chosen), _overall(model, essays), strict=True)
+    return _bootstrap([[pair] for pair in pairs], _spearman) | {"essays": len(chosen)}
+
+
+def _spearman(groups: Sequence[list[tuple[float, float]]]) -> float:
+    rated, scored = zip(*(pair for group in groups for pair in group), strict=True)
+    varied = len(set(rated)) > 1 and len(set(scored)) > 1
+    return float(stats.spearmanr(rated, scored).statistic) if varied else 0.0
 
 
 def sentence_auroc(model: Model, path: Path) -> Row:
@@ -104,6 +116,7 @@ SETS: dict[str, Callable[[Model, Path], Row]] = {
     "storycloze": pairwise,
     "insted-wiki": pairwise,
     "summeval": summeval,
+    "ellipse": ellipse,
     "cohesentia": sentence_auroc,
     "booookscore": sentence_auroc,
 }

@@ -1,0 +1,73 @@
+"""The protocol's notebook synchronisation."""
+
+from lsprotocol import types
+
+from editor import editing, span
+from pages import TWICE
+
+MARKUP, CODE = types.NotebookCellKind.Markup, types.NotebookCellKind.Code
+
+
+def cell(number):
+    return f"vscode-notebook-cell:/a.ipynb#{number}"
+
+
+class Notebook:
+    def __init__(self, editor, uri, cells):
+        self.editor, self.uri, self.count = editor, uri, len(cells)
+        listed = [types.NotebookCell(kind, cell(n)) for n, (kind, _) in enumerate(cells)]
+        items = [types.TextDocumentItem(cell(n), "", 1, text) for n, (_, text) in enumerate(cells)]
+        document = types.NotebookDocument(uri, "jupyter-notebook", 1, listed)
+        editor.client.notebook_document_did_open(
+            types.DidOpenNotebookDocumentParams(document, items)
+        )
+
+    async def diagnostics(self):
+        return [await self.editor.diagnostics() for _ in range(self.count)]
+
+    def change(self, **changes):
+        event = types.NotebookDocumentChangeEvent(
+            cells=types.NotebookDocumentCellChanges(**changes)
+        )
+        self.editor.client.notebook_document_did_change(
+            types.DidChangeNotebookDocumentParams(
+                types.VersionedNotebookDocumentIdentifier(2, self.uri), event
+            )
+        )
+
+    def edit(self, number, edit):
+        change = types.TextDocumentContentChangePartial(edit.range, edit.new_text)
+        document = types.VersionedTextDocumentIdentifier(2, cell(number))
+        self.change(text_content=[types.NotebookDocumentCellContentChanges(document, [change])])
+
+
+async def test_findings_and_fixes_are_in_the_lines_of_their_cell(project):
+    cells = [(MARKUP, "# Tokens"), (CODE, "x"), (MARKUP, f"A\u2028B\r\n\r\n🚀 Go. {TWICE} {TWICE}")]
+    async with editing(project.root) as editor:
+        notebook = Notebook(editor, (project.root / "a.ipynb").as_uri(), cells)
+        first, second, (found,) = await notebook.diagnostics()
+        assert (first, second, found.range) == ([], [], span(2, 40, 72))
+        assert found.related_information[0].location == types.Location(cell(2), span(2, 7, 39))
+        assert await editor.actions(cell(0), ["source.fixAll"]) == []
+        await notebook.diagnostics()
+        (action,) = await editor.actions(cell(2), ["source.fixAll"])
+        await notebook.diagnostics()
+        notebook.edit(2, *action.edit.changes[cell(2)])
+        assert await notebook.diagnostics() == [[], [], []]
+
+
+async def test_cells_are_checked_together_as_they_come_and_go(project):
+    cells = [(MARKUP, "# Jobs\n\nRun the following command:"), (CODE, "run()")]
+    async with editing(project.root) as editor:
+        notebook = Notebook(editor, "untitled:Untitled-1.ipynb", cells)
+        assert await notebook.diagnostics() == [[], []]
+        gone = types.NotebookDocumentCellChangeStructure(
+            types.NotebookCellArrayChange(1, 1), did_close=[types.TextDocumentIdentifier(cell(1))]
+        )
+        notebook.change(structure=gone)
+        cleared, (found,) = await notebook.diagnostics()
+        assert (cleared, found.code) == ([], "dead-reference")
+        editor.client.notebook_document_did_close(
+            types.DidCloseNotebookDocumentParams(types.NotebookDocumentIdentifier(notebook.uri), [])
+        )
+        assert await editor.diagnostics() == []
