@@ -9,6 +9,7 @@ from pathlib import Path
 from coherlint.results import Finding
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.rule import Check, Confirm, Needs, ReadPage, Rule
+from coherlint.rules.word_edits import place_of
 
 _FEWEST_WORDS = 12
 _LIKENESS = 0.7
@@ -64,7 +65,9 @@ class _Index:
 
 
 def _as_copy(finding: Finding, original: Finding, path: str | None) -> Finding:
-    place = f"in {path}:{original.start.line}" if path else f"on line {original.start.line}"
+    place = (
+        f"in {path}:{original.start.line}" if path else place_of(original.start.line, original.cell)
+    )
     verb = "also stands" if finding.text == original.text else "is nearly the same as the one"
     return replace(
         finding,

@@ -16,6 +16,7 @@ from coherlint.rules.exemptions import has_stop
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.rewording import Wording, has_same_sense, has_same_terms, overlap, wording
 from coherlint.rules.rule import Check, Rule
+from coherlint.rules.word_edits import place_of
 
 _Cosine = Callable[[str, str], float]
 _OTHER_VARIANT = re.compile(r"</div>\s*+<div class=")
@@ -57,8 +58,9 @@ def _repeats(page: Page) -> Iterator[Candidate]:
             candidate.disturbs |= set(original)
             what = "sentence" if len(copy) == 1 else "passage"
             verb = "repeats" if likeness == 1 else "rewords"
-            line = page.document.source.position(candidate.related.start).line
-            candidate.message = f"This {what} {verb} the one on line {line}."
+            source, start = page.document.source, candidate.related.start
+            place = place_of(source.position(start).line, source.cell_number(start))
+            candidate.message = f"This {what} {verb} the one {place}."
             yield candidate
 
 

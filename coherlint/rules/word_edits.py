@@ -12,6 +12,10 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[: _LONGEST_QUOTE - 3]}..."'
 
 
+def place_of(line: int, cell: int | None) -> str:
+    return f"in cell {cell}" if cell else f"on line {line}"
+
+
 def replaced(word: Word, new: str) -> Edit:
     """Keeps the word's capital and its style of apostrophe."""
     new = new[0].upper() + new[1:] if word.text[0].isupper() else new

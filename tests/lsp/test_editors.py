@@ -123,12 +123,15 @@ def test_vscode_checks_and_fixes_a_notebooks_cell(browser, project):
     from playwright.sync_api import expect
 
     project.write("guide.ipynb", converted(REPEAT.partition("\n\n")[2], "guide.ipynb"))
-    with vscode(browser, project, SERVER, trusted=True, name="guide.ipynb"):
+    project.write("guide.md", PAGE)
+    with vscode(browser, project, SERVER, trusted=True):
+        # Until its extensions have started, VS Code opens a notebook as JSON.
+        expect(browser.locator(".statusbar")).to_contain_text("coherlint: 2")
+        browser.get_by_role("treeitem", name="guide.ipynb").dblclick()
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
-        browser.locator(".markdown-cell-row").first.click(force=True)
-        browser.keyboard.press("Enter")
-        box = browser.locator(".squiggly-warning").first.bounding_box()
-        browser.mouse.click(box["x"] + 60, box["y"] + 6)
+        browser.keyboard.press("Control+Shift+M")
+        browser.locator(".markers-panel .monaco-list-row", has_text="repeats").first.dblclick()
+        expect(browser.locator(".squiggly-warning").first).to_be_attached()
         browser.keyboard.press("Control+.")
         expect(browser.locator(".action-widget").first).to_contain_text("Delete the repeated")
         browser.keyboard.press("Enter")

@@ -23,6 +23,7 @@ def test_a_finding_has_its_cell_and_its_place_in_the_json(project):
     line = text.splitlines()[finding["start"]["line"] - 1]
     start, end = finding["start"]["column"] - 1, finding["end"]["column"] - 1
     assert (finding["cell"], line[start:end], start) == (3, TWICE, line.rindex(TWICE))
+    assert finding["message"] == "This sentence repeats the one in cell 3."
 
 
 def test_the_terminal_shows_the_cells_text(project):
