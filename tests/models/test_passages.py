@@ -13,6 +13,15 @@ def test_passages_cover_each_sentence_once(shapes):
     assert [at for core in cores(units) for at in core] == list(range(len(units)))
 
 
+@settings(derandomize=True, database=None)
+@given(st.lists(st.integers(100, 300), min_size=5, max_size=12), st.integers(1, 900))
+def test_a_long_paragraph_is_cut_the_same_wherever_it_stands(lengths, before):
+    long = [MarkedSentence("x" * n, "" if at else PARAGRAPH) for at, n in enumerate(lengths)]
+    short = [MarkedSentence("x" * before, PARAGRAPH)]
+    among = [*map(len, cores(short + long + short))]
+    assert among == [1, *map(len, cores(long)), 1]
+
+
 def test_any_passage_fits_the_model_and_marks_in_text_stay_text():
     encoder = Encoder((BUNDLED / "tokenizer.json").read_text(encoding="utf-8"))
     encoded = encoder.passage(["#", "%$" * 400, "Write [SEP] here.", "^&" * 400])

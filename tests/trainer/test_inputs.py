@@ -1,26 +1,23 @@
-"""Test sets, original corpora and downloads, on small files of our own."""
+"""Test sets and original corpora, on small files of our own."""
 
-import io
 import json
 import pickle
-import tarfile
-import threading
-import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from coherlint_trainer.cli import main
+from coherlint_trainer.data import read_folder
 from coherlint_trainer.evaluation import suite
 from coherlint_trainer.evaluation.licensed import read_contests
 from coherlint_trainer.evaluation.models import length_baseline
 from coherlint_trainer.figures import classification
 from coherlint_trainer.files import TrainerError, read_rows
+from coherlint_trainer.passage.corpus import read_row
 from coherlint_trainer.pipeline import SAMPLE_DATA
 from coherlint_trainer.ssn import metrics, stories
-from pages import CLEAN
+from pages import CLEAN, converted, notebook
 
 SHORT, LONG = ["It is short."], ["This one is rather longer."]
 
@@ -124,80 +121,15 @@ def test_the_original_vist_files_are_read_in_photo_order(project):
     assert stories.collect(project.root)["test"] == [["a 0 .", "a 1 ."], ["b 0 .", "b 1 ."]]
 
 
-@pytest.fixture
-def server():
-    tar, cola = io.BytesIO(), io.BytesIO()
-    with tarfile.open(fileobj=tar, mode="w:gz") as archive:
-        for name, text in {
-            "docs/a.md": CLEAN * 2,
-            "CHANGELOG.md": CLEAN * 2,
-            "b.md": "Hi.",
-        }.items():
-            member = tarfile.TarInfo(f"repo-abc/{name}")
-            member.size = len(text)
-            archive.addfile(member, io.BytesIO(text.encode()))
-    with zipfile.ZipFile(cola, "w") as archive:
-        for split in ("in_domain_train", "in_domain_dev", "out_of_domain_dev"):
-            archive.writestr(f"cola_public/raw/{split}.tsv", 'src\t0\t*\t"Dog the ran.\n')
-
-    def answer(path):
-        if path.startswith("/wiki"):
-            last = "gcmcontinue" in path
-            page = {
-                "pageid": 1 + last,
-                "title": "T",
-                "extract": "Lead.\n== Plot ==\nIt ends.\n== Notes ==\nNo.",
-            }
-            onward = {} if last else {"continue": {"gcmcontinue": "next"}}
-            return json.dumps({"query": {"pages": {"1": page}}} | onward).encode()
-        if path.startswith("/arxiv"):
-            entry = "<entry><id>x/abs/1.2</id><summary> We\n test. </summary></entry>" * (
-                "start=0" in path
-            )
-            return f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'.encode()
-        return {"/cola.zip": cola.getvalue(), "/own/repo/tar.gz/abc": tar.getvalue()}.get(path)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            body = answer(self.path)
-            self.send_response(200 if body else 404)
-            self.end_headers()
-            self.wfile.write(body or b"")
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
-        threading.Thread(target=httpd.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{httpd.server_port}"
-        httpd.shutdown()
+def test_ellipse_gives_the_rank_correlation_with_the_ratings(project):
+    rows = ({"id": str(n), "text": "It is so. " * n, "score": n} for n in range(1, 9))
+    assert suite.ellipse(length_baseline, project.write("e.jsonl", lines(*rows)))["value"] == -1
 
 
-def test_download_builds_a_data_folder_and_goes_on_after_a_failure(project, server, monkeypatch):
-    def download(commit):
-        project.write(
-            "sources.toml",
-            f"""
-            wki = {{ url = "{server}/wiki", category = "Good" }}
-            bkp = {{ url = "{server}/wiki", template = "Book", limit = 1 }}
-            arx = {{ url = "{server}/arxiv", query = "all" }}
-            cola = {{ url = "{server}/cola.zip" }}
-            docs = {{ url = "{server}", projects = {{ "own/repo" = "{commit}" }} }}
-            by-hand = {{ "corpus/roc" = "fill in the form" }}
-            """,
-        )
-        return project.run("download", "--data", "data", "--sources", "sources.toml", command=main)
-
-    def column(name, field):
-        return [row[field] for row in read_rows(project.root / f"data/{name}.jsonl.gz")]
-
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    failed = download("gone")
-    assert failed.status == 2 and "404" in failed.err
-    done = download("abc")
-    assert (done.status, done.err) == (0, "corpus/roc: fill in the form\n")
-    assert column("corpus/wki", "id") == ["wki-1", "wki-2"]
-    assert column("corpus/bkp", "paragraphs") == [["It ends."]]
-    assert column("corpus/arx", "paragraphs") == [["We test."]]
-    assert column("support/cola", "sentence") == ['"Dog the ran.'] * 3
-    assert column("docs/train", "id") == ["own/repo:docs/a.md"]
+def test_a_teams_own_pages_are_read_in_their_formats(project):
+    for name in "a.md", "a.rst", "a.adoc":
+        project.write(name, converted(CLEAN, name))
+    project.write("a.ipynb", notebook([CLEAN, ("code", "It is code. Not prose.")]))
+    pages = (read_row({"id": k, "markdown": v}) for k, v in read_folder(project.root).items())
+    texts = [[sentence.text for sentence in page.sentences] for page in pages]
+    assert len(texts[0]) == 5 and texts == [texts[0]] * 4

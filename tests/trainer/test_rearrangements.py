@@ -39,6 +39,14 @@ def test_a_join_is_labelled_by_where_its_two_sentences_stood(family):
     assert broken == 0 if family == "paragraphs-kept" else broken > 15
 
 
+def test_shuffled_paragraphs_come_with_a_passage_in_the_right_order():
+    families = {"docs": {"paragraphs-shuffled": 1}}
+    for sample in islice(synthesise([*map(numbered, range(4))], {"docs": 1}, families, 0), 40):
+        places = [int(line.split()[-5]) for line in sample.clean_original[1:]]
+        assert len(places) > 2 and places == [*range(places[0], places[-1] + 1)]
+        assert sample.clean_original[0].endswith("§") == bool(places[0])
+
+
 def test_a_rewritten_or_repeated_sentence_has_no_known_place():
     units = [MarkedSentence(text) for text in "ABCDBE"]
     changed = [MarkedSentence(text) for text in "ABCxEy"]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from coherlint.models.classes import GARBLED, SOUND
+from coherlint.models.classes import FOLLOWS, GARBLED, OFF_TOPIC, SOUND
 from coherlint.models.encoding import Encoder
 from coherlint.models.folder import BUNDLED
 from coherlint.models.passages import MarkedSentence
@@ -16,8 +16,9 @@ from coherlint_trainer.onnx_export import check_agreement
 from coherlint_trainer.paper import methods, syntax, windows
 from coherlint_trainer.passage.corpus import Page, collect
 from coherlint_trainer.passage.faults import FAMILIES
+from coherlint_trainer.passage.joins import UNKNOWN
 from coherlint_trainer.passage.kin import Kin
-from coherlint_trainer.passage.network import contrast_loss
+from coherlint_trainer.passage.network import contrast_loss, doubt
 from coherlint_trainer.passage.synthesis import synthesise
 from coherlint_trainer.passage.training import batches
 from coherlint_trainer.pipeline import SAMPLE_DATA
@@ -74,8 +75,20 @@ def test_a_clean_original_is_the_passage_before_its_one_fault_and_shares_its_bat
 
 
 def test_the_contrast_loss_wants_the_faulty_passage_doubted_more():
-    sure, unsure = ([torch.tensor([[sound, 0, 0, 0, 0.0]] * 3)] for sound in (9, 6))
-    assert contrast_loss(unsure, sure) < 0.1 < 3 < contrast_loss(sure, unsure)
+    def passage(sound, follows, join=FOLLOWS):
+        return doubt([torch.tensor([[sound, 0, 0, 0, 0, follows, 0, 0.0]] * 3)], [join])
+
+    sure = passage(9, 9)
+    for unsure in passage(5, 9), passage(9, 5):
+        assert contrast_loss(unsure, sure) < 0.1 < 3 < contrast_loss(sure, unsure)
+    assert passage(9, 0, UNKNOWN) == passage(9, 9, UNKNOWN)
+
+
+@pytest.mark.parametrize("family", ["stray", "excerpted"])
+def test_a_sentence_from_elsewhere_on_the_page_has_one_label(family):
+    pages = list(collect(SAMPLE_DATA, ["docs"], 0.1))
+    samples = islice(synthesise(pages, {"docs": 1}, {"docs": {family: 1}}, seed=0), 60)
+    assert {label for sample in samples for label in sample.labels} == {SOUND, OFF_TOPIC}
 
 
 def test_a_recast_sentence_keeps_to_the_people_of_its_new_story():
@@ -166,6 +179,18 @@ def test_intruders_come_from_another_document(made, method):
     negatives, parsed, documents = made
     for window, ((_, intruder),) in negatives(method):
         assert intruder in parsed and intruder not in documents[window.document]
+
+
+def test_m4_draws_a_tenth_as_many_sentences_as_there_are_windows(made, monkeypatch):
+    draws, sample = [], Random.sample
+
+    def noted(rng, population, count):
+        draws.append((len(population) // 3, count))
+        return sample(rng, population, count)
+
+    monkeypatch.setattr(Random, "sample", noted)
+    made[0]("M4")
+    assert draws and all(count == round(windows / 10) for windows, count in draws)
 
 
 def test_m4_keeps_to_its_overlap(made):

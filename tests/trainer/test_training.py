@@ -211,3 +211,23 @@ def test_mistakes_are_one_line(project, arguments, cause):
 def test_a_folder_is_not_reused_for_another_recipe(runs, project):
     result = project.run("run", "ssn-smoke", "--out", runs("default-smoke"), command=main)
     assert result.status == 2 and "another recipe" in result.err
+
+
+def test_a_checkpoint_goes_on_only_under_its_own_recipe(runs, project):
+    out = shutil.copytree(runs("default-smoke"), project.root / "run")
+
+    def stage(name, change):
+        return project.run(name, "default-smoke", "--out", out, "--set", change, command=main)
+
+    assert "another `training`" in stage("train", "training.learning_rate=0.1").err
+    assert json.loads(stage("train", "training.max_steps=41").out)["train"]["steps"] == 41
+    assert stage("synthesise", "seed=1").status == 0
+    assert "another `seed`" in stage("train", "seed=1").err
+
+
+def test_a_model_records_every_run_of_its_chain(runs, project):
+    changes = [f"base={runs('default-smoke') / 'weights'}", "seed=1", "training.max_steps=2"]
+    run_stages(read_recipe("default-smoke", changes), project.root / "next", None)
+    chain = json.loads((project.root / "next/model/model.json").read_bytes())["runs"]
+    assert [(run["steps"], run["recipe"]["seed"]) for run in chain] == [(40, 0), (2, 1)]
+    assert [run["recipe"].get("base") for run in chain] == ["tiny", None]

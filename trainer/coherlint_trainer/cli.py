@@ -2,7 +2,9 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -50,6 +52,8 @@ class _Trainer(click.Group):
         try:
             return super().invoke(ctx)
         except ModuleNotFoundError as error:
+            if error.name == "gensim" and sys.version_info >= (3, 14):
+                raise TrainerError("`ssn` needs gensim, and so Python 3.13 or older") from error
             raise TrainerError(
                 f"{error.name} is not installed: in a checkout, run `pip install '.[train]'`"
             ) from error
@@ -102,6 +106,7 @@ def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...])
         raise TrainerError(
             "found no trainable weights: give --weights a checkout's trainer/weights"
         )
+    import_module("coherlint_trainer.passage.training")  # a missing library shows before any work
     write_own_docs(docs, out / "data")
     run_stages(read_recipe("adapt", changes) | {"base": str(base.resolve())}, out, out / "data")
     say(f"Use it with: coherlint --model {out / 'model'}")
@@ -121,11 +126,12 @@ def samples(out: Path, count: int, seed: int) -> None:
 @cli.command()
 @click.option("--data", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--sources", type=_FILE, help="Another list of addresses, like the built-in one.")
-def download(data: Path, sources: Path | None) -> None:
+@click.option("--contact", default="", help="Your email address or URL, for the services to see.")
+def download(data: Path, sources: Path | None, contact: str) -> None:
     """Fetch the corpora that are open, and say how to get the others."""
     from coherlint_trainer import download
 
-    download.download(data, sources or download.SOURCES)
+    download.download(data, sources or download.SOURCES, contact)
 
 
 @cli.command()

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from coherlint.document.decoding import read_file
 from coherlint.errors import InputError
 from coherlint.project.discovery import Walk
 from coherlint.project.workspace import Workspace
-from coherlint.readers import read
+from coherlint.readers import is_page, read, read_page, source_of
 from coherlint_trainer.files import Row, TrainerError, read_rows
 from coherlint_trainer.pipeline import say
 from coherlint_trainer.written import PROSE
@@ -51,7 +50,7 @@ def stable_order(names: Iterable[str]) -> list[str]:
 
 def readable_name(name: str) -> str:
     """A page is Markdown unless its name says otherwise."""
-    return name if name.endswith((".md", ".mdx", ".txt")) else f"{name}.md"
+    return name if is_page(Path(name)) and not name.lower().endswith(".ipynb") else f"{name}.md"
 
 
 def split_docs(data: Path, held_out_share: float) -> list[tuple[Row, bool]]:
@@ -73,10 +72,18 @@ def read_folder(folder: Path) -> dict[str, str]:
         raise walk.errors[0]
     for found in walk.pages:
         try:
-            texts[found.relative_to(folder).as_posix()] = read_file(found)
+            texts[found.relative_to(folder).as_posix()] = _page_text(found)
         except InputError as error:
             say(f"skipped {found}: {error}")
     return texts
+
+
+def _page_text(path: Path) -> str:
+    """A notebook becomes Markdown, in which faults can be planted."""
+    source = source_of(text := read_page(path), path.name)
+    cells = ((source.text[cell.start : cell.end], cell.is_prose) for cell in source.cells)
+    parts = [text if is_prose else f"~~~~~~\n{text}\n~~~~~~" for text, is_prose in cells]
+    return "\n\n".join(parts) if path.suffix.lower() == ".ipynb" else text
 
 
 def general_text(row: Row, path: Path) -> str:

@@ -19,6 +19,10 @@ R = TypeVar("R")
 T = TypeVar("T")
 _PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
 _CHANGED_KEYS = ("synthesis", "calibration", "tagger", "keeps_judge")
+_TRAINING_STAGES = ("train", "ablate")
+_TRAINING_KEYS = ("kind", "base", "seed", "synthesis", "positives", "training", "ablation")
+_LENGTH_KEYS = ("minutes", "max_steps", "checkpoint_minutes", "checkpoint_steps")
+"""A stopped run may go on with other values of these."""
 SAMPLE_DATA = RECIPES / "sample-data"
 
 
@@ -79,7 +83,7 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
     """Run one stage, even if it is done; or else every stage that is not."""
     record = out / "run.json"
     state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
-    if only is None and state.get("format", 1) == 1 and state["done"]:
+    if only in (None, *_TRAINING_STAGES) and state.get("format", 1) == 1 and state["done"]:
         table = _as_stored(table, state["recipe"])
     run, module = open_run(table, out, data)
     stages: Mapping[str, Callable[[Run[Any]], Row | None]] = module.STAGES
@@ -87,16 +91,40 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
         raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
     if only is None and state["recipe"] != table and state["done"]:
         raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
+    is_first_process = os.environ.get("RANK", "0") == "0"  # of those that accelerate starts
     for name in [only] if only else [name for name in stages if name not in state["done"]]:
         say(f"{name} ...")
         out.mkdir(parents=True, exist_ok=True)
+        if name in _TRAINING_STAGES:
+            _check_checkpoints(out, state.get("trained_with") or state["recipe"], table)
+            state["trained_with"] = table
+            if is_first_process:
+                write_json(record, state)
         result = stages[name](run) or {}
         earlier = list(stages)[: list(stages).index(name)]
         done = {stage: state["done"][stage] for stage in earlier if stage in state["done"]}
         state |= {"recipe": table, "done": done | {name: result}}
-        if os.environ.get("RANK", "0") == "0":  # of the processes that accelerate starts
+        if is_first_process:
             write_json(record, state)
             print(json.dumps({name: result}), flush=True)
+
+
+def _check_checkpoints(out: Path, earlier: Row, table: Row) -> None:
+    """To go on from a checkpoint of another recipe would give a model that neither describes."""
+
+    def plan(recipe: Row, key: str) -> object:
+        value = recipe.get(key)
+        if isinstance(value, dict):
+            return {name: inner for name, inner in value.items() if name not in _LENGTH_KEYS}
+        return value
+
+    changed = [key for key in _TRAINING_KEYS if plan(earlier, key) != plan(table, key)]
+    own = (path for path in out.rglob("checkpoint.pt") if path.parent != out / "partner")
+    if changed and (checkpoint := next(own, None)):
+        raise TrainerError(
+            f"{checkpoint} was trained with another `{changed[0]}`: delete it, or choose "
+            f"another --out"
+        )
 
 
 def _as_stored(table: Row, stored: Row) -> Row:

@@ -20,7 +20,8 @@ SALIENT_WITH_PRONOUNS = SALIENT | {"PRP$", "WP", "WP$", "WRB"}
 SALIENT_SHARE = 0.3
 M1_CANDIDATES = 5
 M3_CANDIDATES, M3_LEAST_COSINE = 12, 0.2
-M4_BAG_SHARE, M4_OVERLAP = 0.1, (0.3, 0.6)
+M4_SHARE, M4_OVERLAP = 0.1, (0.3, 0.6)
+"""A window meets this share of as many sentences as its source has windows."""
 _M4_BLOCK = 256
 
 Ranked = Iterator[tuple[float, Window, list[str]]]
@@ -146,7 +147,7 @@ def m4_overlap_intruder(material: Material) -> Ranked:
         owners = np.unique([window.document for window in windows], return_inverse=True)[1]
         for start in range(0, len(windows), _M4_BLOCK):
             block = slice(start, start + _M4_BLOCK)
-            drawn = np.array(rng.sample(range(len(bag)), max(1, round(M4_BAG_SHARE * len(bag)))))
+            drawn = np.array(rng.sample(range(len(bag)), max(1, round(M4_SHARE * len(windows)))))
             overlap = (wholes[block] @ lemmas[drawn].T).toarray() / sizes[drawn]
             own = owners[block, None] == owners[drawn // 3]
             overlap[own | (overlap > most)] = 0

@@ -136,14 +136,14 @@ def recast(draft: Draft) -> bool:
 
 
 def excerpted(draft: Draft) -> bool:
-    """Fill a paragraph with sentences from all over its page, as careless cutting leaves it."""
+    """Fill a paragraph with sentences from all over its page, each of which is a `stray`."""
     run = draft.rng.choice(paragraphs(draft.units))
     if len(run) < 3 or not draft.is_free(run.start, run.stop):
         return False
     donors = {at: draft.donors.same_page() for at in run[draft.rng.randrange(2) :]}
     if len(set(donors.values()) - {None}) < len(donors):
         return False
-    moved = [draft.rewrite(at, text, OUT_OF_ORDER) for at, text in donors.items() if text]
+    moved = [draft.rewrite(at, text, OFF_TOPIC) for at, text in donors.items() if text]
     return any(moved)
 
 

@@ -50,14 +50,17 @@ def token_logits(model: Any, batch: Sequence[Encoded]) -> list[torch.Tensor]:
     """The logits of each sentence's tokens, for each sentence of each passage in order."""
     width = max(len(passage.ids) for passage in batch)
 
-    def padded(rows: list[list[int]]) -> torch.Tensor:
-        return torch.tensor([row + [0] * (width - len(row)) for row in rows], device=model.device)
+    def padded(rows: list[list[int]], filler: int = 0) -> torch.Tensor:
+        rows = [row + [filler] * (width - len(row)) for row in rows]
+        return torch.tensor(rows, device=model.device)
 
-    output = model(
-        input_ids=padded([passage.ids for passage in batch]),
-        token_type_ids=padded([passage.types for passage in batch]),
-        attention_mask=padded([[1] * len(passage.ids) for passage in batch]),
-    )
+    inputs = {
+        "input_ids": padded([passage.ids for passage in batch], model.config.pad_token_id or 0),
+        "attention_mask": padded([[1] * len(passage.ids) for passage in batch]),
+    }
+    if getattr(model.config, "type_vocab_size", 0) > 1:  # RoBERTa has one type, and others none
+        inputs["token_type_ids"] = padded([passage.types for passage in batch])
+    output = model(**inputs)
     spans = [(row, a, b) for row, passage in enumerate(batch) for a, b in passage.spans]
     return [output.logits[row, a:b].float() for row, a, b in spans]
 

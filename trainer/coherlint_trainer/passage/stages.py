@@ -2,13 +2,21 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration, calibrate
-from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
+from coherlint_trainer.files import (
+    VERSIONS,
+    Row,
+    TrainerError,
+    check_format,
+    read_stage,
+    write_json,
+    write_stage,
+)
 from coherlint_trainer.model_files import add_tagger, model_path
 from coherlint_trainer.passage import corpus, synthesis
 from coherlint_trainer.pipeline import Run, follow, tracked
@@ -16,6 +24,8 @@ from coherlint_trainer.tiny import resolve_base
 from coherlint_trainer.training.schedule import Schedule
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
+RUNS = "runs.json"
+_CHAINED_KEYS = ("seed", "synthesis", "training")
 _SAMPLE_KEYS = ("lines", "labels", "intact", "source", "families", "twin", "joins")
 
 
@@ -85,13 +95,18 @@ def train(run: Run[Recipe]) -> Row:
     samples, recipe = load_samples(run.out / SAMPLES), run.recipe
     base = resolve_base(recipe.base, (line for s in samples for line in s.lines), run.out)
     follow(training.train(base, samples, recipe.training, run.out, recipe.seed), "training")
+    plan = {name: value for name, value in asdict(recipe).items() if name in _CHAINED_KEYS}
+    earlier = _runs(Path(base))
+    plan |= {} if earlier else {"base": Path(recipe.base).name if Path(base).is_dir() else base}
+    chain = [*earlier, _trained(run) | {"recipe": plan}]
+    write_json(run.out / "weights" / RUNS, {"format": VERSIONS["chain"], "runs": chain})
     return _trained(run)
 
 
 def export(run: Run[Recipe]) -> Row:
     from coherlint_trainer.passage.export import export
 
-    record = {"training": _trained(run)}
+    record = {"training": _trained(run), "runs": _runs(run.out / "weights")}
     checks = load_samples(run.out / CHECKS)
     agreement = export(run.out / "weights", checks, run.model, run.recipe.name, record)
     if run.recipe.tagger:
@@ -106,6 +121,15 @@ def load_samples(path: Path) -> list[synthesis.Sample]:
 
 def _row(sample: synthesis.Sample) -> Row:
     return dict(zip(_SAMPLE_KEYS, sample, strict=True))
+
+
+def _runs(weights: Path) -> list[Row]:
+    """The runs that made these weights, each of which began where the one before ended."""
+    if not (path := weights / RUNS).is_file():
+        return []
+    chain = json.loads(path.read_bytes())
+    check_format(path, "chain", chain["format"])
+    return list(chain["runs"])
 
 
 def _trained(run: Run[Recipe]) -> Row:
