@@ -17,7 +17,7 @@ from pathlib import Path
 import torch
 from sklearn.metrics import roc_auc_score
 
-from coherlint.models.classes import SOUND
+from coherlint.models.classes import CLASSES, SOUND
 from coherlint_trainer.evaluation.models import EMBEDDINGS
 from coherlint_trainer.hardware import mixed_precision
 from coherlint_trainer.passage import network
@@ -62,7 +62,10 @@ def aurocs(weights: Path, trials: dict[str, list[Sample]]) -> dict[str, float]:
             batch = [encoder.passage(sample.lines) for sample in samples[at : at + _BATCH]]
             with mixed_precision(model.device):
                 sentences = network.token_logits(model, batch)
-            scores += [network.class_logs(tokens)[SOUND].item() for tokens in sentences]
+            scores += [
+                network.pooled(tokens)[: len(CLASSES)].softmax(0)[SOUND].item()
+                for tokens in sentences
+            ]
         sound = [label == SOUND for sample in samples for label in sample.labels]
         found[family] = round(100 * roc_auc_score(sound, scores), 1)
     return found

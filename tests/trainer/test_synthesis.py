@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from coherlint.models.classes import FOLLOWS, GARBLED, OFF_TOPIC, SOUND
+from coherlint.models.classes import GARBLED, OFF_TOPIC, SOUND
 from coherlint.models.encoding import Encoder
 from coherlint.models.folder import BUNDLED
 from coherlint.models.passages import MarkedSentence
@@ -16,9 +16,7 @@ from coherlint_trainer.onnx_export import check_agreement
 from coherlint_trainer.paper import methods, syntax, windows
 from coherlint_trainer.passage.corpus import Page, collect
 from coherlint_trainer.passage.faults import FAMILIES
-from coherlint_trainer.passage.joins import UNKNOWN
 from coherlint_trainer.passage.kin import Kin
-from coherlint_trainer.passage.network import contrast_loss, doubt
 from coherlint_trainer.passage.synthesis import synthesise
 from coherlint_trainer.passage.training import batches
 from coherlint_trainer.pipeline import SAMPLE_DATA
@@ -72,16 +70,6 @@ def test_a_clean_original_is_the_passage_before_its_one_fault_and_shares_its_bat
                 changed = [a != b for a, b in zip(sample.lines, clean_original.lines, strict=True)]
                 assert changed[1:] == sample.labels and not any(clean_original.labels)
     assert compared > 10
-
-
-def test_the_contrast_loss_wants_the_faulty_passage_doubted_more():
-    def passage(sound, follows, join=FOLLOWS):
-        return doubt([torch.tensor([[sound, 0, 0, 0, 0, follows, 0, 0.0]] * 3)], [join])
-
-    sure = passage(9, 9)
-    for unsure in passage(5, 9), passage(9, 5):
-        assert contrast_loss(unsure, sure) < 0.1 < 3 < contrast_loss(sure, unsure)
-    assert passage(9, 0, UNKNOWN) == passage(9, 9, UNKNOWN)
 
 
 @pytest.mark.parametrize("family", ["stray", "excerpted"])

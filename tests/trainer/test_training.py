@@ -1,11 +1,13 @@
 """Whole runs of the smoke recipes, and the models that they leave."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
 import sys
 from itertools import islice
+from random import Random
 
 import pytest
 import torch
@@ -15,13 +17,15 @@ from coherlint import Linter
 from coherlint.models.folder import BUNDLED, ModelFolder
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.models import open_model
-from coherlint_trainer.files import read_rows
+from coherlint_trainer.files import read_rows, write_rows
 from coherlint_trainer.paper.plan import informed_windows
 from coherlint_trainer.paper.training import Tuning, fine_tune
-from coherlint_trainer.passage.stages import SAMPLES, load_samples
+from coherlint_trainer.passage.epochs import fresh_epochs
+from coherlint_trainer.passage.stages import PAGES, SAMPLES, Synthesis, load_samples
+from coherlint_trainer.passage.synthesis import FAMILY_NAMES
 from coherlint_trainer.passage.training import train
 from coherlint_trainer.pipeline import SAMPLE_DATA, run_stages
-from coherlint_trainer.recipe import read_recipe
+from coherlint_trainer.recipe import build, read_recipe
 from coherlint_trainer.training.schedule import Schedule
 from pages import PASTED
 
@@ -124,15 +128,28 @@ def test_samples_marks_each_change(runs, project):
 def test_a_stopped_passage_run_ends_as_an_unbroken_one(runs, tmp_path):
     out = runs("default-smoke")
     schedule = Schedule(5, 1e-3, 600, checkpoint_minutes=0, max_steps=6)
+    samples = load_samples(out / SAMPLES)
 
     def steps(name):
         (tmp_path / name).mkdir(exist_ok=True)
-        return train(out / "tiny", load_samples(out / SAMPLES), schedule, tmp_path / name, 0)
+        return train(out / "tiny", samples[:16], schedule, tmp_path / name, 0, (), fresh)
+
+    def fresh(epoch):
+        return samples[16 * epoch :][:16]
 
     assert len(list(steps("whole"))) == 6
     list(islice(steps("broken"), 4))
     assert len(list(steps("broken"))) == 2
     assert same_weights(tmp_path / "whole", tmp_path / "broken")
+
+
+def test_a_window_checkpoint_that_counts_only_steps_goes_on(runs, tmp_path):
+    plan = Tuning(str(runs("smoke") / "tiny"), 3, 2, 1e-3, checkpoint_steps=2)
+    examples = [(text, bool(at % 2)) for at, text in enumerate(STORY)]
+    list(islice(fine_tune(examples, plan, 0, tmp_path), 3))
+    state = torch.load(tmp_path / "checkpoint.pt")
+    torch.save({"steps": state.pop("progress")["steps"], **state}, tmp_path / "checkpoint.pt")
+    assert len(list(fine_tune(examples, plan, 0, tmp_path))) == 4
 
 
 def test_a_stopped_window_run_ends_as_an_unbroken_one(runs, tmp_path):
@@ -144,18 +161,58 @@ def test_a_stopped_window_run_ends_as_an_unbroken_one(runs, tmp_path):
     assert same_weights(tmp_path / "whole", tmp_path / "broken")
 
 
-def test_two_processes_train_one_model(runs, tmp_path):
-    out = shutil.copytree(runs("smoke"), tmp_path / "run", ignore=shutil.ignore_patterns("seed-*"))
+def in_two_processes(*arguments):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
-    stage = ["-m", "coherlint_trainer", "train", "smoke", "--out", out, "--set", "seeds=[0]"]
-    run = subprocess.run(
-        [sys.executable, *launch, f"--master-port={port}", *stage], capture_output=True, text=True
-    )
+    command = [sys.executable, *launch, f"--master-port={port}", "-m", "coherlint_trainer"]
+    alone = os.environ | {"OMP_NUM_THREADS": "1"}
+    run = subprocess.run([*command, *arguments], capture_output=True, text=True, env=alone)
     assert run.returncode == 0, run.stderr
     (line,) = [line for line in run.stdout.splitlines() if line.startswith("{")]
-    assert json.loads(line)["train"]["processes"] == 2
+    return json.loads(line)
+
+
+def test_two_processes_train_the_passage_network_as_two_threads_do(runs, tmp_path, monkeypatch):
+    unwanted = shutil.ignore_patterns("*.pt", "log.jsonl", "weights")
+    one, two = (shutil.copytree(runs("default-smoke"), tmp_path / n, ignore=unwanted) for n in "12")
+    monkeypatch.setattr("coherlint_trainer.passage.training.batches_at_once", lambda: 2)
+    run_stages(read_recipe("default-smoke", ["training.max_steps=5"]), one, None, "train")
+    in_two_processes("train", "default-smoke", "--out", two, "--set", "training.max_steps=5")
+    ours, theirs = ([row["loss"] for row in read_rows(out / "log.jsonl")] for out in (one, two))
+    assert len(theirs) == 5 and theirs == pytest.approx(ours, rel=0.01)
+
+
+def test_a_run_learns_on_fresh_samples_in_each_epoch(project):
+    rng, words = Random(0), " ".join(STORY).lower().replace(".", "").split()
+
+    def paragraph():
+        return " ".join(f"The {' '.join(rng.choices(words, k=rng.randint(6, 12)))}." for _ in "abc")
+
+    pages = ("\n\n".join(paragraph() for _ in range(9)) for _ in range(40))
+    rows = ({"id": str(n), "project": str(n), "markdown": page} for n, page in enumerate(pages))
+    write_rows(project.root / "data/docs/train.jsonl.gz", rows)
+    only_cuts = [f"synthesis.families.docs.{name}=0" for name in FAMILY_NAMES if name != "cut-off"]
+    changes = ["synthesis.samples=60", "synthesis.sources={roc=0,wki=0}", "training.max_steps=60"]
+    changes += ["training.validations=60"]
+    table = read_recipe("default-smoke", [*only_cuts, *changes, "dropout=0.1"])
+    for stage in "corpus", "synthesise", "train":
+        run_stages(table, out := project.root / "run", project.root / "data", stage)
+    log = [*read_rows(out / "log.jsonl")]
+    caught = [row["validation"]["faults_caught"] for row in log if "validation" in row]
+    assert log[-1]["epoch"] > 2 and caught[0] < 0.3 and caught[-1] > 0.7
+    plan = build(Synthesis, table["synthesis"])
+    with (
+        fresh_epochs(out / PAGES, plan, 0, ahead=False) as here,
+        fresh_epochs(out / PAGES, plan, 0, ahead=True) as ahead,
+    ):
+        assert here(1) == ahead(1) != here(2)
+
+
+def test_two_processes_train_one_model(runs, tmp_path):
+    out = shutil.copytree(runs("smoke"), tmp_path / "run", ignore=shutil.ignore_patterns("seed-*"))
+    printed = in_two_processes("train", "smoke", "--out", out, "--set", "seeds=[0]")
+    assert printed["train"]["processes"] == 2
     before, after = (
         load_file(out / name / "model.safetensors") for name in ("tiny", "seed-0/weights")
     )

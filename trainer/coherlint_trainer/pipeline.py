@@ -20,8 +20,24 @@ T = TypeVar("T")
 _PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
 _CHANGED_KEYS = ("synthesis", "calibration", "tagger", "keeps_judge")
 _TRAINING_STAGES = ("train", "ablate")
-_TRAINING_KEYS = ("kind", "base", "seed", "synthesis", "positives", "training", "ablation")
-_LENGTH_KEYS = ("minutes", "max_steps", "checkpoint_minutes", "checkpoint_steps")
+_TRAINING_KEYS = (
+    "kind",
+    "base",
+    "seed",
+    "dropout",
+    "synthesis",
+    "positives",
+    "training",
+    "ablation",
+)
+_LENGTH_KEYS = (
+    "minutes",
+    "max_steps",
+    "checkpoint_minutes",
+    "checkpoint_steps",
+    "validations",
+    "keeps_best",
+)
 """A stopped run may go on with other values of these."""
 SAMPLE_DATA = RECIPES / "sample-data"
 
@@ -91,6 +107,8 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
         raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
     if only is None and state["recipe"] != table and state["done"]:
         raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1 and (only != "train" or table["kind"] == "pair"):
+        raise TrainerError("only the `train` stage runs in several processes, and not for `ssn`")
     is_first_process = os.environ.get("RANK", "0") == "0"  # of those that accelerate starts
     for name in [only] if only else [name for name in stages if name not in state["done"]]:
         say(f"{name} ...")

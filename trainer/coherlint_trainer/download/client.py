@@ -27,8 +27,8 @@ class Client:
 
     def __init__(self, source: Row, contact: str) -> None:
         self.pause: float = source.get("pause_seconds", 0)
-        if not contact:
-            self.pause = source.get("pause_without_contact", self.pause)
+        if not contact and "pause_without_contact" in source:
+            self.pause = source["pause_without_contact"]
         self._agent = f"coherlint-train/{__version__}" + (f" ({contact})" if contact else "")
 
     def get(self, url: str, parse: Callable[[bytes], T], query: Row | None = None) -> T:

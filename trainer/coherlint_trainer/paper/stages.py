@@ -7,13 +7,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from accelerate import PartialState
-
 from coherlint_trainer import onnx_export
 from coherlint_trainer.calibration import calibrate
 from coherlint_trainer.evaluation.models import Model, open_model
 from coherlint_trainer.evaluation.suite import PAIRWISE_SETS, evaluate, window_metrics
 from coherlint_trainer.files import Row, TrainerError, write_json
+from coherlint_trainer.hardware import processes
 from coherlint_trainer.paper import int8, preparation
 from coherlint_trainer.paper.classifier import Classifier, window_text
 from coherlint_trainer.paper.plan import CONTROL, INFORMED, Recipe, informed_windows
@@ -36,9 +35,12 @@ def _of(split: str, windows: Sequence[Window]) -> list[Window]:
 
 
 def _fit(run: Run[Recipe], windows: Sequence[Window], plan: Tuning, seed: int, out: Path) -> None:
-    examples = [(window_text(w.sentences), not w.method) for w in _of("train", windows)]
+    examples, dev = (
+        [(window_text(w.sentences), not w.method) for w in _of(split, windows)]
+        for split in ("train", "dev")
+    )
     base = resolve_base(plan.base, (text for text, _ in examples), run.out)
-    follow(fine_tune(examples, replace(plan, base=base), seed, out), out.name)
+    follow(fine_tune(examples, replace(plan, base=base), seed, out, dev), out.name)
 
 
 def _weights(run: Run[Recipe], seed: int) -> Path:
@@ -65,10 +67,10 @@ def train(run: Run[Recipe]) -> Row:
     windows, results = informed_windows(run.out), {}
     for seed in run.recipe.seeds:
         _fit(run, windows, run.recipe.training, seed, run.out / f"seed-{seed}")
-        if PartialState().is_main_process:
+        if processes()[0] == 0:
             model = _model(run, _weights(run, seed), windows)
             results[f"seed-{seed}"] = window_metrics(model, _of("dev", windows))
-    return results | {"processes": PartialState().num_processes}
+    return results | {"processes": processes()[1]}
 
 
 def export(run: Run[Recipe]) -> Row:

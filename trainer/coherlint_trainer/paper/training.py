@@ -3,22 +3,25 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from random import Random
+from statistics import fmean
+from typing import NamedTuple
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from coherlint.models.encoding import Encoder
-from coherlint_trainer.checkpoints import load_state, save_state
-from coherlint_trainer.files import TrainerError
-from coherlint_trainer.hardware import mixed_precision
+from coherlint_trainer.files import Row, TrainerError
+from coherlint_trainer.hardware import best_device, mixed_precision, processes
 from coherlint_trainer.paper.classifier import Classifier
+from coherlint_trainer.training.loop import Task, fit
+from coherlint_trainer.training.schedule import Progress, Steps
 
 Example = tuple[str, bool]
 _BATCHES_SORTED_TOGETHER = 50
 _WARM_UP = 0.05
+_VALIDATIONS, _VALIDATION_TEXTS = 10, 1000
 
 
 @dataclass(frozen=True)
@@ -50,55 +53,64 @@ def _batches(
             yield from rng.sample(batches, len(batches))
 
 
-def fine_tune(examples: Sequence[Example], plan: Tuning, seed: int, out: Path) -> Iterator[float]:
-    """Yield the share done after each step, and leave the model in `out/weights`.
+class _Batch(NamedTuple):
+    ids: torch.Tensor
+    mask: torch.Tensor
+    labels: tuple[bool, ...]
 
-    Batches and dropout follow from the seed and the step, so a resumed run ends as an unbroken one.
-    """
+    @property
+    def texts(self) -> int:
+        return len(self.labels)
+
+    @property
+    def tokens(self) -> int:
+        return self.ids.numel()
+
+    @property
+    def terms(self) -> int:
+        return self.texts
+
+
+def fine_tune(
+    examples: Sequence[Example], plan: Tuning, seed: int, out: Path, dev: Sequence[Example] = ()
+) -> Iterator[float]:
+    """Yield the share done after each step, and leave the model in `out/weights`."""
     if not examples:
         raise TrainerError("there is nothing to train on")
-    cuda = torch.cuda.is_available()
-    accelerator = Accelerator(
-        cpu=not cuda,
-        mixed_precision="fp16" if cuda else "no",
-        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
-    )
     torch.manual_seed(seed)
-    classifier = Classifier(plan.base).to(accelerator.device)
+    device, (rank, count) = best_device(), processes()
+    classifier = Classifier(plan.base).to(device)
     classifier.network.get_input_embeddings().requires_grad_(not plan.freeze_words)
-    model, optimiser = accelerator.prepare(
-        classifier, torch.optim.AdamW(classifier.parameters(), plan.learning_rate, fused=True)
-    )
-    checkpoint, done = out / "checkpoint.pt", 0
-    if checkpoint.exists():
-        state = load_state(checkpoint, "train")
-        classifier.load_state_dict(state["model"])
-        optimiser.load_state_dict(state["optimiser"])
-        done = state["steps"]
-
-    rank, processes = accelerator.process_index, accelerator.num_processes
+    optimiser = torch.optim.AdamW(classifier.parameters(), plan.learning_rate, fused=True)
     total = plan.epochs * math.ceil(len(examples) / plan.batch_size)
-    model.train()
-    batches = _batches(examples, classifier.encoder, plan, seed)
-    for step, batch in islice(enumerate(batches), done, None):
-        torch.manual_seed((seed * total + step) * processes + rank)
-        mine = batch[rank::processes]
-        texts, labels = zip(*(mine or batch[:1]), strict=True)  # every process must take each step
-        with accelerator.autocast() if cuda else mixed_precision(accelerator.device):
-            logits = model(*classifier.batch(texts))
-        loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            logits, torch.tensor(labels).to(logits), reduction="sum"
-        )
-        optimiser.zero_grad()
-        accelerator.backward(loss * bool(mine) * processes / len(batch))
-        accelerator.clip_grad_norm_(model.parameters(), 1.0)
-        rate = min((step + 1) / (_WARM_UP * total), 1 - step / total)
-        optimiser.param_groups[0]["lr"] = plan.learning_rate * rate
-        optimiser.step()
-        if rank == 0 and ((step + 1) % plan.checkpoint_steps == 0 or step + 1 == total):
-            states = {"model": classifier.state_dict(), "optimiser": optimiser.state_dict()}
-            save_state(checkpoint, steps=step + 1, **states)
-        yield (step + 1) / total
+    numbered = enumerate(_batches(examples, classifier.encoder, plan, seed))
+
+    def next_step(progress: Progress) -> list[_Batch]:
+        batch = next(batch for step, batch in numbered if step == progress.steps)
+        parts = (zip(*batch[at::count], strict=True) for at in range(min(count, len(batch))))
+        return [_Batch(*classifier.batch(texts), labels) for texts, labels in parts]
+
+    def loss_of(batch: _Batch) -> torch.Tensor:
+        with mixed_precision(device):
+            logits = classifier(batch.ids, batch.mask)
+        labels = torch.tensor(batch.labels).to(logits)
+        return binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+
+    def validate() -> Row:
+        texts, labels = zip(*Random(0).sample(dev, min(len(dev), _VALIDATION_TEXTS)), strict=True)
+        right = ((x > 0) == y for x, y in zip(classifier.logits(texts), labels, strict=True))
+        return {"accuracy": round(100 * fmean(right), 1)}
+
+    def rate_at(step: int) -> float:
+        return plan.learning_rate * min((step + 1) / (_WARM_UP * total), 1 - step / total)
+
+    def migrate(state: Row) -> None:
+        state.setdefault("progress", {"steps": state.get("steps")})
+
+    task = Task(
+        classifier, optimiser, next_step, loss_of, validate if dev else None, seed, migrate=migrate
+    )
+    pace = Steps(total, rate_at, _VALIDATIONS, plan.checkpoint_steps)
+    yield from map(pace.share, fit(task, pace, out))
     if rank == 0:
         classifier.save(out / "weights")
-    accelerator.wait_for_everyone()

@@ -8,22 +8,20 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-from coherlint.models.classes import CLASSES, FOLLOWS, GARBLED, OUTPUTS, SOUND, TRUNCATED
+from coherlint.models.classes import CLASSES, GARBLED, OUTPUTS, TRUNCATED
 from coherlint.models.encoding import Encoded, Encoder
-from coherlint_trainer.passage.joins import UNKNOWN
 from coherlint_trainer.pretrained import loading
 
 
-def load_network(base: str | Path) -> tuple[Any, Any]:
+def load_network(base: str | Path, dropout: float = 0.0) -> tuple[Any, Any]:
     """Load a model and its tokenizer by Hugging Face name or from a folder."""
     with loading(base):
         config = AutoConfig.from_pretrained(base)
         if tuple(config.id2label.values()) != CLASSES:
             config.id2label = dict(enumerate(OUTPUTS))
-        # A run sees each passage once, so dropout would only slow it.
         for name in config.to_dict():
             if "dropout" in name:
-                setattr(config, name, 0.0)
+                setattr(config, name, dropout)
         if getattr(config, "hidden_act", "") == "gelu_new":
             config.hidden_act = "gelu_pytorch_tanh"  # the same function in one kernel
         model = AutoModelForTokenClassification.from_pretrained(
@@ -46,8 +44,7 @@ def encoder_of(tokenizer: Any) -> Encoder:
     return Encoder(tokenizer.backend_tokenizer.to_str())
 
 
-def token_logits(model: Any, batch: Sequence[Encoded]) -> list[torch.Tensor]:
-    """The logits of each sentence's tokens, for each sentence of each passage in order."""
+def padded_logits(model: Any, batch: Sequence[Encoded]) -> torch.Tensor:
     width = max(len(passage.ids) for passage in batch)
 
     def padded(rows: list[list[int]], filler: int = 0) -> torch.Tensor:
@@ -60,9 +57,15 @@ def token_logits(model: Any, batch: Sequence[Encoded]) -> list[torch.Tensor]:
     }
     if getattr(model.config, "type_vocab_size", 0) > 1:  # RoBERTa has one type, and others none
         inputs["token_type_ids"] = padded([passage.types for passage in batch])
-    output = model(**inputs)
+    logits: torch.Tensor = model(**inputs).logits
+    return logits
+
+
+def token_logits(model: Any, batch: Sequence[Encoded]) -> list[torch.Tensor]:
+    """The logits of each sentence's tokens, for each sentence of each passage in order."""
+    logits = padded_logits(model, batch)
     spans = [(row, a, b) for row, passage in enumerate(batch) for a, b in passage.spans]
-    return [output.logits[row, a:b].float() for row, a, b in spans]
+    return [logits[row, a:b].float() for row, a, b in spans]
 
 
 def pooled(tokens: torch.Tensor) -> torch.Tensor:
@@ -71,34 +74,3 @@ def pooled(tokens: torch.Tensor) -> torch.Tensor:
     logits[GARBLED] = tokens[:, GARBLED].logsumexp(0) - math.log(len(tokens))
     logits[TRUNCATED] = tokens[-2:, TRUNCATED].mean()
     return logits
-
-
-def class_logs(tokens: torch.Tensor) -> torch.Tensor:
-    """A sentence's log probability of each class. Its joins are no part of that."""
-    return pooled(tokens)[: len(CLASSES)].log_softmax(0)
-
-
-def sentence_loss(tokens: torch.Tensor, label: int, seam: int) -> torch.Tensor:
-    """Cross-entropy. A garbled sentence must also be caught at its seam, which teaches far more."""
-    loss = -class_logs(tokens)[label]
-    if label == GARBLED and seam < len(tokens):
-        share = tokens[:, GARBLED].log_softmax(0)[max(0, seam - 2) : seam + 2].logsumexp(0)
-        return loss - share
-    return loss
-
-
-def join_loss(tokens: torch.Tensor, join: int) -> torch.Tensor:
-    return -pooled(tokens)[len(CLASSES) :].log_softmax(0)[join]
-
-
-def doubt(sentences: Sequence[torch.Tensor], joins: Sequence[int]) -> torch.Tensor:
-    """The log of a passage's mean loss, if it were sound. Only joins that have a label count."""
-    losses = [-class_logs(tokens)[SOUND] for tokens in sentences]
-    known = (tokens for tokens, join in zip(sentences, joins, strict=False) if join != UNKNOWN)
-    losses += (join_loss(tokens, FOLLOWS) for tokens in known)
-    return (1e-4 + torch.stack(losses).mean()).log()
-
-
-def contrast_loss(faulty_doubt: torch.Tensor, sound_doubt: torch.Tensor) -> torch.Tensor:
-    """A passage must score below its clean original, however slight its fault looks."""
-    return torch.nn.functional.softplus(2 * (sound_doubt - faulty_doubt))

@@ -19,13 +19,14 @@ from coherlint_trainer.files import (
 )
 from coherlint_trainer.model_files import add_tagger, model_path
 from coherlint_trainer.passage import corpus, synthesis
+from coherlint_trainer.passage.epochs import fresh_epochs
 from coherlint_trainer.pipeline import Run, follow, tracked
 from coherlint_trainer.tiny import resolve_base
 from coherlint_trainer.training.schedule import Schedule
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
 RUNS = "runs.json"
-_CHAINED_KEYS = ("seed", "synthesis", "training")
+_CHAINED_KEYS = ("seed", "dropout", "synthesis", "training")
 _SAMPLE_KEYS = ("lines", "labels", "intact", "source", "families", "twin", "joins")
 
 
@@ -60,6 +61,8 @@ class Recipe:
     synthesis: Synthesis
     training: Schedule
     seed: int = 0
+    dropout: float = 0.0
+    """For a run so long that the same text comes many times."""
     tagger: str = ""
     """A model folder, or `bundled`, whose tagger the new model takes over."""
     keeps_judge: bool = False
@@ -90,11 +93,17 @@ def synthesise(run: Run[Recipe]) -> Row:
 
 
 def train(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.hardware import best_device, processes
     from coherlint_trainer.passage import training
 
     samples, recipe = load_samples(run.out / SAMPLES), run.recipe
     base = resolve_base(recipe.base, (line for s in samples for line in s.lines), run.out)
-    follow(training.train(base, samples, recipe.training, run.out, recipe.seed), "training")
+    checks, ahead = load_samples(run.out / CHECKS), best_device().type == "cuda"
+    with fresh_epochs(run.out / PAGES, recipe.synthesis, recipe.seed, ahead) as fresh:
+        settings = recipe.training, run.out, recipe.seed, checks, fresh, recipe.dropout
+        follow(training.train(base, samples, *settings), "training")
+    if processes()[0]:
+        return {}
     plan = {name: value for name, value in asdict(recipe).items() if name in _CHAINED_KEYS}
     earlier = _runs(Path(base))
     plan |= {} if earlier else {"base": Path(recipe.base).name if Path(base).is_dir() else base}

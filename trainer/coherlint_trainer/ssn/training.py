@@ -1,17 +1,21 @@
 """Train one similarity network."""
 
-import copy
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 import torch
 
+from coherlint_trainer.files import Row
 from coherlint_trainer.ssn.metrics import score_pairs
 from coherlint_trainer.ssn.networks import Ids, Similarity, contrastive_loss, padded
 from coherlint_trainer.ssn.scorers import Words, by_similarity, siamese
 from coherlint_trainer.ssn.stories import Splits
+from coherlint_trainer.training.loop import Task, fit
+from coherlint_trainer.training.schedule import Steps
 
 _STORIES_A_BATCH = 16  # 64 consecutive pairs, the paper's batch
 _SORTED_TOGETHER = 50 * _STORIES_A_BATCH
@@ -38,6 +42,23 @@ class Training:
     learning_rate: float
 
 
+class _Batch(NamedTuple):
+    stories: list[list[Ids]]
+
+    @property
+    def texts(self) -> int:
+        return len(self.stories)
+
+    @property
+    def tokens(self) -> int:
+        return sum(len(ids) for story in self.stories for ids in story)
+
+    @property
+    def terms(self) -> int:
+        """Its loss is a mean already."""
+        return 1
+
+
 def train(
     variant: Variant, plan: Training, splits: Splits, words: Words, seed: int
 ) -> tuple[Similarity, float]:
@@ -51,22 +72,31 @@ def train(
     arm = Similarity(words.table.shape[1], variant.layers, variant.attention)
     optimiser = torch.optim.Adam(arm.parameters(), plan.learning_rate, fused=True)
     score = by_similarity(siamese(arm, words, variant.skeleton))
-    best = copy.deepcopy(arm), -1.0
-    epochs = plan.epochs * variant.times_longer
-    for epoch in range(epochs):
-        optimiser.param_groups[0]["lr"] = plan.learning_rate * (1 - epoch / epochs)
-        count = plan.stories_an_epoch // max(1, len(sources))
-        batches = [batch for source in sources for batch in _batches(source, count, rng)]
-        for batch in rng.sample(batches, len(batches)):
-            optimiser.zero_grad()
-            energies = _energies(arm, words.table, batch)
-            torch.autograd.backward(
-                contrastive_loss(*energies, variant.margin, variant.loss_as_printed)
-            )
-            optimiser.step()
-        if (accuracy := score_pairs(score, splits["dev"]).order()["value"]) > best[1]:
-            best = copy.deepcopy(arm), accuracy
-    return best
+    epochs, count = (
+        plan.epochs * variant.times_longer,
+        plan.stories_an_epoch // max(1, len(sources)),
+    )
+
+    def epoch() -> list[_Batch]:
+        batches = [_Batch(batch) for source in sources for batch in _batches(source, count, rng)]
+        return rng.sample(batches, len(batches))
+
+    def loss_of(batch: _Batch) -> torch.Tensor:
+        energies = _energies(arm, words.table, batch.stories)
+        return contrastive_loss(*energies, variant.margin, variant.loss_as_printed)
+
+    def validate() -> Row:
+        return {"order": score_pairs(score, splits["dev"]).order()["value"]}
+
+    if first := epoch():
+        stream = chain(first, chain.from_iterable(iter(epoch, None)))
+        task = Task(arm, optimiser, lambda _: [next(stream)], loss_of, validate, seed, clip=None)
+
+        def rate_at(step: int) -> float:
+            return plan.learning_rate * (1 - step // len(first) / epochs)
+
+        deque(fit(task, Steps(epochs * len(first), rate_at, epochs, keeps_best=True), None), 0)
+    return arm, validate()["order"]
 
 
 def _batches(stories: Sequence[list[Ids]], count: int, rng: Random) -> list[list[list[Ids]]]:

@@ -74,12 +74,15 @@ def load_corpus(run: Run[Recipe], held_out: bool) -> Corpus:
 
 
 def train(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.hardware import processes
     from coherlint_trainer.tagger import training
     from coherlint_trainer.training.loop import LOG
 
     known, held_out = load_corpus(run, False), load_corpus(run, True)
     base = resolve_base(run.recipe.base, map(" ".join, known.sentences[DOCS]), run.out)
     follow(training.train(run.recipe, base, known, held_out, run.out), "training")
+    if processes()[0]:
+        return {}
     last: Row = json.loads((run.out / LOG).read_bytes().splitlines()[-1])
     return last
 

@@ -11,14 +11,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from coherlint.models.tagger_text import EncodedWords, WordEncoder
 from coherlint_trainer.files import Row
-from coherlint_trainer.hardware import best_device, mixed_precision
+from coherlint_trainer.hardware import best_device, mixed_precision, processes
 from coherlint_trainer.tagger.corpus import DOCS, Corpus, apply_reviews
 from coherlint_trainer.tagger.network import Tagger, load_tagger
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tagger.slips import SlipPlanter, Tagged, sound, tagged_slip
 from coherlint_trainer.tagger.statistics import Statistics, Weighted
 from coherlint_trainer.tagger.tags import INDEX
-from coherlint_trainer.training.loop import fit
+from coherlint_trainer.training.loop import Task, fit
 from coherlint_trainer.training.schedule import Progress
 
 _CPU_BATCH_TOKENS = 1024
@@ -40,6 +40,10 @@ class Batch(NamedTuple):
     @property
     def tokens(self) -> int:
         return sum(len(sentence.ids) for sentence in self.sentences)
+
+    @property
+    def terms(self) -> int:
+        return self.tokens
 
 
 class Sampler:
@@ -112,14 +116,15 @@ def train(
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
 
     step_tokens = schedule.cuda_step_tokens if device.type == "cuda" else schedule.step_tokens
-    batch_tokens = step_tokens if device.type == "cuda" else min(step_tokens, _CPU_BATCH_TOKENS)
+    most = step_tokens if device.type == "cuda" else _CPU_BATCH_TOKENS
+    batch_tokens = min(step_tokens // processes()[1], most)
     ready: list[Batch] = []
 
     def next_step(progress: Progress) -> list[Batch]:
         while len(ready) < step_tokens // batch_tokens:
             # A run that was stopped must not draw the same sentences again.
             sampler.rng.seed(f"{recipe.seed} {progress.steps} {len(ready)}")
-            late, drawn, words = progress.share(schedule) >= recipe.synthesis.late_from, [], 0
+            late, drawn, words = schedule.share(progress) >= recipe.synthesis.late_from, [], 0
             while words < _BATCHES_SORTED_TOGETHER * batch_tokens:
                 drawn += (more := sampler.draw(late))
                 words += sum(len(tagged.words) for tagged in more)
@@ -137,11 +142,12 @@ def train(
         return tag_loss(logits, torch.tensor(batch.tags, device=device)) + _SCREEN_WEIGHT * foretold
 
     progress = Progress()
-    for progress in fit(
-        tagger, optimiser, next_step, loss_of, lambda: validate(tagger, held_out), schedule, out
-    ):
-        yield min(1.0, progress.share(schedule))
-    if progress.steps:
+    task = Task(
+        tagger, optimiser, next_step, loss_of, lambda: validate(tagger, held_out), recipe.seed
+    )
+    for progress in fit(task, schedule, out):
+        yield min(1.0, schedule.share(progress))
+    if progress.steps and processes()[0] == 0:
         run = {"minutes": round(progress.seconds / 60, 1), "tokens": progress.tokens}
         tagger.save(out / "weights", [*runs, run | {"recipe": asdict(recipe)}])
 

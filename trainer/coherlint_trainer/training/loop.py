@@ -1,21 +1,23 @@
-"""Train for a set time. A stopped run goes on from its checkpoint."""
+"""The one training loop, for any number of threads, processes and devices."""
 
+import copy
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import torch
 
 from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.files import Row
-from coherlint_trainer.training.schedule import Progress, Schedule
+from coherlint_trainer.hardware import add_across_processes, processes
+from coherlint_trainer.training.curves import draw_curves
+from coherlint_trainer.training.schedule import Pace, Progress
 
-CHECKPOINT, LOG = "checkpoint.pt", "log.jsonl"
-_VALIDATIONS = 10
+CHECKPOINT, BEST, LOG, CURVES = "checkpoint.pt", "best.pt", "log.jsonl", "curves.svg"
 
 
 class Batch(Protocol):
@@ -23,73 +25,133 @@ class Batch(Protocol):
     def texts(self) -> int: ...
     @property
     def tokens(self) -> int: ...
+    @property
+    def terms(self) -> int:
+        """How many losses its sum has. A step's gradient is their mean."""
 
 
 B = TypeVar("B", bound=Batch)
 
 
-def fit(
-    model: torch.nn.Module,
-    optimiser: torch.optim.Optimizer,
-    next_step: Callable[[Progress], Sequence[B]],
-    loss_of: Callable[[B], torch.Tensor],
-    validate: Callable[[], Row],
-    schedule: Schedule,
-    out: Path,
-) -> Iterator[Progress]:
-    """Yield after each step, whose batches `next_step` gives. `loss_of` sums over a batch.
+@dataclass
+class Task(Generic[B]):
+    model: torch.nn.Module
+    optimiser: torch.optim.Optimizer
+    """A group may have a `boost`, its multiple of the rate."""
+    next_step: Callable[[Progress], Sequence[B]]
+    """The batches of all processes and threads together. Each process must give the same ones."""
+    loss_of: Callable[[B], torch.Tensor]
+    validate: Callable[[], Row] | None = None
+    """Its first figure picks the best checkpoint, where higher is better."""
+    seed: int = 0
+    clip: float | None = 1.0
+    migrate: Callable[[Row], None] = lambda state: None
+    """Brings a stored checkpoint up to date."""
 
-    Each of the optimiser's groups has a `boost`, its multiple of the schedule's rate.
+
+def fit(task: Task[B], pace: Pace, out: Path | None) -> Iterator[Progress]:
+    """Yield after each step. A stopped run goes on from its checkpoint in `out`.
+
+    Randomness follows from the seed and the step, so such a run ends as an unbroken one.
     """
-    weights = [weight for group in optimiser.param_groups for weight in group["params"]]
-    progress = Progress()
-    if (out / CHECKPOINT).exists():
-        state = load_state(out / CHECKPOINT, "train")
-        model.load_state_dict(state["model"])
-        optimiser.load_state_dict(state["optimiser"])
-        progress = Progress(**state["progress"])
+    keeper, rank, count = _Keeper(task, out), *processes()
+    progress, groups = keeper.progress, task.optimiser.param_groups
+    weights = [weight for group in groups for weight in group["params"] if weight.requires_grad]
 
-    def save() -> None:
-        states = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
-        save_state(out / CHECKPOINT, progress=asdict(progress), **states)
+    def gradients(batch: B) -> list[torch.Tensor]:
+        loss = task.loss_of(batch)
+        return [loss.detach(), *torch.autograd.grad(loss, weights, materialize_grads=True)]
 
-    def gradients(batch: B) -> tuple[float, tuple[torch.Tensor, ...]]:
-        loss = loss_of(batch)
-        return loss.item(), torch.autograd.grad(loss, weights)
-
-    # One batch a core beats all cores on one batch, by far when the machine has other work.
     threads = torch.get_num_threads()
-    workers = 1 if weights[0].is_cuda else min(threads, 4)
-    torch.set_num_threads(threads // workers)
+    task.model.train()
     try:
-        with ThreadPoolExecutor(workers) as pool, (out / LOG).open("a", 1) as log:
-            saved_at = progress.seconds
-            while (share := progress.share(schedule)) < 1:
-                began, step = time.monotonic(), next_step(progress)
-                losses, parts = zip(*pool.map(gradients, step), strict=True)
-                tokens = sum(batch.tokens for batch in step)
-                for weight, first, *rest in zip(weights, *parts, strict=True):
-                    for part in rest:
-                        first += part
-                    weight.grad = first.div_(tokens)
-                torch.nn.utils.clip_grad_norm_(weights, 1.0)
-                for group in optimiser.param_groups:
-                    group["lr"] = schedule.rate(share) * group["boost"]
-                optimiser.step()
+        with ThreadPoolExecutor(threads) as pool:
+            while (share := pace.share(progress)) < 1:
+                began, step = time.monotonic(), task.next_step(progress)
+                torch.manual_seed(hash((task.seed, progress.steps, rank)))
+                own = step[rank::count]
+                torch.set_num_threads(max(1, threads // max(1, len(own))))
+                parts = pool.map(gradients, own) if len(own) > 1 else map(gradients, own)
+                zeros = (torch.zeros_like(x) for x in (weights[0].new_zeros(()), *weights))
+                totals = [sum(rest, first) for first, *rest in zip(*parts, strict=True)] or [*zeros]
+                torch.set_num_threads(threads)
+                totals[0].item()  # waits for the GPU
+                # All go by the first process's clock, so that all end on the same step.
+                clock = totals[0].new_tensor((time.monotonic() - began) * (rank == 0))
+                add_across_processes([clock, *totals])
+                synced, terms = time.monotonic(), sum(batch.terms for batch in step)
+                for weight, total in zip(weights, totals[1:], strict=True):
+                    weight.grad = total / terms
+                if task.clip:
+                    torch.nn.utils.clip_grad_norm_(weights, task.clip)
+                for group in groups:
+                    group["lr"] = pace.rate(share) * group.get("boost", 1)
+                task.optimiser.step()
 
-                progress.seconds += time.monotonic() - began
+                progress.seconds += clock.item() + (time.monotonic() - synced) * (count == 1)
                 progress.steps += 1
                 progress.batches += len(step)
                 progress.passages += sum(batch.texts for batch in step)
-                progress.tokens += tokens
-                row = asdict(progress) | {"loss": sum(losses) / tokens}
-                if int(_VALIDATIONS * progress.share(schedule)) > int(_VALIDATIONS * share):
-                    row["validation"] = validate()
-                log.write(json.dumps(row) + "\n")
-                if progress.seconds - saved_at >= 60 * schedule.checkpoint_minutes:
-                    save()
-                    saved_at = progress.seconds
+                progress.tokens += sum(batch.tokens for batch in step)
+                due, done = (
+                    int(pace.validations * x + 1e-9) for x in (pace.share(progress), share)
+                )
+                if rank == 0:
+                    keeper.note(totals[0].item() / terms, due > done, pace)
                 yield progress
     finally:
         torch.set_num_threads(threads)
-    save()
+    if rank == 0:
+        keeper.finish(pace.keeps_best)
+
+
+class _Keeper(Generic[B]):
+    """Validates, logs, and keeps the last and the best state. Without `out`, only in memory."""
+
+    def __init__(self, task: Task[B], out: Path | None) -> None:
+        self._task, self._out, self.progress = task, out, Progress()
+        self._best: Row = {}
+        if out and (out / CHECKPOINT).exists():
+            task.migrate(state := load_state(out / CHECKPOINT, "train"))
+            task.model.load_state_dict(state["model"])
+            task.optimiser.load_state_dict(state["optimiser"])
+            self.progress = Progress(**state["progress"])
+            self._best = load_state(out / BEST, "train") if (out / BEST).exists() else {}
+        self._saved = copy.copy(self.progress)
+
+    def note(self, loss: float, validates: bool, pace: Pace) -> None:
+        row = asdict(self.progress) | {"loss": loss}
+        if validates and self._task.validate:
+            row["validation"] = self._validate(self._task.validate)
+        if self._out:
+            self._out.mkdir(parents=True, exist_ok=True)
+            with (self._out / LOG).open("a") as log:
+                log.write(json.dumps(row) + "\n")
+        if pace.needs_checkpoint(self._saved, self.progress):
+            self._save()
+
+    def finish(self, keeps_best: bool) -> None:
+        self._save()
+        if keeps_best and self._best:
+            self._task.model.load_state_dict(self._best["model"])
+
+    def _validate(self, validate: Callable[[], Row]) -> Row:
+        model = self._task.model.eval()
+        with torch.no_grad():
+            figures = validate()
+        model.train()
+        score = next(iter(figures.values()))
+        if not self._best or score > self._best["score"]:
+            state = {name: x.to("cpu", copy=True) for name, x in model.state_dict().items()}
+            self._best = {"model": state, "score": score, "steps": self.progress.steps}
+            if self._out:
+                save_state(self._out / BEST, **self._best)
+        return figures
+
+    def _save(self) -> None:
+        self._saved = copy.copy(self.progress)
+        if self._out and (self._out / LOG).exists():
+            model, optimiser = self._task.model.state_dict(), self._task.optimiser.state_dict()
+            progress = asdict(self.progress)
+            save_state(self._out / CHECKPOINT, progress=progress, model=model, optimiser=optimiser)
+            draw_curves(self._out / LOG, self._out / CURVES)
