@@ -26,13 +26,14 @@ class Regressions:
         self.scales = {str(place): float(table["scales"][place]) for place in self.places}
         self.offset = float(table["offset"])
 
-    def score(self, places: Mapping[str, Table], sentences: int) -> float:
-        """Each place pays minus the log chance that it is sound, times its kind's scale."""
+    def score(self, places: Mapping[str, Table]) -> float:
+        """Each place pays minus the log chance that it is sound, times its share and its scale."""
         penalty = sum(
-            self.scales[place] * float(np.logaddexp(0, log_odds(weights, places[place])).sum())
+            self.scales[place] * float(np.logaddexp(0, log_odds(weights, table)) @ table["share"])
             for place, weights in self.places.items()
+            for table in [places[place]]
         )
-        return sigmoid(self.offset - penalty / sentences)
+        return sigmoid(self.offset - penalty)
 
 
 def log_odds(weights: Weights, table: Table) -> Matrix:

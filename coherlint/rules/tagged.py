@@ -80,6 +80,9 @@ def _why_sound(slip: Slip, s: PageSentence, page: Page) -> str:
         return "it is part of a title"
     if slip.action != "insert" and (word.kind != "word" or (at and not word.text.islower())):
         return "it is a name"
+    is_number = slip.action == "ending" or word.text in ("are", "have")
+    if is_number and at and before.kind == "code" and before.text.endswith("s`"):
+        return "a name in code may be plural"
     if slip.action == "ending" and not slip.new_word:
         return "the tagger's repair does not fit the word"
     pairs = [(before, word), *[(word, after)] * (slip.action != "insert")]

@@ -21,6 +21,7 @@ from coherlint.rules.rule import Check, Exemption, Needs, Rule, Screen
 from coherlint.rules.word_edits import quoted
 
 _NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
+_LONE_CLAUSE = re.compile(r"(?:If|When|Unless|Although|Because|Once|While) [^,;:]{8,200},")
 _FEWEST_WORDS, _FEWEST_OTHERS, _OTHERS_FOR_EACH = 5, 2, 10
 _SURE_CUT = 4.0
 """Below these log odds, the tagger often takes a whole sentence without its stop for a cut one."""
@@ -39,6 +40,14 @@ def _ends_on_an_article(page: Page) -> Iterator[Candidate]:
             resumed = s.after and (s.after.block.styled or not s.after.text[0].isupper())
             if not resumed and s.block.followed_by != "list":
                 yield _breaks_off(page, s)
+
+
+def _lacks_its_main_clause(page: Page) -> Iterator[Candidate]:
+    """A paragraph ends on a condition and its comma, and so does its section."""
+    for s in page.sentences:
+        is_last = s.closes_block and s.block.kind == "paragraph" and not s.block.followed_by
+        if is_last and not s.after and _LONE_CLAUSE.fullmatch(s.prose):
+            yield _breaks_off(page, s)
 
 
 def _missing_stops(page: Page) -> Iterator[Candidate]:
@@ -141,11 +150,14 @@ def _needs_no_stop(s: PageSentence) -> bool:
 
 
 def _introduces_a_quote(s: PageSentence) -> bool:
-    return (
-        s.text.endswith(",")
-        and s.after is not None
-        and s.after.block.kind == "quote" != s.block.kind
-    )
+    is_next = s.closes_block and s.after and s.after.block.kind == "quote" != s.block.kind
+    return bool(is_next) and not has_stop(s.text)
+
+
+def _is_resumed(s: PageSentence) -> bool:
+    """By a paragraph in lower case, or by a formula or a piece of code that stands alone."""
+    text = s.after.text if s.closes_block and s.after else ""
+    return text[:1].islower() or (text.startswith("`") and not has_stop(text))
 
 
 _EXEMPTIONS = (
@@ -157,10 +169,7 @@ _EXEMPTIONS = (
     Exemption(
         "it has its full stop", lambda s: has_stop(s.text) and not _OPEN_END.search(s.text[-30:])
     ),
-    Exemption(
-        "the next paragraph goes on with it",
-        lambda s: s.closes_block and s.after and s.after.text[0].islower(),
-    ),
+    Exemption("the next paragraph goes on with it", _is_resumed),
     Exemption("it introduces a quote", _introduces_a_quote),
     Exemption("entries and pointers need no full stop", _needs_no_stop),
 )
@@ -178,6 +187,7 @@ RULE = Rule(
     waits_for_typing=True,
     checks=(
         Check(_ends_on_an_article),
+        Check(_lacks_its_main_clause),
         Check(_missing_stops),
         Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS, Screen(_unfinished)),
         Check(_tagged_cuts, Needs.TAGS, _EXEMPTIONS),

@@ -12,7 +12,7 @@ from coherlint.models.regressions import Table
 from coherlint.scoring.evidence import PARAGRAPH_REACH, Evidence, Indices, bounds, dots
 from coherlint.scoring.fault_tables import paragraph_table, sentence_table
 
-_REPEAT_REACH, _GIVEN_REACH = 6, 30
+_REPEAT_REACH = 6
 """In sentences."""
 _PHRASE_WORDS = 3
 
@@ -33,16 +33,27 @@ def place_tables(page: Evidence) -> dict[str, Table]:
     starts = bounds(page.paragraphs)[0]
     joins = _rows(sentences, starts) | _join_table(page) | _signpost_table(page)
     has_others = np.array([len(p) < page.ends[p[0]] - page.starts[p[0]] for p in page.paragraphs])
-    return {
+    of_sentences = {
         "words": {name: read[name] for name in ("garbled", "truncated")},
         "repeat": _repeat_table(page),
         "sentence topic": sentence_table(page, [range(n, n + 1) for n in range(len(at))]),
         "sentence join": _rows(sentences, ~page.opens),
+    }
+    of_paragraphs = {
         "opening": _rows(joins, is_first[starts]),
         **dict.fromkeys(
             ("paragraph join", "paragraph order", "signpost"), _rows(joins, ~is_first[starts])
         ),
         "paragraph topic": _rows(paragraph_table(page, page.paragraphs), has_others),
+    }
+    return _with_shares(of_sentences, len(at)) | _with_shares(of_paragraphs, len(starts))
+
+
+def _with_shares(tables: dict[str, Table], count: int) -> dict[str, Table]:
+    """A fault of paragraphs counts the same however many sentences they have."""
+    return {
+        place: table | {"share": np.full(len(next(iter(table.values()))), 1 / count)}
+        for place, table in tables.items()
     }
 
 
@@ -51,20 +62,8 @@ def _join_table(page: Evidence) -> Table:
     start, stop = bounds(page.paragraphs)
     own, at = page.run_vectors(start, stop), np.arange(len(start))
     likeness = page.to_paragraphs(own, at)
-    usual = np.nansum(likeness, 0) / np.maximum(1, np.isfinite(likeness).sum(0))
-    before = [range(0), *page.paragraphs]
     return {
         "to_last_paragraph": np.nan_to_num(likeness[PARAGRAPH_REACH - 1]),
-        "to_other_paragraphs": usual,
-        "to_heading": dots(own, page.headings[start]),
-        "takes_up_words": np.array([*map(page.shared, (p[:1] for p in page.paragraphs), before)]),
-        "takes_up_subject": np.array([*map(page.match, (p[:1] for p in page.paragraphs), before)]),
-        "given_words": np.array(
-            [
-                page.shared(p[:1], range(max(page.starts[p[0]], p[0] - _GIVEN_REACH), p[0]))
-                for p in page.paragraphs
-            ]
-        ),
         "is_item": np.array([1.0 * (page.units[n].opens == ITEM) for n in start]),
         "after_block": np.array([1.0 * bool(page.units[n - 1].suffix) for n in start]),
     }

@@ -53,7 +53,7 @@ class Weighing:
     def score(self) -> float:
         """Once the network has read every sentence."""
         with self._running():
-            return self._weights.score(place_tables(self._evidence), len(self._read))
+            return self._weights.score(place_tables(self._evidence))
 
     def _odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
         if not runs:

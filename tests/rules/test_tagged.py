@@ -149,6 +149,7 @@ def test_each_repair_has_its_words_and_its_edit(marked, tag, message, mended):
         ("It then loads the «themes» from the disk.", ("ending", "es>"), "does not fit"),
         ("It then loads the «formulae» from the disk.", ("ending", ">s"), "does not fit"),
         ("It is all in [the guide «to» keys](a.md) as well.", ("delete",), "part of a title"),
+        ("The `Bars` «support» stacking as well as groups.", ("ending", ">s"), "may be plural"),
         ("You can then press «Open» to see it.", ("replace", "on"), "a name"),
         (
             "Some «staff» use it in the build. Some staff use a key. Some staff use none.",

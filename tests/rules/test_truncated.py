@@ -42,6 +42,8 @@ def test_plain_breaks_are_found_whatever_the_model_says(linter, text, is_cut):
         ("This copies all\n\n```\na.tar\n```\n\nfiles.", "it leads in to what follows"),
         ("For further details see [This](a.md)", "entries and pointers need no full stop"),
         ("This server then says,\n\n> The cache is off.", "it introduces a quote"),
+        ("This server then says that\n\n> The cache is off.", "it introduces a quote"),
+        ("This gives an area of\n\n$w h$ or so", "the next paragraph goes on with it"),
     ],
 )
 def test_where_the_models_doubt_counts(text, reason):

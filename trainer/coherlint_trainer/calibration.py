@@ -34,7 +34,7 @@ from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
 RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
 """Findings per 1,000 words from a model's network, nearly all of them noise on published docs."""
-RATES_BESIDE_TAGGER = {"low": 0.02, "normal": 0.06, "high": 0.8}
+RATES_BESIDE_TAGGER = {"low": 0.02, "normal": 0.05, "high": 0.8}
 """With a tagger to find the common faults, the network reports only what is blatant."""
 TAGGER_NOISE = {"low": 0.02, "normal": 0.075, "high": 0.7}
 """False findings per 1,000 words from a tagger. Most of its findings are real."""
@@ -49,7 +49,7 @@ SHARES = {
 On published docs, findings of `garbled` are often real, and those of `out-of-order` hardly ever.
 """
 SCREENED_SHARES = {
-    "off-topic": 0.55, "garbled": 0.15, "out-of-order": 0.25, "truncated": 0.03, "weak-flow": 0.02,
+    "off-topic": 0.63, "garbled": 0.14, "out-of-order": 0.18, "truncated": 0.03, "weak-flow": 0.02,
 }  # fmt: skip
 """The same behind the screens, where most broken sentences are left to the tagger and its judge."""
 _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}

@@ -19,44 +19,34 @@ from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row
 from coherlint_trainer.regressions.damage import Pair
 
-_JOIN = {"skips": 1, "goes_back": 1, "disorder": 1, "to_previous": -1}
 _TOPIC = {
-    "off_topic": 1, "break_before": 1, "break_after": 1, "strange_words": 1, "near": -1,
-    "around": -1, "closest": -1, "parted": 1, "cohesion": 1, "weight": 0, "length": 0,
-    "word_match": -1, "is_first": 0, "is_last": 0,
+    "off_topic": 1, "break_before": 1, "break_after": 1, "strange_words": 1, "around": -1,
+    "word_match": -1, "weight": 0,
 }  # fmt: skip
+_BLOCKS = {"is_item": -1, "after_block": -1}
 SIGNS = {
     "words": {"garbled": 1, "truncated": 1},
     "repeat": {"likeness": 1, "same_phrases": 1},
     "sentence topic": _TOPIC,
-    "sentence join": _JOIN | {"opening": 1},
-    "opening": {
-        "skips": 1, "disorder": 1, "opening": -1, "to_heading": -1, "to_other_paragraphs": -1,
-        "lacks_earlier": 1,
-    },
-    "paragraph join": _JOIN | {
-        "opening": 0, "to_last_paragraph": -1, "to_other_paragraphs": 1, "takes_up_words": -1,
-        "takes_up_subject": -1, "given_words": -1, "is_item": -1, "after_block": -1,
-    },
-    "paragraph order": {
-        "goes_back": 1, "skips": 0, "disorder": 1, "opening": 0, "to_other_paragraphs": 1,
-        "is_item": -1, "after_block": -1,
-    },
+    "sentence join": {"skips": 1, "goes_back": 1, "disorder": 1, "to_previous": -1, "opening": 1},
+    "opening": {"skips": 1, "goes_back": 1, "opening": -1, "lacks_earlier": 1},
+    "paragraph join": {"skips": 1, "to_last_paragraph": -1} | _BLOCKS,
+    "paragraph order": {"goes_back": 1, "opening": 1} | _BLOCKS,
     "signpost": {"counts_back": 1, "counts_on": -1, "lacks_earlier": 1, "after_closing": 1},
-    "paragraph topic": _TOPIC | {"shared_words": -1, "closest_paragraph": -1},
-}  # fmt: skip
+    "paragraph topic": _TOPIC | {"page": -1, "shared_words": -1, "closest_paragraph": -1},
+}
 """The columns for each kind of place, and which way each may push its penalty. 0 is either way."""
 _STEPS, _RATE = 400, 0.05
-_DECAY, _SOUND_COST = 3e-4, 0.01
+_DECAY, _SOUND_COST = 2e-3, 0.01
 """The second holds down what sound text pays, which the ranking alone leaves free."""
-_ACROSS, _OTHERS, _ACROSS_SENTENCES = 0.5, 8, 4
+_ACROSS, _OTHERS, _ACROSS_SENTENCES = 0.3, 8, 4
 """A damaged text must also rank below other sound texts of its kind, or scores would not compare.
 
 These are how much that counts, how many others it meets, and the length that it is judged at.
 """
 _MEDIAN, _LOWEST_TENTH = 0.8, 0.55
 """The scores of sound texts at these ranks."""
-_IMPORTANCE = {"paragraphs-shuffled": 2.5, "paragraph-foreign": 2, "sentences-shuffled": 1.5}
+_IMPORTANCE = {"paragraphs-shuffled": 2.5, "paragraph-foreign": 4, "sentences-shuffled": 5}
 """By the last word of a kind of pair. All the pairs of any other kind count 1 together."""
 
 
@@ -105,6 +95,8 @@ class _Penalty(torch.nn.Module):
         self.names, self.signs = [*SIGNS[place]], torch.tensor([*SIGNS[place].values()])
         tables = [np.column_stack([t.places[place][name] for name in self.names]) for t in texts]
         columns = torch.tensor(np.concatenate(tables), dtype=torch.float32)
+        shares = np.concatenate([text.places[place]["share"] for text in texts])
+        self.shares = torch.tensor(shares, dtype=torch.float32)
         self.owners = torch.arange(len(texts)).repeat_interleave(torch.tensor([*map(len, tables)]))
         self.count, self.means, self.spreads = len(texts), columns.mean(0), columns.std(0) + 1e-3
         self.columns = (columns - self.means) / self.spreads
@@ -113,7 +105,7 @@ class _Penalty(torch.nn.Module):
 
     def forward(self) -> torch.Tensor:
         each = self.log_scale.exp() * softplus(self.columns @ self.weights + self.bias)
-        return torch.zeros(self.count).index_add(0, self.owners, each)
+        return torch.zeros(self.count).index_add(0, self.owners, each * self.shares)
 
     @torch.no_grad()
     def keep_signs(self) -> None:
@@ -131,7 +123,7 @@ class _Penalty(torch.nn.Module):
 def fit_weights(
     texts: Sequence[Text], numbers: Sequence[tuple[int, int]], kinds: Sequence[str]
 ) -> tuple[Row, list[float]]:
-    """The weights, and each text's penalty for a sentence."""
+    """The weights, and each text's penalty."""
     places = torch.nn.ModuleDict(penalties := {place: _Penalty(place, texts) for place in SIGNS})
     sizes, (sound, damaged) = torch.tensor([t.sentences for t in texts]), torch.tensor(numbers).T
     counts = Counter(kinds)
@@ -144,9 +136,9 @@ def fit_weights(
     optimiser = torch.optim.Adam(places.parameters(), _RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _STEPS)
     for _ in range(_STEPS):
-        total = torch.stack([penalty() for penalty in penalties.values()]).sum(0) / sizes
+        total = torch.stack([penalty() for penalty in penalties.values()]).sum(0)
         # One fault lowers a long text's score less, and that is no reason to doubt the ranking.
-        margins = (total[damaged] - total[sound]) * sizes[sound]
+        margins = (total[damaged] - total[sound]) * sizes[sound].sqrt()
         across = softplus((total[others] - total[damaged]) * _ACROSS_SENTENCES).mean(0)
         loss = shares @ (softplus(-margins) + _ACROSS * across + _SOUND_COST * total[sound])
         loss = loss + _DECAY * sum(
