@@ -20,7 +20,7 @@ DOCS = list(read_rows(SAMPLE_DATA / "docs/train.jsonl"))
 def test_fitted_regressions_rank_a_page_above_its_damaged_copy(tmp_path):
     model = shutil.copytree(BUNDLED, tmp_path / "model")
     prose = list(held_out_prose(SAMPLE_DATA, FIT, 40_000))
-    ranked = fit_regressions(model, SAMPLE_DATA, HeldOut(DOCS, prose), 16, tmp_path / "cache")
+    ranked = fit_regressions(model, SAMPLE_DATA, HeldOut(DOCS, prose), 36, tmp_path / "cache")
     assert ranked["prose paragraph-foreign"] > 70
     fitted = json.loads((model / REGRESSIONS).read_bytes())
     assert fitted != json.loads((BUNDLED / REGRESSIONS).read_bytes())
