@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from coherlint.document import Block, Comment, Document, Heading, ItemList, Source, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
 from coherlint.document.terms import SMALL
+from coherlint.readers.line import Line
 from coherlint.readers.reader import Reader
 
 _BULLET = re.compile(
@@ -22,14 +22,7 @@ _WIDEST_WRAP = 100
 _WORD = re.compile(r"""["'“‘(]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?"'”’)]*""")
 
 
-class _Line(NamedTuple):
-    text: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
+class _Line(Line):
     @property
     def indent(self) -> int:
         return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs())

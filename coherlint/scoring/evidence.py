@@ -16,7 +16,7 @@ from coherlint.models.vectors import Matrix, SentenceVectors, unit
 Indices = NDArray[np.int64]
 _TERMS_REACH = 8
 """In sentences."""
-PARAGRAPH_REACH = 3
+_PARAGRAPH_REACH = 3
 _UNREAD = Reading(*[0.0] * len(Reading._fields))
 
 
@@ -57,7 +57,7 @@ class Evidence:
         """Cosines with the paragraphs around, a row for each distance. NaN outside the section."""
         start, stop = bounds(self.paragraphs)
         others, rows = self.run_vectors(start, stop), []
-        for shift in filter(None, range(-PARAGRAPH_REACH, PARAGRAPH_REACH + 1)):
+        for shift in filter(None, range(-_PARAGRAPH_REACH, _PARAGRAPH_REACH + 1)):
             other = (at + shift).clip(0, len(start) - 1)
             is_near = (other == at + shift) & (self.starts[start[other]] == self.starts[start[at]])
             rows.append(np.where(is_near, dots(own, others[other]), np.nan))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from coherlint.document.signposts import SignpostFaults, signpost_faults
 from coherlint.models.passages import ITEM
 from coherlint.models.regressions import Table
-from coherlint.scoring.evidence import PARAGRAPH_REACH, Evidence, Indices, bounds, dots
+from coherlint.scoring.evidence import Evidence, Indices, bounds, dots
 from coherlint.scoring.fault_tables import paragraph_table, sentence_table
 
 _REPEAT_REACH = 6
@@ -60,10 +60,9 @@ def _with_shares(tables: dict[str, Table], count: int) -> dict[str, Table]:
 def _join_table(page: Evidence) -> Table:
     """How each paragraph is tied to the one before it."""
     start, stop = bounds(page.paragraphs)
-    own, at = page.run_vectors(start, stop), np.arange(len(start))
-    likeness = page.to_paragraphs(own, at)
+    own = page.run_vectors(start, stop)
     return {
-        "to_last_paragraph": np.nan_to_num(likeness[PARAGRAPH_REACH - 1]),
+        "to_last_paragraph": dots(own, np.roll(own, 1, 0)) * (start > page.starts[start]),
         "is_item": np.array([1.0 * (page.units[n].opens == ITEM) for n in start]),
         "after_block": np.array([1.0 * bool(page.units[n - 1].suffix) for n in start]),
     }

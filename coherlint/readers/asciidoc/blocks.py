@@ -4,13 +4,13 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from coherlint.document import Comment, Document, Heading, ItemList, Source, Span
 from coherlint.document.structure import BlockKind
 from coherlint.readers.asciidoc.anchors import find_anchors
 from coherlint.readers.asciidoc.inline import AsciiDocInline
 from coherlint.readers.builder import Builder
+from coherlint.readers.line import Line
 
 _DELIMITER = re.compile(r"([-.=*_+/])\1{3,}+|--|[|,:!]={3,}+|```(?!`).*")
 _COMMENT = re.compile(r"//(?!/)")
@@ -36,15 +36,6 @@ _NOT_PROSE = frozenset(
 )
 
 
-class _Line(NamedTuple):
-    text: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
 @dataclass
 class _OpenList:
     marker: str
@@ -56,7 +47,7 @@ class _OpenList:
 def read_asciidoc(source: Source, text: str) -> Document:
     document = Document(source, find_anchors=find_anchors, has_bracket_links=False)
     matter = _FRONT_MATTER.match(text)
-    lines = [_Line(found[0].rstrip(), found.start()) for found in re.finditer("(?m)^.*", text)]
+    lines = [Line(found[0].rstrip(), found.start()) for found in re.finditer("(?m)^.*", text)]
     delimiters = defaultdict(list)
     for number, line in enumerate(lines):
         if _DELIMITER.fullmatch(line.text):
@@ -73,7 +64,7 @@ class _Reader:
     """
 
     def __init__(
-        self, builder: Builder, lines: list[_Line], delimiters: dict[str, list[int]], stop: int
+        self, builder: Builder, lines: list[Line], delimiters: dict[str, list[int]], stop: int
     ) -> None:
         self.builder, self.document = builder, builder.document
         self.lines, self.delimiters, self.stop = lines, delimiters, stop
