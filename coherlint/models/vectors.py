@@ -64,13 +64,17 @@ class SentenceVectors:
         cosines = own @ other.T / sizes[:, None] / np.maximum(other_sizes, _TELLING)
         return float(np.average(cosines.max(1), weights=sizes**2))
 
+    def topic_pieces(self, text: str) -> list[int]:
+        """The pieces whose vectors add up to the text's."""
+        return self._pieces(_NO_TOPIC.sub(" ", text[:_LONGEST]))
+
     def _rows(self, texts: Iterable[str]) -> NDArray[np.float32]:
         pieces = frozenset().union(*(self._sentence(text[:_LONGEST]).pieces for text in texts))
         rows: NDArray[np.int8] = self._table[sorted(pieces), :-OPENING_COLUMNS]
         return rows.astype(np.float32)
 
     def _encode(self, text: str) -> _Sentence:
-        pieces = self._pieces(_NO_TOPIC.sub(" ", text))
+        pieces = self.topic_pieces(text)
         vector = self._table[pieces, :-OPENING_COLUMNS].sum(0, np.int32)
         prose = self._pieces(_CODE.sub("", text)) if "`" in text else pieces
         rows, columns = opening_cells(prose)

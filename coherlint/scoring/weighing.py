@@ -31,7 +31,7 @@ class Weighing:
         self._evidence.set_readings(readings)
         self._read = {at for at, reading in enumerate(readings) if reading}
         runs = [range(at, at + 1) for at in sorted(self._read)]
-        odds = iter(self._odds(RunFault.STRAY_SENTENCE, runs))
+        odds = iter(self.odds(RunFault.STRAY_SENTENCE, runs))
 
         def revised(verdict: Verdict) -> Verdict:
             if verdict.reading is None:
@@ -47,7 +47,7 @@ class Weighing:
     def soundness(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
         """The chance that each run is free of the fault. One that was not read is taken to be."""
         read = [run for run in runs if self._read.issuperset(run)]
-        odds = dict(zip(read, self._odds(fault, read), strict=True))
+        odds = dict(zip(read, self.odds(fault, read), strict=True))
         return [sigmoid(-odds.get(run, -math.inf)) for run in runs]
 
     def score(self) -> float:
@@ -55,7 +55,8 @@ class Weighing:
         with self._running():
             return self._weights.score(place_tables(self._evidence))
 
-    def _odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
+    def odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
+        """The log odds of the fault, for runs that have been read."""
         if not runs:
             return []
         table = self._table(fault, runs)

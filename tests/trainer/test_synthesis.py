@@ -134,9 +134,14 @@ def made():
 
     def negatives(method, keep=1.0):
         material = methods.Material(
-            positives, parsed, lambda ts: [-len(t) for t in ts], embed, Random(0)
+            positives,
+            parsed,
+            lambda ts: [-len(t) for t in ts],
+            embed,
+            Random(0),
+            round(keep * len(positives)),
         )
-        found = methods.negatives(method, material, keep)
+        found = methods.negatives(method, material)
         assert found
         changes = [
             [(a, b) for a, b in zip(w.original, w.sentences, strict=True) if a != b] for w in found
@@ -146,9 +151,10 @@ def made():
     return negatives, parsed, dict(runs)
 
 
-def test_m1_changes_one_or_two_sentences_outside_their_subjects(made):
+def test_m1_changes_two_sentences_outside_their_subjects(made):
     negatives, parsed, _ = made
-    assert {len(changes) for _, changes in negatives("M1")} == {1, 2}
+    counts = [len(changes) for _, changes in negatives("M1")]
+    assert max(counts) == 2 and counts.count(2) > 0.8 * len(counts)
     for _, changes in negatives("M1"):
         for before, after in changes:
             first = min(start for _, start, _ in parsed[before].phrases)

@@ -18,6 +18,7 @@ from coherlint.models.folder import BUNDLED, ModelFolder
 from coherlint_trainer.cli import main
 from coherlint_trainer.evaluation.models import open_model
 from coherlint_trainer.files import read_rows, write_rows
+from coherlint_trainer.paper.classifier import Classifier
 from coherlint_trainer.paper.plan import informed_windows
 from coherlint_trainer.paper.training import Tuning, fine_tune
 from coherlint_trainer.passage.epochs import fresh_epochs
@@ -89,7 +90,29 @@ def test_the_paper_run_reports_every_table(runs):
     assert done["synthesise"].keys() == {"M1", "M2", "M3", "M4", "M5", "M6", "permutation"}
     assert done["parse"]["PP"] == {"precision": 100, "recall": 100}
     assert done["report"]["seed-1"]["storycloze"]["pairs"] == 3
-    assert len(done["ablate"]) == 5
+    assert len(done["ablate"]) == 6
+    informed, control = (row["storycloze"] for row in (done["report"]["seed-0"], done["control"]))
+    lead = done["control"]["informed_lead"]["storycloze"]["value"]
+    assert lead == pytest.approx(informed["value"] - control["value"], abs=0.1)
+    assert done["control"]["test"]["by_method"].keys() == {"coherent", "permutation"}
+
+
+def test_the_errors_shown_are_the_misjudged_test_windows(runs, project):
+    out = runs("smoke")
+    shown = project.run("samples", "--out", out, "--errors", "--count", "999", command=main).out
+    test = [window for window in informed_windows(out) if window.split == "test"]
+    accuracy = results(out)["report"]["seed-0"]["test"]["accuracy"]["value"]
+    headings = [line for line in shown.splitlines() if line and not line.startswith(" ")]
+    assert len(headings) == round(len(test) * (1 - accuracy / 100)) > 0
+
+
+def test_frozen_layers_keep_their_weights(runs, tmp_path):
+    base = runs("smoke") / "seed-0" / "weights"
+    plan = Tuning(str(base), epochs=1, batch_size=2, learning_rate=0.01, frozen_layers=1)
+    list(fine_tune([(text, at % 2 == 0) for at, text in enumerate(STORY * 2)], plan, 0, tmp_path))
+    before, after = (Classifier(path).state_dict() for path in (base, tmp_path / "weights"))
+    changed = {name for name in before if not before[name].equal(after[name])}
+    assert changed and not any("layer.0." in name or "embeddings" in name for name in changed)
 
 
 def test_an_int8_recipe_measures_a_copy_that_follows_the_weights(runs, project):

@@ -43,7 +43,8 @@ _STAGES = {
     "judge": "Weigh the judge's probes against the tagger, on held-out docs (tagger).",
     "calibrate": "Fit the regressions and set the thresholds, on held-out text.",
     "report": "Measure the paper's tables (paper, ssn).",
-    "ablate": "Train and measure the ablation and the control (paper).",
+    "control": "Train on permutations alone, and compare with the informed model (paper).",
+    "ablate": "Train and measure the ablation (paper).",
 }
 
 
@@ -94,21 +95,27 @@ for _name, _summary in _STAGES.items():
 @cli.command()
 @click.argument("docs", type=_FOLDER)
 @_OUT
-@click.option("--weights", type=_FOLDER, help="Weights to start from. [default: trainer/weights]")
+@click.option("--weights", type=_FOLDER, help="Also tune the network, from these weights.")
 @_SET
 def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...]) -> None:
-    """Tune and calibrate the bundled model on a folder of your own docs."""
-    from coherlint_trainer.passage.adapt import SHIPPED_WEIGHTS, write_own_docs
+    """Fit the bundled model to a folder of your own docs.
 
-    places = (weights,) if weights else (SHIPPED_WEIGHTS, Path("trainer/weights"))
-    base = next((place for place in places if (place / "config.json").is_file()), None)
-    if base is None:
-        raise TrainerError(
-            "found no trainable weights: give --weights a checkout's trainer/weights"
-        )
-    import_module("coherlint_trainer.passage.training")  # a missing library shows before any work
+    It needs PyTorch only with --weights or --set, which tune the passage network as well.
+    """
+    from coherlint_trainer.adapting.model import adapt_vectors, copy_bundled
+    from coherlint_trainer.adapting.pages import trainable_weights, write_own_docs
+
+    base = trainable_weights(weights) if weights or changes else None
+    if base:
+        import_module("coherlint_trainer.passage.training")  # a missing library shows at once
+    elif (out / "run.json").exists():
+        raise TrainerError(f"{out} holds a trained model: give --weights, or choose another --out")
     write_own_docs(docs, out / "data")
-    run_stages(read_recipe("adapt", changes) | {"base": str(base.resolve())}, out, out / "data")
+    if base:
+        run_stages(read_recipe("adapt", changes) | {"base": str(base)}, out, out / "data")
+    else:
+        copy_bundled(out / "model")
+    print(json.dumps({"vectors": adapt_vectors(out / "model", out / "data", out / "cache")}))
     say(f"Use it with: coherlint --model {out / 'model'}")
 
 
@@ -116,11 +123,12 @@ def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...])
 @_OUT
 @click.option("--count", default=5, type=click.IntRange(1), help="Samples of each method.")
 @click.option("--seed", default=0)
-def samples(out: Path, count: int, seed: int) -> None:
+@click.option("--errors", is_flag=True, help="Show the test windows that `report` found misjudged.")
+def samples(out: Path, count: int, seed: int, errors: bool) -> None:
     """Show negatives from a run of the paper's methods, with each change marked."""
     from coherlint_trainer.paper.samples import show_samples
 
-    Console().show(show_samples(out, count, seed))
+    Console().show(show_samples(out, count, seed, errors))
 
 
 @cli.command()
@@ -155,7 +163,10 @@ def evaluate(model: str, only: tuple[str, ...], **given: Path | None) -> None:
 @click.option("--pages", type=click.Path(exists=True, path_type=Path), help="Or use these pages.")
 @click.option("--prose", is_flag=True, help="With --data, use its held-out plain prose instead.")
 @click.option("--count", default=200, type=click.IntRange(1), help="Faults of each family.")
-def catches(model: str, data: Path | None, pages: Path | None, prose: bool, count: int) -> None:
+@click.option("--quick", is_flag=True, help="Leave out high sensitivity, which takes the longest.")
+def catches(
+    model: str, data: Path | None, pages: Path | None, prose: bool, count: int, quick: bool
+) -> None:
     """Count the faults that MODEL catches, against its noise.
 
     MODEL is a model folder, or `bundled`. PAGES is a folder of docs, or a file like docs/train.
@@ -167,7 +178,7 @@ def catches(model: str, data: Path | None, pages: Path | None, prose: bool, coun
     results = (
         measure_prose(model, data, count)
         if prose and data
-        else measure_catches(model, data, pages, count)
+        else measure_catches(model, data, pages, count, quick)
     )
     Console().show([json.dumps(results)])
 

@@ -22,6 +22,10 @@ def processes() -> tuple[int, int]:
     return _state().process_index, _state().num_processes
 
 
+def wait_for_all() -> None:
+    _state().wait_for_everyone()
+
+
 def batches_at_once() -> int:
     """Over all processes. One batch a core beats all cores on one batch."""
     threads = 1 if torch.cuda.is_available() else min(torch.get_num_threads(), _MOST_THREADS)

@@ -18,8 +18,13 @@ from coherlint_trainer.recipe import RECIPES, build
 R = TypeVar("R")
 T = TypeVar("T")
 _PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
-_CHANGED_KEYS = ("synthesis", "calibration", "tagger", "keeps_judge")
-_TRAINING_STAGES = ("train", "ablate")
+_CHANGED_KEYS = {
+    "passage": ("synthesis", "calibration", "tagger", "keeps_judge"),
+    "paper-cpu": ("positives", "acceptability", "training", "ablation", "insted_pairs"),
+    "ssn": ("variants",),
+}
+"""By a recipe's kind or name."""
+_TRAINING_STAGES = ("train", "control", "ablate")
 _TRAINING_KEYS = (
     "kind",
     "base",
@@ -29,6 +34,7 @@ _TRAINING_KEYS = (
     "positives",
     "training",
     "ablation",
+    "teacher",
 )
 _LENGTH_KEYS = (
     "minutes",
@@ -146,11 +152,12 @@ def _check_checkpoints(out: Path, earlier: Row, table: Row) -> None:
 
 
 def _as_stored(table: Row, stored: Row) -> Row:
-    """The built-in passage recipes have changed since format 1. Such a run keeps its own plan."""
-    if table.get("kind") != "passage":
-        return table
-    kept = {key: value for key, value in table.items() if key not in _CHANGED_KEYS}
-    return kept | {key: stored[key] for key in _CHANGED_KEYS if key in stored}
+    """The built-in recipes have changed since format 1. Such a run keeps its own plan."""
+    changed = _CHANGED_KEYS.get(str(table.get("kind"))) or _CHANGED_KEYS.get(
+        str(table.get("name")), ()
+    )
+    kept = {key: value for key, value in table.items() if key not in changed}
+    return kept | {key: stored[key] for key in changed if key in stored}
 
 
 def _state(path: Path) -> Row | None:

@@ -31,24 +31,34 @@ Trial = Callable[[Limits, bool], bool]
 """Tells whether a fault is caught, at some thresholds and with or without the screens."""
 
 
-def catches(model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: int) -> Row:
-    """At the model's own thresholds, and along `CURVE` with its screens."""
+def catches(
+    model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: int, quick: bool = False
+) -> Row:
+    """At the model's own thresholds, and along `CURVE` with its screens.
+
+    If `quick`, it leaves out the sensitivity at which the network reads every passage.
+    """
     folder, planter = ModelFolder.open(model), Planter(rows)
     pages = [(readable_name(row["id"]), row["markdown"]) for row in rows]
-    whole, words = calibration.gather(model, tracked(pages, "linting"), default_folder())
-    suspected, _ = calibration.gather(model, pages, default_folder(), screened=True)
+    suspected, words = calibration.gather(model, tracked(pages, "linting"), default_folder(), True)
+    whole, _ = calibration.gather(
+        model, tracked([] if quick else pages, "reading"), default_folder()
+    )
+    modes = (True,) if quick else (False, True)
     reviewed = calibration.reviewed_noise(pages)
     trials: dict[str, list[Trial]] = {}
     with closing(Scorer(folder, ScoreCache(default_folder()), None)) as scorer:
         for family in tracked(MEASURED if words else (), "planting faults"):
-            trials[family] = [_planted(p, scorer) for p in islice(planter.plants(family), count)]
+            trials[family] = [
+                _planted(p, scorer, modes) for p in islice(planter.plants(family), count)
+            ]
         if not any(trials.values()):
             raise TrainerError(
                 "the pages have no paragraph of two whole sentences to plant a fault in"
             )
         planted = {family: len(some) for family, some in trials.items()}
         for slip in tracked(slips, "reading real slips"):
-            trials.setdefault(slip.kind, []).append(_real(slip, scorer))
+            trials.setdefault(slip.kind, []).append(_real(slip, scorer, modes))
 
     def at(limits: Limits, screened: bool) -> Row:
         by_page, noise = suspected if screened else whole, defaultdict[str, float](float)
@@ -78,22 +88,26 @@ def catches(model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: 
         "planted": planted,
         "real_slips": len(slips),
         "sensitivities": {
-            level: at(limits, level in SCREENED) for level, limits in folder.thresholds.items()
+            level: at(limits, level in SCREENED)
+            for level, limits in folder.thresholds.items()
+            if (level in SCREENED) in modes
         },
         "curve": [at(limits_for(rate), True) for rate in CURVE],
     }
 
 
-def _planted(plant: Plant, scorer: Scorer) -> Trial:
-    spans = _findings(plant.page, scorer)
+def _planted(plant: Plant, scorer: Scorer, modes: Sequence[bool]) -> Trial:
+    spans = _findings(plant.page, scorer, modes)
     return lambda limits, screened: any(map(plant.is_hit, spans(limits, screened)))
 
 
-def _real(slip: RealSlip, scorer: Scorer) -> Trial:
-    before, after = (_findings(read(text), scorer) for text in (slip.before, slip.after))
+def _real(slip: RealSlip, scorer: Scorer, modes: Sequence[bool]) -> Trial:
+    before, after = (_findings(read(text), scorer, modes) for text in (slip.before, slip.after))
     return lambda *settings: slip.is_caught(before(*settings), after(*settings))
 
 
-def _findings(page: Document, scorer: Scorer) -> Callable[[Limits, bool], list[Span]]:
-    found = {s: analyse(page, "page.md", scorer, {}, screened=s).candidates for s in (False, True)}
+def _findings(
+    page: Document, scorer: Scorer, modes: Sequence[bool]
+) -> Callable[[Limits, bool], list[Span]]:
+    found = {s: analyse(page, "page.md", scorer, {}, screened=s).candidates for s in modes}
     return lambda limits, screened: [c.span for c in select_findings(found[screened], limits)]

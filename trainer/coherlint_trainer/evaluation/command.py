@@ -43,11 +43,13 @@ def evaluate_all(
         from coherlint_trainer.paper.plan import informed_windows
 
         test = [window for window in informed_windows(windows) if window.split == "test"]
-        results["windows"] = suite.window_metrics(model, test)
+        results["windows"] = suite.window_metrics(test, suite.misjudged(model, test))
     return {"model": results, "length-only": baseline}
 
 
-def measure_catches(name: str, data: Path | None, pages: Path | None, count: int) -> Row:
+def measure_catches(
+    name: str, data: Path | None, pages: Path | None, count: int, quick: bool
+) -> Row:
     if data and not pages:
         rows = list(calibration_rows(data, Calibration()))
     elif data or not pages:
@@ -57,7 +59,7 @@ def measure_catches(name: str, data: Path | None, pages: Path | None, count: int
     else:
         rows = list(read_rows(pages, id=str, project=str, markdown=str))
     slips = [*slips_of(data, {row["project"] for row in rows})] if data else []
-    return catches(model_path(name), rows, slips, count)
+    return catches(model_path(name), rows, slips, count, quick)
 
 
 def measure_prose(name: str, data: Path, count: int) -> Row:

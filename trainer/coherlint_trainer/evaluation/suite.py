@@ -16,11 +16,11 @@ from coherlint.readers import read
 from coherlint_trainer.data import find_data, stable_order
 from coherlint_trainer.evaluation.licensed import Contest, Rated, document, read_gcdc
 from coherlint_trainer.evaluation.models import Model
-from coherlint_trainer.figures import classification, grouped_percent, wins
+from coherlint_trainer.figures import classification, grouped_percent, percent, wins
 from coherlint_trainer.files import Row, TrainerError, read_rows
+from coherlint_trainer.paper.windows import Window
 from coherlint_trainer.pipeline import tracked
 
-PAIRWISE_SETS = ("storycloze", "insted-wiki", "summeval")
 _PERMUTATIONS = 20
 _RESAMPLES = 200
 _ESSAYS = 300
@@ -58,8 +58,10 @@ def contest_accuracy(model: Model, contests: Sequence[Contest]) -> Row:
     return grouped_percent(groups) | {"pairs": sum(map(len, groups))}
 
 
-def pairwise(model: Model, path: Path) -> Row:
-    return contest_accuracy(model, [(r["pos"], [r["neg"]]) for r in _rows(path, "pos", "neg")])
+def pairwise(model: Model, path: Path, most: int = 0) -> Row:
+    rows = _rows(path, "pos", "neg")
+    chosen = Random(0).sample(rows, most) if 0 < most < len(rows) else rows
+    return contest_accuracy(model, [(row["pos"], [row["neg"]]) for row in chosen])
 
 
 def summeval(model: Model, path: Path) -> Row:
@@ -122,22 +124,31 @@ SETS: dict[str, Callable[[Model, Path], Row]] = {
 }
 
 
-def evaluate(model: Model, data: Path, names: Iterable[str]) -> Row:
+def evaluate(model: Model, data: Path, names: Iterable[str], insted_pairs: int = 0) -> Row:
     """Measure on each set that the data folder has. A set that it lacks gets null."""
     paths = {name: find_data(data, f"eval/{name}") for name in names}
+    sets = SETS | {"insted-wiki": partial(pairwise, most=insted_pairs)}
     return {
-        name: path and SETS[name](model, path) for name, path in tracked(paths.items(), "measuring")
+        name: path and sets[name](model, path) for name, path in tracked(paths.items(), "measuring")
     }
 
 
-def window_metrics(model: Model, windows: Sequence[Any]) -> Row:
-    """Table 3, with coherent windows as the positive class."""
+def misjudged(model: Model, windows: Sequence[Window]) -> list[bool]:
     scores = _overall(model, [window.sentences for window in windows])
-    return (
-        classification([not w.method for w in windows], [s > 0.5 for s in scores])
-        if windows
-        else {}
-    )
+    return [(s > 0.5) == bool(w.method) for s, w in zip(scores, windows, strict=True)]
+
+
+def window_metrics(windows: Sequence[Window], wrong: Sequence[bool]) -> Row:
+    """Table 3, with coherent windows as the positive class, and the accuracy on each method."""
+    if not windows:
+        return {}
+    truths, by_method = [not window.method for window in windows], defaultdict(list)
+    for window, is_wrong in zip(windows, wrong, strict=True):
+        by_method[window.method or "coherent"].append(not is_wrong)
+    guesses = [truth != is_wrong for truth, is_wrong in zip(truths, wrong, strict=True)]
+    return classification(truths, guesses) | {
+        "by_method": {method: percent(right) for method, right in sorted(by_method.items())}
+    }
 
 
 def gcdc(model: Model, folder: Path) -> Row:

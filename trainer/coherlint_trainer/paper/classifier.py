@@ -1,6 +1,7 @@
 """Section 4.1: an encoder, dropout, and a linear layer on the [CLS] token."""
 
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -27,13 +28,13 @@ def _first_token_only(_: object, __: object, outputs: tuple[Any, ...]) -> tuple[
 class Classifier(torch.nn.Module):
     """Built on the token classifier, the one head that is a bare linear layer for every encoder."""
 
-    def __init__(self, base: str | Path) -> None:
+    def __init__(self, base: str | Path, dropout: float = DROPOUT) -> None:
         super().__init__()
         with loading(base):
             config = AutoConfig.from_pretrained(base, num_labels=1)
             for name in config.to_dict():
                 if "dropout" in name:
-                    setattr(config, name, DROPOUT)
+                    setattr(config, name, dropout)
             self.network = AutoModelForTokenClassification.from_pretrained(
                 base, config=config, attn_implementation="eager"
             )
@@ -48,6 +49,13 @@ class Classifier(torch.nn.Module):
     def forward(self, input_ids: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
         logits: torch.Tensor = self.network(input_ids=input_ids, attention_mask=mask).logits
         return logits[:, -1 if self.cls_is_last else 0, 0].float()
+
+    def freeze_below(self, layers: int) -> None:
+        """Leave the embeddings and the lowest layers as they are, which spares their gradients."""
+        for name, weight in self.network.base_model.named_parameters():
+            number = re.search(r"\blayers?\.(\d+)\.", name)
+            if int(number[1]) < layers if number else "embedding" in name:
+                weight.requires_grad_(False)
 
     def batch(self, texts: Sequence[str]) -> tuple[torch.Tensor, torch.Tensor]:
         """Ids and their mask, padded on the side away from [CLS]."""

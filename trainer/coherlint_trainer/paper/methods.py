@@ -18,7 +18,7 @@ from coherlint_trainer.paper.windows import Acceptability, Window
 SALIENT = frozenset("NN NNS NNP NNPS VB VBD VBG VBN PRP JJ JJR JJS".split())
 SALIENT_WITH_PRONOUNS = SALIENT | {"PRP$", "WP", "WP$", "WRB"}
 SALIENT_SHARE = 0.3
-M1_CANDIDATES = 5
+M1_SENTENCES, M1_CANDIDATES = 2, 5
 M3_CANDIDATES, M3_LEAST_COSINE = 12, 0.2
 M4_SHARE, M4_OVERLAP = 0.1, (0.3, 0.6)
 """A window meets this share of as many sentences as its source has windows."""
@@ -36,6 +36,8 @@ class Material:
     embed: Callable[[Sequence[str]], NDArray[np.float32]]
     """Gives unit vectors."""
     rng: Random
+    wanted: int
+    """How many negatives are kept."""
 
     def sentences(self) -> Iterator[Parsed]:
         return (self.parsed[text] for window in self.windows for text in window.sentences)
@@ -52,16 +54,23 @@ def _with(window: Window, changes: Mapping[int, str]) -> list[str]:
 
 
 def m1_subtree_substitution(material: Material) -> Ranked:
+    """Change one or two phrases in each of two sentences, as the authors' released data does.
+
+    The windows are drawn at random: the most acceptable ones would mostly still be coherent.
+    """
     rng, bank = material.rng, defaultdict(list)
     for sentence in material.sentences():
         for label, start, end in sentence.phrases:
             bank[label].append(sentence.inner_text(start, end))
 
+    def with_phrases(window: Window) -> list[int]:
+        return [at for at, text in enumerate(window.sentences) if material.parsed[text].phrases]
+
+    eligible = [window for window in material.windows if len(with_phrases(window)) >= M1_SENTENCES]
     plans = []
-    for window in material.windows:
+    for window in rng.sample(eligible, min(len(eligible), material.wanted)):
         sentences = [material.parsed[text] for text in window.sentences]
-        eligible = [at for at, sentence in enumerate(sentences) if sentence.phrases]
-        for at in rng.sample(eligible, min(len(eligible), rng.randint(1, 2))):
+        for at in rng.sample(with_phrases(window), M1_SENTENCES):
             first, *others = rng.sample(sentences[at].phrases, len(sentences[at].phrases))
             apart = [p for p in others if p[2] <= first[1] or p[1] >= first[2]]
             chosen = [first, *apart[: rng.randint(0, 1)]]
@@ -73,13 +82,12 @@ def m1_subtree_substitution(material: Material) -> Ranked:
                 plans.append((window, at, candidates))
 
     scores = iter(material.acceptability([text for *_, texts in plans for text in texts]))
-    best: dict[int, dict[int, tuple[float, str]]] = defaultdict(dict)
+    best: dict[int, dict[int, str]] = defaultdict(dict)
     for window, at, texts in plans:
-        best[id(window)][at] = max([(next(scores), text) for text in texts])
+        best[id(window)][at] = max([(next(scores), text) for text in texts])[1]
     for window in material.windows:
         if changes := best.get(id(window)):
-            rank = min(score for score, _ in changes.values())
-            yield rank, window, _with(window, {at: text for at, (_, text) in changes.items()})
+            yield rng.random(), window, _with(window, changes)
 
 
 def _change_salient_words(
@@ -199,11 +207,11 @@ METHODS: dict[str, Callable[[Material], Ranked]] = {
 }
 
 
-def negatives(method: str, material: Material, keep: float) -> list[Window]:
-    """The best-ranked negatives, at most `keep` for each positive."""
+def negatives(method: str, material: Material) -> list[Window]:
+    """The best-ranked negatives, as many as are wanted."""
     made = [row for row in METHODS[method](material) if row[2] != row[1].sentences]
     made.sort(key=lambda row: -row[0])
     return [
         window._replace(sentences=sentences, method=method, original=window.sentences)
-        for _, window, sentences in made[: round(keep * len(material.windows))]
+        for _, window, sentences in made[: material.wanted]
     ]

@@ -10,9 +10,8 @@ from coherlint_trainer.files import TrainerError, read_stage, write_stage
 from coherlint_trainer.paper.acceptability import Judge
 from coherlint_trainer.paper.methods import METHODS
 from coherlint_trainer.paper.training import Tuning
-from coherlint_trainer.paper.windows import Window
+from coherlint_trainer.paper.windows import NEGATIVES, POSITIVES, Window
 
-POSITIVES, PARSES, NEGATIVES = "positives.jsonl.gz", "parses.jsonl.gz", "negatives.jsonl.gz"
 CONTROL = "permutation"
 INFORMED = frozenset(METHODS) - {CONTROL}
 
@@ -48,6 +47,8 @@ class Recipe:
     calibration: Calibration
     int8: bool = False
     """Judge, embed and measure with int8 copies of the networks, which suits a CPU."""
+    insted_pairs: int = 0
+    """When set, `report`, `control` and `ablate` measure a sample of INSteD's long documents."""
 
     def __post_init__(self) -> None:
         if not self.seeds:

@@ -16,15 +16,9 @@ from coherlint_trainer.files import Row, TrainerError, read_rows, read_stage, wr
 from coherlint_trainer.paper import methods, syntax, windows
 from coherlint_trainer.paper.acceptability import load_judge
 from coherlint_trainer.paper.embedding import load_embedder
-from coherlint_trainer.paper.plan import (
-    NEGATIVES,
-    PARSES,
-    POSITIVES,
-    Recipe,
-    load_windows,
-    save_windows,
-)
+from coherlint_trainer.paper.plan import Recipe, load_windows, save_windows
 from coherlint_trainer.paper.training import fine_tune
+from coherlint_trainer.paper.windows import NEGATIVES, PARSES, POSITIVES
 from coherlint_trainer.pipeline import Run, follow, say, tracked
 from coherlint_trainer.tiny import resolve_base
 
@@ -113,9 +107,8 @@ def synthesise(run: Run[Recipe]) -> Row:
             for split in sorted(set(windows.SPLITS)):
                 own = [window for window in positives if window.split == split]
                 rng = Random(f"{recipe.seeds[0]} {method} {split}")
-                made += methods.negatives(
-                    method, methods.Material(own, parsed, judge, embed, rng), keep
-                )
+                material = methods.Material(own, parsed, judge, embed, rng, round(keep * len(own)))
+                made += methods.negatives(method, material)
             save_windows(path, made)
             say(f"{method}: {len(made):,} negatives in {time.monotonic() - began:.0f} s")
         negatives += load_windows(path)

@@ -10,18 +10,21 @@ from click import style
 
 from coherlint.reports.text import inert
 from coherlint_trainer.files import read_stage
+from coherlint_trainer.paper.windows import ERRORS, NEGATIVES
 
 
-def show_samples(out: Path, count: int, seed: int) -> Iterator[str]:
+def show_samples(out: Path, count: int, seed: int, errors: bool) -> Iterator[str]:
     by_method = defaultdict(list)
-    for row in read_stage(out / "negatives.jsonl.gz", "synthesise"):
-        by_method[row["method"]].append(row)
+    reported = min(out.glob(f"seed-*/{ERRORS}"), default=out / "seed-0" / ERRORS)
+    path, stage = (reported, "report") if errors else (out / NEGATIVES, "synthesise")
+    for row in read_stage(path, stage):
+        by_method[row["method"] or "coherent"].append(row)
     for method, rows in by_method.items():
         for row in Random(seed).sample(rows, min(count, len(rows))):
             yield style(f"{method} ({inert(row['source'])})", bold=True)
             yield from (
                 f"  {_marked(*pair)}"
-                for pair in zip(row["original"], row["sentences"], strict=True)
+                for pair in zip(row["original"] or row["sentences"], row["sentences"], strict=True)
             )
             yield ""
 

@@ -1,8 +1,10 @@
 """The stages of a `paper` recipe, and its ablation."""
 
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Container, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -10,24 +12,28 @@ from typing import Any
 from coherlint_trainer import onnx_export
 from coherlint_trainer.calibration import calibrate
 from coherlint_trainer.evaluation.models import Model, open_model
-from coherlint_trainer.evaluation.suite import PAIRWISE_SETS, evaluate, window_metrics
+from coherlint_trainer.evaluation.suite import evaluate, misjudged, window_metrics
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.hardware import processes
 from coherlint_trainer.paper import int8, preparation
 from coherlint_trainer.paper.classifier import Classifier, window_text
-from coherlint_trainer.paper.plan import CONTROL, INFORMED, Recipe, informed_windows
+from coherlint_trainer.paper.plan import CONTROL, INFORMED, Recipe, informed_windows, save_windows
 from coherlint_trainer.paper.training import Tuning, fine_tune
-from coherlint_trainer.paper.windows import Window
+from coherlint_trainer.paper.windows import ERRORS, SPLITS, Window
 from coherlint_trainer.pipeline import Run, follow
 from coherlint_trainer.tiny import resolve_base
 
+PAIRWISE_SETS = ("storycloze", "insted-wiki", "summeval")
+RANDOM_SPLIT = "all-split-by-window"
 ABLATIONS = {
     "all": INFORMED,
+    RANDOM_SPLIT: INFORMED,
     "without-M1-M2": INFORMED - {"M1", "M2"},
     "without-M3-M4": INFORMED - {"M3", "M4"},
     "without-M5-M6": INFORMED - {"M5", "M6"},
     "permutations-only": {CONTROL},
 }
+_RESULT = "result.json"
 
 
 def _of(split: str, windows: Sequence[Window]) -> list[Window]:
@@ -68,8 +74,8 @@ def train(run: Run[Recipe]) -> Row:
     for seed in run.recipe.seeds:
         _fit(run, windows, run.recipe.training, seed, run.out / f"seed-{seed}")
         if processes()[0] == 0:
-            model = _model(run, _weights(run, seed), windows)
-            results[f"seed-{seed}"] = window_metrics(model, _of("dev", windows))
+            model, dev = _model(run, _weights(run, seed), windows), _of("dev", windows)
+            results[f"seed-{seed}"] = window_metrics(dev, misjudged(model, dev))
     return results | {"processes": processes()[1]}
 
 
@@ -79,10 +85,14 @@ def export(run: Run[Recipe]) -> Row:
 
 
 def _measure(run: Run[Recipe], weights: Path, windows: Sequence[Window]) -> Row:
-    model = _model(run, weights, windows)
-    return {"test": window_metrics(model, _of("test", windows))} | evaluate(
-        model, run.data, PAIRWISE_SETS
-    )
+    """Leaves the figures and the misjudged test windows beside the weights."""
+    model, test = _model(run, weights, windows), _of("test", windows)
+    wrong = misjudged(model, test)
+    save_windows(weights.with_name(ERRORS), compress(test, wrong))
+    result = {"windows": len(windows), "test": window_metrics(test, wrong)}
+    result |= evaluate(model, run.data, PAIRWISE_SETS, run.recipe.insted_pairs)
+    write_json(weights.with_name(_RESULT), result)
+    return result
 
 
 def report(run: Run[Recipe]) -> Row:
@@ -91,22 +101,55 @@ def report(run: Run[Recipe]) -> Row:
     return {f"seed-{s}": _measure(run, _weights(run, s), windows) for s in run.recipe.seeds}
 
 
+def _drawn(run: Run[Recipe], methods: Container[str], *counts: int) -> list[Window]:
+    """So many positives, and so many negatives of these methods."""
+    pool, rng, chosen = informed_windows(run.out, methods), Random(run.recipe.seeds[0]), []
+    for negative, count in zip((False, True), counts, strict=True):
+        side = [window for window in pool if bool(window.method) == negative]
+        chosen += rng.sample(side, min(count, len(side)))
+    return chosen
+
+
+def _trial(run: Run[Recipe], windows: Sequence[Window], plan: Tuning, out: Path) -> Row:
+    """Train and measure in `out`, unless that is done."""
+    if not (out / _RESULT).exists():
+        _fit(run, windows, plan, run.recipe.seeds[0], out)
+        _measure(run, out / "weights", windows)
+    result: Row = json.loads((out / _RESULT).read_bytes())
+    return result
+
+
+def control(run: Run[Recipe]) -> Row:
+    """The same training on as many permutations, and how far the first seed's model leads it."""
+    windows = informed_windows(run.out)
+    negatives = sum(bool(window.method) for window in windows)
+    permuted = _drawn(run, {CONTROL}, len(windows) - negatives, negatives)
+    baseline = _trial(run, permuted, run.recipe.training, run.out / "control")
+    weights = _weights(run, run.recipe.seeds[0])
+    informed = _trial(run, windows, run.recipe.training, weights.parent)
+    return baseline | {
+        "informed_lead": {
+            name: _lead(*(row[name].get("untied", row[name]) for row in (informed, baseline)))
+            for name in PAIRWISE_SETS
+            if baseline[name]
+        }
+    }
+
+
+def _lead(first: Row, second: Row) -> Row:
+    """The margin treats the two as independent, though they share their pairs, so it is wide."""
+    margin = math.hypot(first["margin"], second["margin"])
+    return {"value": round(first["value"] - second["value"], 1), "margin": round(margin, 1)}
+
+
 def ablate(run: Run[Recipe]) -> Row:
-    """Table 7, and the control. Each row has the same positives and as many negatives."""
-    plan, seed, table = run.recipe.ablation, run.recipe.seeds[0], {}
+    """Table 7, and two rows more. Each has the same positives and as many negatives."""
+    plan, rng, table = run.recipe.ablation, Random(run.recipe.seeds[0]), {}
     for name, methods in ABLATIONS.items():
-        out = run.out / "ablation" / name
-        if not (out / "result.json").exists():
-            pool, rng, chosen = informed_windows(run.out, methods), Random(seed), []
-            for negative, count in ((False, plan.positives), (True, plan.negatives)):
-                side = [window for window in pool if bool(window.method) == negative]
-                chosen += rng.sample(side, min(count, len(side)))
-            _fit(run, chosen, plan.training, seed, out)
-            write_json(
-                out / "result.json",
-                {"windows": len(chosen)} | _measure(run, out / "weights", chosen),
-            )
-        table[name] = json.loads((out / "result.json").read_bytes())
+        windows = _drawn(run, methods, plan.positives, plan.negatives)
+        if name == RANDOM_SPLIT:
+            windows = [window._replace(split=rng.choice(SPLITS)) for window in windows]
+        table[name] = _trial(run, windows, plan.training, run.out / "ablation" / name)
     return table
 
 
@@ -120,4 +163,5 @@ STAGES: dict[str, Any] = {
     "calibrate": calibrate,
     "report": report,
     "ablate": ablate,
+    "control": control,
 }

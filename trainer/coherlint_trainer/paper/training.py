@@ -14,14 +14,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from coherlint.models.encoding import Encoder
 from coherlint_trainer.files import Row, TrainerError
 from coherlint_trainer.hardware import best_device, mixed_precision, processes
-from coherlint_trainer.paper.classifier import Classifier
+from coherlint_trainer.paper.classifier import DROPOUT, Classifier
 from coherlint_trainer.training.loop import Task, fit
 from coherlint_trainer.training.schedule import Progress, Steps
 
 Example = tuple[str, bool]
 _BATCHES_SORTED_TOGETHER = 50
 _WARM_UP = 0.05
-_VALIDATIONS, _VALIDATION_TEXTS = 10, 1000
+_MOST_DROPOUT = 0.9
+_VALIDATIONS, _EXAMPLES_A_VALIDATION_TEXT, _FEWEST_VALIDATION_TEXTS = 10, 100, 100
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,15 @@ class Tuning:
     checkpoint_steps: int = 200
     freeze_words: bool = False
     """Leave the word embeddings as they are. They are half of a small encoder's weights."""
+    frozen_layers: int = 0
+    """How many of the lowest layers stay as they are, and the embeddings with them."""
+    dropout: float = DROPOUT
 
     def __post_init__(self) -> None:
         if not (self.epochs and self.batch_size and self.checkpoint_steps):
             raise TrainerError("recipe: epochs, batch_size and checkpoint_steps must be above 0")
+        if self.dropout > _MOST_DROPOUT:
+            raise TrainerError(f"recipe: dropout must be at most {_MOST_DROPOUT}")
 
 
 def _batches(
@@ -79,8 +85,10 @@ def fine_tune(
         raise TrainerError("there is nothing to train on")
     torch.manual_seed(seed)
     device, (rank, count) = best_device(), processes()
-    classifier = Classifier(plan.base).to(device)
+    classifier = Classifier(plan.base, plan.dropout).to(device)
     classifier.network.get_input_embeddings().requires_grad_(not plan.freeze_words)
+    if plan.frozen_layers:
+        classifier.freeze_below(plan.frozen_layers)
     optimiser = torch.optim.AdamW(classifier.parameters(), plan.learning_rate, fused=True)
     total = plan.epochs * math.ceil(len(examples) / plan.batch_size)
     numbered = enumerate(_batches(examples, classifier.encoder, plan, seed))
@@ -97,7 +105,8 @@ def fine_tune(
         return binary_cross_entropy_with_logits(logits, labels, reduction="sum")
 
     def validate() -> Row:
-        texts, labels = zip(*Random(0).sample(dev, min(len(dev), _VALIDATION_TEXTS)), strict=True)
+        size = max(_FEWEST_VALIDATION_TEXTS, len(examples) // _EXAMPLES_A_VALIDATION_TEXT)
+        texts, labels = zip(*Random(0).sample(dev, min(len(dev), size)), strict=True)
         right = ((x > 0) == y for x, y in zip(classifier.logits(texts), labels, strict=True))
         return {"accuracy": round(100 * fmean(right), 1)}
 

@@ -20,6 +20,8 @@ from coherlint_trainer.data import (
 )
 from coherlint_trainer.files import read_rows
 
+POSITIVES, PARSES, NEGATIVES = "positives.jsonl.gz", "parses.jsonl.gz", "negatives.jsonl.gz"
+ERRORS = "errors.jsonl.gz"
 SPLITS = ("train",) * 7 + ("test",) * 2 + ("dev",)
 Acceptability = Callable[[Sequence[str]], list[float]]
 _DEBRIS = re.compile(r"</?[a-zA-Z][^<>`]*>(?![^`]*`)|\b(?:https?://|www\.)\S*[^\s.,;:!?)]|\ufffd")

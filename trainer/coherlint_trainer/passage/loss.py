@@ -23,6 +23,7 @@ class Batch(NamedTuple):
     """A row each: its passage, its first token and the one past its last, label, join and seam."""
     faulty: list[int]
     """The passages that have their clean original right after them."""
+    samples: Sequence[Sample] = ()
 
     @classmethod
     def of(cls, rows: Rows, encoder: Encoder) -> "Batch":
@@ -35,7 +36,9 @@ class Batch(NamedTuple):
                 seam = len(encoder.tokens(head)) if label == GARBLED else UNKNOWN
                 sentences.append((number, *span, label, join, seam))
         faulty = [at for at, (_, sample) in enumerate(rows) if sample.clean_original]
-        return cls([encoded for encoded, _ in rows], torch.tensor(sentences), faulty)
+        return cls(
+            [encoded for encoded, _ in rows], torch.tensor(sentences), faulty, [s for _, s in rows]
+        )
 
     @property
     def texts(self) -> int:

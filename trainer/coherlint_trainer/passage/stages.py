@@ -23,10 +23,11 @@ from coherlint_trainer.passage.epochs import fresh_epochs
 from coherlint_trainer.pipeline import Run, follow, tracked
 from coherlint_trainer.tiny import resolve_base
 from coherlint_trainer.training.schedule import Schedule
+from coherlint_trainer.training.teacher import TEACHER, Teacher
 
 PAGES, SAMPLES, CHECKS = "corpus.jsonl.gz", "samples.jsonl.gz", "held-out.jsonl.gz"
 RUNS = "runs.json"
-_CHAINED_KEYS = ("seed", "dropout", "synthesis", "training")
+_CHAINED_KEYS = ("seed", "dropout", "synthesis", "training", "teacher")
 _SAMPLE_KEYS = ("lines", "labels", "intact", "source", "families", "twin", "joins")
 
 
@@ -67,6 +68,7 @@ class Recipe:
     """A model folder, or `bundled`, whose tagger the new model takes over."""
     keeps_judge: bool = False
     """Whether it takes over the judge and the regressions too, which suit only a light tuning."""
+    teacher: Teacher = field(default_factory=Teacher)
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -93,15 +95,24 @@ def synthesise(run: Run[Recipe]) -> Row:
 
 
 def train(run: Run[Recipe]) -> Row:
-    from coherlint_trainer.hardware import best_device, processes
+    from coherlint_trainer.hardware import best_device, processes, wait_for_all
     from coherlint_trainer.passage import training
 
     samples, recipe = load_samples(run.out / SAMPLES), run.recipe
-    base = resolve_base(recipe.base, (line for s in samples for line in s.lines), run.out)
     checks, ahead = load_samples(run.out / CHECKS), best_device().type == "cuda"
-    with fresh_epochs(run.out / PAGES, recipe.synthesis, recipe.seed, ahead) as fresh:
-        settings = recipe.training, run.out, recipe.seed, checks, fresh, recipe.dropout
-        follow(training.train(base, samples, *settings), "training")
+
+    def fit(name: str, schedule: Schedule, out: Path, teacher: Path | None) -> str:
+        base = resolve_base(name, (line for s in samples for line in s.lines), run.out)
+        with fresh_epochs(run.out / PAGES, recipe.synthesis, recipe.seed, ahead) as fresh:
+            settings = schedule, out, recipe.seed, checks, fresh, recipe.dropout, teacher
+            follow(training.train(base, samples, *settings), f"training {name}")
+        wait_for_all()
+        return base
+
+    teacher = run.out / TEACHER / "weights" if recipe.teacher.base else None
+    if teacher:
+        fit(recipe.teacher.base, recipe.teacher.schedule(recipe.training), teacher.parent, None)
+    base = fit(recipe.base, recipe.training, run.out, teacher)
     if processes()[0]:
         return {}
     plan = {name: value for name, value in asdict(recipe).items() if name in _CHAINED_KEYS}

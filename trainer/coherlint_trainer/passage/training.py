@@ -25,6 +25,7 @@ from coherlint_trainer.passage.synthesis import Sample
 from coherlint_trainer.training.int8 import use_int8
 from coherlint_trainer.training.loop import Task, fit
 from coherlint_trainer.training.schedule import Progress, Schedule
+from coherlint_trainer.training.teacher import imitation_loss
 
 _SORTED_TOGETHER = 400
 _PROBES = 8
@@ -78,6 +79,7 @@ def train(
     held_out: Sequence[Sample] = (),
     fresh: Callable[[int], Sequence[Sample]] | None = None,
     dropout: float = 0.0,
+    teacher: Path | None = None,
 ) -> Iterator[float]:
     """Train, yielding the share done after each step, and leave the weights in `out/weights`.
 
@@ -121,6 +123,15 @@ def train(
         with mixed_precision(device):
             return read(model, batch)
 
+    def loss_of(batch: Batch) -> torch.Tensor:
+        loss = total_loss(reading := reading_of(batch), batch)
+        if teacher_reading:
+            wanted = teacher_reading(batch)
+            loss = loss + imitation_loss(reading.classes, wanted.classes)
+            loss = loss + imitation_loss(reading.joins, wanted.joins)
+        return loss
+
+    teacher_reading = _reader(teacher, device) if teacher else None
     probes = [encoder.passage(sample.lines) for sample in samples[:_PROBES]]
     is_int8 = prefers_int8(device)
     int8_layers = (
@@ -132,7 +143,7 @@ def train(
         model,
         optimiser,
         next_step,
-        lambda batch: total_loss(reading_of(batch), batch),
+        loss_of,
         (lambda: caught([*map(reading_of, checks)], checks, _FALSE_ALARMS)) if checks else None,
         seed,
         migrate=_migrate,
@@ -142,6 +153,21 @@ def train(
     if processes()[0] == 0:
         tokenizer.save_pretrained(out / "weights")
         model.half().save_pretrained(out / "weights")
+
+
+def _reader(weights: Path, device: torch.device) -> Callable[[Batch], Reading]:
+    """It may have another tokenizer, so it encodes a batch's samples anew."""
+    model, tokenizer = network.load_network(weights)
+    model.to(device).eval()
+    encoder = network.encoder_of(tokenizer)
+
+    @torch.no_grad()
+    def reading_of(batch: Batch) -> Reading:
+        rows = [(encoder.passage(sample.lines), sample) for sample in batch.samples]
+        with mixed_precision(device):
+            return read(model, Batch.of(rows, encoder))
+
+    return reading_of
 
 
 def _migrate(state: Row) -> None:

@@ -8,6 +8,7 @@ from coherlint_trainer.files import TrainerError
 from coherlint_trainer.tagger.corpus import DOCS
 from coherlint_trainer.tagger.slips import FAMILIES
 from coherlint_trainer.training.schedule import Schedule
+from coherlint_trainer.training.teacher import Teacher
 
 
 @dataclass(frozen=True)
@@ -75,3 +76,4 @@ class Recipe:
     """The model folder whose network stands beside the tagger."""
     partner_recipe: str = ""
     """If set, that network is trained first, by this recipe."""
+    teacher: Teacher = field(default_factory=Teacher)

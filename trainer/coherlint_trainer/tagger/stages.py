@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -29,6 +30,7 @@ from coherlint_trainer.tagger import corpus
 from coherlint_trainer.tagger.corpus import DOCS, Corpus, Slip
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tiny import resolve_base
+from coherlint_trainer.training.teacher import TEACHER
 
 SENTENCES, SLIPS = "sentences.jsonl.gz", "slips.jsonl.gz"
 
@@ -74,13 +76,24 @@ def load_corpus(run: Run[Recipe], held_out: bool) -> Corpus:
 
 
 def train(run: Run[Recipe]) -> Row:
-    from coherlint_trainer.hardware import processes
+    from coherlint_trainer.hardware import processes, wait_for_all
     from coherlint_trainer.tagger import training
     from coherlint_trainer.training.loop import LOG
 
     known, held_out = load_corpus(run, False), load_corpus(run, True)
-    base = resolve_base(run.recipe.base, map(" ".join, known.sentences[DOCS]), run.out)
-    follow(training.train(run.recipe, base, known, held_out, run.out), "training")
+
+    def fit(recipe: Recipe, out: Path, teacher: Path | None) -> None:
+        base = resolve_base(recipe.base, map(" ".join, known.sentences[DOCS]), run.out)
+        shares = training.train(recipe, base, known, held_out, out, teacher)
+        follow(shares, f"training {recipe.base}")
+        wait_for_all()
+
+    plan = run.recipe.teacher
+    teacher = run.out / TEACHER / "weights" if plan.base else None
+    if teacher:
+        schedule = plan.schedule(run.recipe.training)
+        fit(replace(run.recipe, base=plan.base, training=schedule), teacher.parent, None)
+    fit(run.recipe, run.out, teacher)
     if processes()[0]:
         return {}
     last: Row = json.loads((run.out / LOG).read_bytes().splitlines()[-1])

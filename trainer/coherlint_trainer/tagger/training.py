@@ -1,6 +1,6 @@
 """Train the tagger on fresh slips: many at first, then fewer, with the real ones among them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
@@ -20,6 +20,7 @@ from coherlint_trainer.tagger.statistics import Statistics, Weighted
 from coherlint_trainer.tagger.tags import INDEX
 from coherlint_trainer.training.loop import Task, fit
 from coherlint_trainer.training.schedule import Progress
+from coherlint_trainer.training.teacher import imitation_loss
 
 _CPU_BATCH_TOKENS = 1024
 _BATCHES_SORTED_TOGETHER = 40
@@ -32,6 +33,7 @@ _UNSEEN = 0.03
 class Batch(NamedTuple):
     sentences: list[EncodedWords]
     tags: list[int]
+    words: list[list[str]]
 
     @property
     def texts(self) -> int:
@@ -86,18 +88,24 @@ class Sampler:
 
 def batched(sentences: Sequence[Tagged], encoder: WordEncoder, tokens: int) -> list[Batch]:
     """Group sentences of like length, up to `tokens` with padding."""
-    encoded = [(encoder.encode(words), tags) for words, tags in sentences]
-    batches = [Batch([], [])]
-    for row, tags in sorted(encoded, key=lambda pair: len(pair[0].ids)):
+    encoded = [(encoder.encode(words), tags, words) for words, tags in sentences]
+    batches = [Batch([], [], [])]
+    for row, tags, words in sorted(encoded, key=lambda each: len(each[0].ids)):
         if batches[-1].sentences and (batches[-1].texts + 0.5) * len(row.ids) > tokens:
-            batches.append(Batch([], []))
+            batches.append(Batch([], [], []))
         batches[-1].sentences.append(row)
+        batches[-1].words.append(words)
         batches[-1].tags.extend(INDEX[tag] for tag in tags)
     return batches
 
 
 def train(
-    recipe: Recipe, base: str, corpus: Corpus, held_out: Corpus, out: Path
+    recipe: Recipe,
+    base: str,
+    corpus: Corpus,
+    held_out: Corpus,
+    out: Path,
+    teacher: Path | None = None,
 ) -> Iterator[float]:
     """Train, yielding the share done after each step, and leave the weights in `out/weights`."""
     torch.manual_seed(recipe.seed)
@@ -139,8 +147,10 @@ def train(
         # A screen learns what the last layer will say, which is less noisy than the tags.
         doubt = 1 - logits.detach().softmax(1)[:, 0]
         foretold = sum(binary_cross_entropy_with_logits(x, doubt, reduction="sum") for x in screens)
-        return tag_loss(logits, torch.tensor(batch.tags, device=device)) + _SCREEN_WEIGHT * foretold
+        loss = tag_loss(logits, torch.tensor(batch.tags, device=device)) + _SCREEN_WEIGHT * foretold
+        return loss + imitation_loss(logits, teacher_logits(batch)) if teacher_logits else loss
 
+    teacher_logits = _reader(teacher, device) if teacher else None
     progress = Progress()
     task = Task(
         tagger, optimiser, next_step, loss_of, lambda: validate(tagger, held_out), recipe.seed
@@ -150,6 +160,20 @@ def train(
     if progress.steps and processes()[0] == 0:
         run = {"minutes": round(progress.seconds / 60, 1), "tokens": progress.tokens}
         tagger.save(out / "weights", [*runs, run | {"recipe": asdict(recipe)}])
+
+
+def _reader(weights: Path, device: torch.device) -> Callable[[Batch], torch.Tensor]:
+    """It may have another tokenizer, so it encodes a batch's words anew."""
+    tagger = load_tagger(str(weights))[0].to(device).eval()
+    encoder = WordEncoder(tagger.tokenizer)
+
+    @torch.no_grad()
+    def logits_of(batch: Batch) -> torch.Tensor:
+        with mixed_precision(device):
+            logits: torch.Tensor = tagger([*map(encoder.encode, batch.words)])
+        return logits
+
+    return logits_of
 
 
 def tag_loss(logits: torch.Tensor, tags: torch.Tensor) -> torch.Tensor:

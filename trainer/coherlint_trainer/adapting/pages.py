@@ -1,14 +1,21 @@
-"""Turn a team's own docs into the corpus of a run."""
+"""What `adapt` starts from: a team's own docs as a corpus, and the trainable weights."""
 
 from pathlib import Path
 
 from coherlint_trainer.data import read_folder, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_rows
 
-SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights"
+_SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights"
 """In a checkout only: the wheel leaves them out."""
 _FEWEST_PAGES = 6
 _GROUPS = 3
+
+
+def trainable_weights(given: Path | None) -> Path:
+    for place in (given,) if given else (_SHIPPED_WEIGHTS, Path("trainer/weights")):
+        if (place / "config.json").is_file():
+            return place.resolve()
+    raise TrainerError("found no trainable weights: give --weights a checkout's trainer/weights")
 
 
 def write_own_docs(folder: Path, data: Path) -> None:

@@ -1,0 +1,1 @@
+"""Fit the bundled model to a team's own docs."""
