@@ -6,14 +6,18 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: test test-editors snapshots vsix benchmark
+.PHONY: test quick test-editors snapshots generated vsix benchmark
 
 test: $(VENV)/pipeline
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/coherlint README.md docs coherlint/model/MODEL_CARD.md
+	$(BIN)/coherlint README.md CONTRIBUTING.md docs coherlint/model/MODEL_CARD.md
 	$(BIN)/pytest
+
+quick: $(VENV)/installed
+	$(BIN)/ruff check .
+	$(BIN)/pytest --ignore tests/trainer -m 'not editors and not slow'
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -34,6 +38,9 @@ endif
 snapshots: $(VENV)/installed
 	$(BIN)/pytest --update-snapshots tests/reference tests/rules
 
+generated: $(VENV)/installed
+	$(BIN)/python scripts/generate.py
+
 vsix:
 	cd lsp/vscode && npm ci --silent && npm run --silent package
 
@@ -43,7 +50,7 @@ test-editors: $(VENV)/installed vsix .editors/sarif
 	$(BIN)/pytest -m editors
 
 .editors/sarif:
-	micromamba create --quiet --yes --prefix $(CURDIR)/.editors --channel conda-forge nvim code-server
+	micromamba create --quiet --yes --prefix $(CURDIR)/.editors --channel conda-forge nvim code-server actionlint shellcheck
 	cd .editors && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)" && mv package sarif
 
 # Needs micromamba, and PAGES: see benchmarks/peers.py.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from itertools import count
 
 from coherlint.pipeline import Analysis, analyse_page
 from coherlint.results import ScoreReport, SentenceScore, WindowScore
@@ -42,7 +43,11 @@ def score_report(
         WindowScore(tuple(numbers[page.sentences[at].sentence] for at in members), score)
         for members, score in scores.windows
     ]
-    return ScoreReport(page.filename, scores.score, sentences, windows)
+    english = map(scores.section_score, count())
+    by_section = [next(english) if s.english_blocks else None for s in document.sections]
+    return ScoreReport(
+        page.filename, scores.score, sentences, windows, by_section, checked.report(), document
+    )
 
 
 def _rules(analysis: Analysis) -> dict[int, tuple[str, ...]]:

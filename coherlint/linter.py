@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
@@ -19,6 +19,9 @@ from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Progress, Scorer
+
+if TYPE_CHECKING:
+    from coherlint.explanation import Explanation
 
 
 class Linter:
@@ -102,6 +105,16 @@ class Linter:
         settings = self._scorer, self._thresholds, self._rules, progress
         checked = analyse(read(text, filename), filename, *settings, screened=self._screened)
         return score_report(checked, *settings)
+
+    def explain(
+        self, text: str, line: int, filename: str = "text.md", *, progress: Progress | None = None
+    ) -> "Explanation":
+        """The evidence about the sentences on one line of `text`."""
+        from coherlint.explanation import explain_line
+
+        settings = self._scorer, self._thresholds, self._rules, progress
+        checked = analyse(read(text, filename), filename, *settings, screened=self._screened)
+        return explain_line(checked, line, self._scorer, self._rules, progress)
 
     def score_documents(
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None

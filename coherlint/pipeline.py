@@ -8,7 +8,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coherlint.document import Document, Source
+from coherlint.document import Document
 from coherlint.fixes import sound_repairs, to_fix
 from coherlint.models.classes import RunFault
 from coherlint.models.folder import JUDGE, TAGGER_THRESHOLD, VECTORS
@@ -32,6 +32,7 @@ class Analysis:
     decisions: list[Decision]
     """Every candidate, in the order of the page, with why it is reported or not."""
     suppressions: Suppressions
+    thresholds: Mapping[str, float]
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -39,7 +40,8 @@ class Analysis:
 
     def report(self) -> Report:
         page, document = self.page, self.page.document
-        reported = [d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED]
+        chosen = (d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED)
+        reported = [RULES[candidate.rule].detail(page, candidate) for candidate in chosen]
         repairs = [_repair(candidate, page) for candidate in reported]
         sound = sound_repairs(document, page.filename, filter(None, repairs))
         before = (
@@ -49,7 +51,7 @@ class Analysis:
         )
         findings = []
         for candidate, repair in zip(reported, repairs, strict=True):
-            finding = _finding(candidate, document.source)
+            finding = self.finding(candidate)
             if repair:
                 fix = to_fix(repair, document.source) if repair in sound else None
                 finding = replace(
@@ -74,7 +76,23 @@ class Analysis:
             sum(bool(s.listing and not s.before and s.after) for s in page.sentences)
             if page.scores.verdicts
             else 0,
-            [(_finding(candidate, document.source), candidate.fact or "") for candidate in waiting],
+            [(self.finding(candidate), candidate.fact or "") for candidate in waiting],
+        )
+
+    def finding(self, candidate: Candidate) -> Finding:
+        """Without its fix."""
+        source = self.page.document.source
+        return Finding(
+            candidate.rule,
+            candidate.message or RULES[candidate.rule].message,
+            candidate.score,
+            *source.range(*candidate.span),
+            window=source.range(*candidate.window),
+            text=candidate.text,
+            related=candidate.related and source.range(*candidate.related),
+            focus=candidate.focus and source.range(*candidate.focus),
+            cell=source.cell_number(candidate.span.start),
+            threshold=None if candidate.exact else self.thresholds.get(candidate.threshold, 0.0),
         )
 
 
@@ -157,7 +175,7 @@ def analyse_page(
         if decision.outcome in (Outcome.REPORTED, Outcome.PENDING):
             if candidate.rule not in selected:
                 return Decision(candidate, Outcome.NOT_SELECTED)
-            if suppressions.covers(candidate.rule, *candidate.span):
+            if suppressions.covering(candidate.rule, *candidate.span):
                 return Decision(candidate, Outcome.SUPPRESSED)
         return decision
 
@@ -165,7 +183,7 @@ def analyse_page(
     decisions = decide(
         _candidates(page, filter(running.__contains__, RULES), available), thresholds
     )
-    return Analysis(page, [*map(final, decisions)], suppressions)
+    return Analysis(page, [*map(final, decisions)], suppressions, thresholds)
 
 
 def needs_model(rules: Collection[str]) -> bool:
@@ -205,17 +223,3 @@ def _repair(candidate: Candidate, page: Page) -> Repair | None:
     repair = RULES[candidate.rule].fix(page, candidate)
     edits = page.document.source.within_cells(repair.edits) if repair else ()
     return repair._replace(edits=edits) if repair and edits else None
-
-
-def _finding(candidate: Candidate, source: Source) -> Finding:
-    return Finding(
-        candidate.rule,
-        candidate.message or RULES[candidate.rule].message,
-        candidate.score,
-        *source.range(*candidate.span),
-        window=source.range(*candidate.window),
-        text=candidate.text,
-        related=candidate.related and source.range(*candidate.related),
-        focus=candidate.focus and source.range(*candidate.focus),
-        cell=source.cell_number(candidate.span.start),
-    )

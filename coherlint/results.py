@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from coherlint.document import Position, Range, Source
+from coherlint.document import Document, Position, Range, Source
 
 
 class TextEdit(NamedTuple):
@@ -46,6 +46,8 @@ class Finding:
     """Whether an exact check shows that the fault came with the edit from a previous text."""
     cell: int | None = None
     """In a notebook, the number of the cell, from 1."""
+    threshold: float | None = None
+    """The model's findings score below this. None for those of an exact check."""
 
     @property
     def range(self) -> Range:
@@ -105,3 +107,7 @@ class ScoreReport:
     score: float | None
     sentences: list[SentenceScore]
     windows: list[WindowScore]
+    sections: list[float | None]
+    """Each of the document's sections, scored as if it were a page."""
+    checked: Report
+    document: Document = field(repr=False, compare=False)

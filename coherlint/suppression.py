@@ -25,8 +25,8 @@ class Suppressions:
     def __init__(self, document: Document) -> None:
         self.notices: list[Notice] = []
         self._document, end = document, len(document.source.text) + 1
-        spans: dict[str, list[Span]] = defaultdict(list)
-        off_since: dict[str, int] = {}
+        spans: dict[str, list[tuple[Span, Comment]]] = defaultdict(list)
+        off_since: dict[str, Comment] = {}
         for comment in document.comments:
             command, rules = self._parse(comment)
             span = (
@@ -42,23 +42,29 @@ class Suppressions:
                 self._notice(comment, f"{_ENABLE} has no effect: no {_DISABLE} comes before it")
             for rule in rules:
                 if span:
-                    spans[rule].append(span)
+                    spans[rule].append((span, comment))
                 elif command == _DISABLE:
-                    off_since.setdefault(rule, comment.start)
+                    off_since.setdefault(rule, comment)
                 elif command == _ENABLE and rule in off_since:
-                    spans[rule].append(Span(off_since.pop(rule), comment.end))
-        for rule, start in off_since.items():
-            spans[rule].append(Span(start, end))
-        self._starts = {rule: sorted(span.start for span in some) for rule, some in spans.items()}
-        self._reaches = {
-            rule: [*accumulate((s.end for s in sorted(some)), max)] for rule, some in spans.items()
+                    opening = off_since.pop(rule)
+                    spans[rule].append((Span(opening.start, comment.end), opening))
+        for rule, opening in off_since.items():
+            spans[rule].append((Span(opening.start, end), opening))
+        ordered = {rule: sorted(some, key=lambda pair: pair[0]) for rule, some in spans.items()}
+        self._starts = {rule: [span.start for span, _ in some] for rule, some in ordered.items()}
+        self._farthest = {
+            rule: [*accumulate(some, lambda a, b: b if b[0].end > a[0].end else a)]
+            for rule, some in ordered.items()
         }
         if "coherlint-" in document.source.text:
             self._notice_unread()
 
-    def covers(self, rule: str, start: int, end: int) -> bool:
-        before = bisect_left(self._starts.get(rule, ()), end)
-        return before > 0 and start < self._reaches[rule][before - 1]
+    def covering(self, rule: str, start: int, end: int) -> Comment | None:
+        """A comment that switches the rule off somewhere between two offsets."""
+        if not (before := bisect_left(self._starts.get(rule, ()), end)):
+            return None
+        span, comment = self._farthest[rule][before - 1]
+        return comment if start < span.end else None
 
     def _parse(self, comment: Comment) -> tuple[str, list[str]]:
         if not (directive := _DIRECTIVE.fullmatch(comment.text[:2000])):

@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +13,8 @@ from coherlint import __version__
 from coherlint.cli import runs
 from coherlint.cli.batch import Batch
 from coherlint.cli.console import Console
+from coherlint.cli.exits import CLEAN
+from coherlint.document import Position
 from coherlint.errors import SettingsError, unknown
 from coherlint.models.folder import SENSITIVITIES
 from coherlint.project.settings import MAX_THREADS
@@ -24,6 +27,13 @@ from coherlint.rules.registry import RULES
 F = TypeVar("F", bound=Callable[..., Any])
 _PATH = click.Path(path_type=Path, readable=False)
 _VERSION = click.version_option(__version__, "-V", "--version", message="coherlint %(version)s")
+_PATHS = click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]...")
+_BASELINE = click.option(
+    "--baseline", type=_PATH, metavar="FILE", help="Hide the findings that it accepts."
+)
+_NO_BASELINE = click.option("--no-baseline", is_flag=True, help="Show accepted findings too.")
+_PLACE = re.compile(r"(?s)(?P<path>.+?):(?P<line>[0-9]{1,9})(?::(?P<column>[0-9]{1,9}))?:?")
+"""A column may follow, so that a place can be copied from a report."""
 
 
 class CheckByDefault(click.Group):
@@ -83,7 +93,6 @@ def _shared_options(command: F) -> F:
         click.option(
             "--exclude", multiple=True, metavar="PATTERN", help="Skip these paths as well."
         ),
-        click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]..."),
     ):
         command = option(command)
     return command
@@ -120,20 +129,24 @@ def _batch(options: dict[str, Any]) -> Batch:
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix: apply the other fixes too.")
 @click.option("--dry-run", is_flag=True, help="With --fix: print a diff, and write nothing.")
-@click.option("--baseline", type=_PATH, metavar="FILE", help="Hide the findings that it accepts.")
-@click.option("--no-baseline", is_flag=True, help="Show accepted findings too.")
+@click.option("--statistics", is_flag=True, help="Count the findings by rule and by file.")
+@_BASELINE
+@_NO_BASELINE
 @click.option("--write-baseline", type=_PATH, metavar="FILE", help="Accept all present findings.")
 @click.option("--diff", metavar="REF", help="Report only on lines changed since a git ref.")
 @click.option("--staged", is_flag=True, help="Report only on what is staged for a commit.")
 @click.option("--exit-zero", is_flag=True, help="Exit 0 even when there are findings.")
 @_shared_options
+@_PATHS
 @_VERSION
-def check(write_baseline: Path | None, fix: bool, **options: Any) -> int:
+def check(write_baseline: Path | None, fix: bool, statistics: bool, **options: Any) -> int:
     """Lint files and folders (default: .), or standard input (-)."""
     if options["dry_run"] and not fix:
         raise SettingsError("--dry-run shows what --fix would change: give both")
+    if statistics and (write_baseline or options["dry_run"]):
+        raise SettingsError("--statistics goes with neither --write-baseline nor --dry-run")
     if write_baseline is None:
-        return runs.run_check(_batch(options), fix)
+        return runs.run_check(_batch(options), fix, statistics)
     if fix:
         raise SettingsError("--write-baseline accepts the pages as they are: run --fix before it")
     if options["diff"] or options["staged"]:
@@ -145,19 +158,34 @@ def check(write_baseline: Path | None, fix: bool, **options: Any) -> int:
 @click.option("--format", "form", type=click.Choice([*SCORE_FORMATS]), default="full")
 @_rule_choices
 @_shared_options
+@_PATHS
 def score(form: str, **options: Any) -> int:
-    """Show every sentence's score as a heat map."""
+    """Show every sentence's score as a heat map, or write the HTML report."""
     return runs.run_score(_batch(options), form)
 
 
 @cli.command()
-@click.argument("rule", required=False, shell_complete=_rule_names)
-def explain(rule: str | None) -> None:
-    """Say what a rule finds, with an example and how to mend it."""
-    if rule is not None and rule not in RULES:
-        raise SettingsError(unknown("rule", rule, RULES))
+@click.argument("subject", required=False, metavar="[RULE | FILE:LINE]", shell_complete=_rule_names)
+@_rule_choices
+@_BASELINE
+@_NO_BASELINE
+@_shared_options
+def explain(subject: str | None, **options: Any) -> int:
+    """Say what a rule finds, or show the evidence about the sentences on a line."""
+    if place := _PLACE.fullmatch(subject or ""):
+        from coherlint.cli.explaining import run_explain
+
+        batch = _batch(options | {"paths": [place["path"]]})
+        return run_explain(
+            batch, place["path"], Position(int(place["line"]), int(place["column"] or 0))
+        )
+    if subject is not None and subject not in RULES:
+        if os.path.exists(subject) or is_page(Path(subject.rpartition(":")[0] or subject)):
+            raise SettingsError(f"{subject}: give a page and a line's number, as in README.md:12")
+        raise SettingsError(unknown("rule", subject, RULES))
     console = Console()
-    console.show(explanation(RULES[rule], console.columns) if rule else rule_list())
+    console.show(explanation(RULES[subject], console.columns) if subject else rule_list())
+    return CLEAN
 
 
 @cli.command()

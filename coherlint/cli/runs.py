@@ -1,5 +1,6 @@
 """What `check` and `score` do once their options are read. Each returns the exit status."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from coherlint.cli.batch import Batch, Page
@@ -7,6 +8,9 @@ from coherlint.cli.checking import Checked, Checker
 from coherlint.cli.console import Console
 from coherlint.cli.exits import CLEAN, FINDINGS, UNTRUSTED
 from coherlint.errors import CoherlintError
+from coherlint.pipeline import Join
+from coherlint.project.other_pages import page_reader
+from coherlint.readers import read_page
 from coherlint.reports import SCORE_FORMATS, reporter_class
 from coherlint.reports.reporter import Tally
 from coherlint.reports.summary import left_out
@@ -15,11 +19,14 @@ from coherlint.results import ScoreReport
 from coherlint.scoring.scorer import Progress
 
 
-def run_check(batch: Batch, fix: bool = False) -> int:
+def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
     console, checker, workspace = batch.console, Checker(batch, fix), batch.workspace
     tally, fails = Tally(console.errors), False
     is_dry = fix and batch.dry_run
-    reporter = reporter_class("diff" if is_dry else batch.format)(batch.model_name, console.columns)
+    form = batch.format
+    if statistics:
+        form = "json_statistics" if form == "json" else "statistics"
+    reporter = reporter_class("diff" if is_dry else form)(batch.model_name, console.columns)
     pages = checker.pages()
     for page, checked in batch.each(pages, checker.check):
         try:
@@ -32,6 +39,7 @@ def run_check(batch: Batch, fix: bool = False) -> int:
             continue
         _tell(page, checked, console, settings.staged and not is_dry)
         tally.add(report, settings.unsafe_fixes)
+        tally.selected |= settings.rules
         tally.accepted, tally.stale = tally.accepted + checked.accepted, tally.stale + checked.stale
         tally.fixed += checked.fixed.fixes if checked.fixed else 0
         fails |= bool(report.findings or (is_dry and checked.fixed)) and not settings.exit_zero
@@ -88,7 +96,8 @@ def run_score(batch: Batch, output_format: str) -> int:
         return batch.workspace.linter(page.path).score(page.text(), page.name, progress=progress)
 
     reporter = reporter_class(SCORE_FORMATS[output_format])(batch.model_name, console.columns)
-    for _, report in batch.each(batch.pages(), score):
-        console.show(reporter.page(report))
+    join = Join(page_reader(read_page))
+    for page, report in batch.each(batch.pages(), score):
+        console.show(reporter.page(replace(report, checked=join.settle(page.path, report.checked))))
     console.show(reporter.end(Tally(console.errors)))
     return UNTRUSTED if console.errors else CLEAN

@@ -18,17 +18,33 @@ VERSION = 1
 MAX_THREADS = 256
 
 _NAMES = tuple[str, ...]
-_TYPES: dict[str, Any] = {
-    "sensitivity": str, "select": _NAMES, "ignore": _NAMES, "exclude": _NAMES,
-    "include": _NAMES, "extend-select": _NAMES, "no-baseline": bool, "unsafe-fixes": bool,
-    "dry-run": bool, "model": str,
-    "baseline": str, "format": str, "diff": str, "staged": bool, "exit-zero": bool,
-    "no-cache": bool, "threads": int, "version": int,
-    "overrides": list[dict[str, Any]], "paths": _NAMES, "config": str,
-}  # fmt: skip
-_FILE_KEYS = [key for key in _TYPES if key not in ("paths", "config")]
-_OVERRIDE_KEYS = ("paths", "sensitivity", "select", "extend-select", "ignore")
-_CHOICES = {
+KEYS: dict[str, tuple[Any, str]] = {
+    "version": (int, "The version of this format."),
+    "sensitivity": (str, "How readily the model's findings are reported."),
+    "select": (_NAMES, "Report only these rules."),
+    "extend-select": (_NAMES, "Report these rules as well."),
+    "ignore": (_NAMES, "Do not report these rules."),
+    "include": (_NAMES, "Take only these paths. Patterns are those of .gitignore."),
+    "exclude": (_NAMES, "Skip these paths. Patterns are those of .gitignore."),
+    "baseline": (str, "A file of accepted findings, which are hidden."),
+    "no-baseline": (bool, "Show accepted findings too."),
+    "unsafe-fixes": (bool, "With --fix, apply the fixes that are not safe too."),
+    "dry-run": (bool, "With --fix, print a diff and write nothing."),
+    "model": (str, "A model folder to use in the place of the bundled one."),
+    "format": (str, "How to report."),
+    "diff": (str, "Report only on lines changed since this git ref."),
+    "staged": (bool, "Report only on what is staged for a commit."),
+    "exit-zero": (bool, "Exit 0 even when there are findings."),
+    "no-cache": (bool, "Neither read nor write the cache."),
+    "threads": (int, "Cores to use."),
+    "overrides": (list[dict[str, Any]], "Other rules for some pages. The last that matches wins."),
+    "paths": (_NAMES, "The pages that this override is for."),
+    "config": (str, "A settings file, as an editor may name one."),
+}
+"""The type and the meaning of each."""
+FILE_KEYS = [key for key in KEYS if key not in ("paths", "config")]
+OVERRIDE_KEYS = ("paths", "sensitivity", "select", "extend-select", "ignore")
+CHOICES = {
     "sensitivity": SENSITIVITIES,
     "format": FORMATS,
     "select": RULES,
@@ -126,7 +142,7 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def check_values(table: Mapping[str, Any], keys: Collection[str] = _FILE_KEYS) -> dict[str, Any]:
+def check_values(table: Mapping[str, Any], keys: Collection[str] = FILE_KEYS) -> dict[str, Any]:
     """Check a table of settings, and return it with the names and types of `Settings`."""
     from coherlint.schema import checked
 
@@ -134,15 +150,17 @@ def check_values(table: Mapping[str, Any], keys: Collection[str] = _FILE_KEYS) -
     for key, given in table.items():
         if key in ("write-baseline", "fix"):
             raise SettingsError(f"{key} writes files, so it is for the command line only")
+        if key == "statistics":
+            raise SettingsError(f"{key} is for the command line only")
         if key not in keys:
             raise SettingsError(unknown("setting", key, keys))
-        value = values[key.replace("-", "_")] = checked(given, _TYPES[key], key)
+        value = values[key.replace("-", "_")] = checked(given, KEYS[key][0], key)
         for item in value if isinstance(value, tuple) else [value]:
             if isinstance(item, str) and "\0" in item:
                 raise SettingsError(f"{key} must not hold a NUL character")
-            if key in _CHOICES and item not in _CHOICES[key]:
+            if key in CHOICES and item not in CHOICES[key]:
                 raise SettingsError(
-                    unknown("rule" if _CHOICES[key] is RULES else key, item, _CHOICES[key])
+                    unknown("rule" if CHOICES[key] is RULES else key, item, CHOICES[key])
                 )
     if not 1 <= values.get("threads", 1) <= MAX_THREADS:
         raise SettingsError(f"threads must be between 1 and {MAX_THREADS}")
@@ -177,7 +195,7 @@ def _settings_file(path: Path, values: dict[str, Any]) -> SettingsFile:
         raise SettingsError(f"has version {version}, and this release reads version {VERSION}")
     overrides = []
     for table in values.pop("overrides", ()):
-        override = check_values(table, _OVERRIDE_KEYS)
+        override = check_values(table, OVERRIDE_KEYS)
         if "paths" not in override:
             raise SettingsError("each of overrides needs paths")
         overrides.append((Patterns(path.parent, override.pop("paths")), override))

@@ -5,7 +5,7 @@ from typing import Any
 
 from coherlint.reports.reporter import Reporter
 
-FORMATS = ("full", "concise", "json", "sarif", "github")
+FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab")
 SCORE_FORMATS = {"full": "heat_map", "json": "json_scores", "html": "html"}
 """The formats of `coherlint score`, each with its module."""
 

@@ -1,4 +1,4 @@
-"""What `coherlint explain` prints."""
+"""What `coherlint explain [RULE]` prints."""
 
 import textwrap
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ def rule_list() -> Iterator[str]:
             f"{rule.what}{' Off by default.' * (not rule.default)}"
         )
     yield "\nRun `coherlint explain RULE` for an example and how to mend it."
+    yield "Run `coherlint explain FILE:LINE` for the evidence about a sentence."
 
 
 def explanation(rule: Rule, columns: int) -> Iterator[str]:

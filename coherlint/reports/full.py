@@ -9,9 +9,9 @@ from click import style
 from coherlint.document import Position, Range, Source
 from coherlint.readers import source_of
 from coherlint.reports.reporter import Reporter, Tally
-from coherlint.reports.summary import left_out, next_steps, outcome
-from coherlint.reports.text import counted, inert, width, wrap
-from coherlint.reports.wording import advice, headline
+from coherlint.reports.summary import next_steps, totals
+from coherlint.reports.text import inert, width, wrap
+from coherlint.reports.wording import advice, fix_line, headline
 from coherlint.results import Finding, Report
 
 _MOST_ROWS = 24
@@ -25,26 +25,11 @@ class Full(Reporter[Report]):
         return _findings(report, self.columns)
 
     def end(self, tally: Tally) -> Iterator[str]:
-        if tally.files or not tally.errors:
-            yield from _summary(tally)
+        yield from totals(tally)
+        yield from (style(line, dim=True) for line in next_steps(tally))
 
 
 REPORTER = Full
-
-
-def _summary(tally: Tally) -> Iterator[str]:
-    parts = [outcome(tally)]
-    if tally.accepted:
-        parts.append(f"The baseline hides {counted(tally.accepted, 'finding')}.")
-    if tally.foreign_paragraphs:
-        parts.append(f"Skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English.")
-    if tally.errors:
-        parts.append(
-            style(f"The run is incomplete: {counted(len(tally.errors), 'error')}.", fg="red")
-        )
-    yield " ".join(parts)
-    yield from left_out(tally)
-    yield from (style(line, dim=True) for line in next_steps(tally))
 
 
 def _findings(report: Report, columns: int) -> Iterator[str]:
@@ -65,8 +50,7 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
         for number, row in enumerate(textwrap.wrap(advice(finding), room)):
             yield f"{gutter(mark=' ' if number else '=')} {row}"
         if finding.fix and not finding.order:
-            options = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
-            yield f"{gutter(mark='=')} {options}: {inert(finding.fix.title)}"
+            yield f"{gutter(mark='=')} {fix_line(finding.fix)}"
         for place in finding.order:
             text = source.text[slice(*source.span(place))]
             opening = textwrap.shorten(inert(" ".join(text.split())), room - 3, placeholder=" ...")

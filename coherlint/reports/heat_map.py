@@ -1,6 +1,7 @@
 """The heat map of `coherlint score`, for a terminal."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 
 from click import style
@@ -39,6 +40,9 @@ REPORTER = HeatMap
 def _rows(report: ScoreReport, columns: int) -> Iterator[str]:
     yield f"{style(inert_path(report.path), bold=True)}: {page_label(report)}"
     ending_at = {window.sentences[-1]: window.score for window in report.windows}
+    starting = defaultdict(list)
+    for finding in report.checked.findings:
+        starting[finding.start].append(finding)
     if report.sentences:
         yield style(f" line  score {'':{_BAR}} window  sentence", dim=True)
     for at, sentence in enumerate(report.sentences):
@@ -52,6 +56,10 @@ def _rows(report: ScoreReport, columns: int) -> Iterator[str]:
         for start, stop in wrap(text, max(20, columns - _BAR - 22)):
             yield margin + style(text[start:stop].rstrip(), fg=colour)
             margin = " " * (_BAR + 20) + style("· ", dim=True)
+        for finding in starting[sentence.start]:
+            reason = inert(finding.message)
+            for start, stop in wrap(reason, max(20, columns - _BAR - 22)):
+                yield f"{'' if start else '=':>{_BAR + 21}} {reason[start:stop].rstrip()}"
     yield ""
 
 

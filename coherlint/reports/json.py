@@ -49,7 +49,7 @@ def _fix(fix: Fix) -> Json:
     return {"title": fix.title, "safe": fix.safe, "edits": edits}
 
 
-def dump(content: Json) -> str:
+def dump(content: Json | list[Json]) -> str:
     # A CI log obeys "##[" anywhere in a line. In JSON it can only be inside a string.
     return json.dumps(content).replace("##[", "##\\u005b")
 

@@ -28,6 +28,8 @@ class Tally:
     fixable: int = 0
     fixable_unsafely: int = 0
     first_faulty: str = ""
+    selected: set[str] = field(default_factory=set)
+    """The rules that were on for any page."""
 
     def add(self, report: Report, unsafe_fixes: bool) -> None:
         self.files += 1

@@ -11,7 +11,24 @@ from coherlint.reports.text import counted, inert
 _MOST_NAMES = 3
 
 
-def outcome(tally: Tally) -> str:
+def totals(tally: Tally) -> Iterator[str]:
+    """Nothing, if no page could be read."""
+    if tally.errors and not tally.files:
+        return
+    parts = [_outcome(tally)]
+    if tally.accepted:
+        parts.append(f"The baseline hides {counted(tally.accepted, 'finding')}.")
+    if tally.foreign_paragraphs:
+        parts.append(f"Skipped {counted(tally.foreign_paragraphs, 'paragraph')} not in English.")
+    if tally.errors:
+        parts.append(
+            style(f"The run is incomplete: {counted(len(tally.errors), 'error')}.", fg="red")
+        )
+    yield " ".join(parts)
+    yield from left_out(tally)
+
+
+def _outcome(tally: Tally) -> str:
     files = counted(tally.files, "file")
     if not tally.rules:
         return style(f"No findings in {files}.", fg=None if tally.errors else "green")
@@ -56,5 +73,6 @@ def next_steps(tally: Tally) -> Iterator[str]:
     if tally.rules:
         directive = f"coherlint-disable-next {next(iter(tally.rules))}"
         comment = reader_for(tally.first_faulty).comment.replace("{}", directive)
+        yield "To see the evidence for a finding, run coherlint explain FILE:LINE."
         yield f"To suppress a finding, put {comment} above its paragraph."
         yield "To accept all present findings, use --write-baseline FILE."

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from click import style
 
-from coherlint.document import Range
+from coherlint.document import Range, Source
 from coherlint.project.git import repository_root
 from coherlint.reports.text import inert, inert_path
-from coherlint.results import Finding
+from coherlint.results import Finding, Fix
 from coherlint.rules.registry import RULES
+from coherlint.rules.word_edits import quoted
 
 
 def advice(finding: Finding) -> str:
@@ -17,6 +18,17 @@ def advice(finding: Finding) -> str:
         return RULES[finding.rule].advice
     numbers = [str(sorted(finding.order).index(place) + 1) for place in finding.order]
     return f"The sentences read better in the order {', '.join(numbers)}."
+
+
+def fix_line(fix: Fix) -> str:
+    return f"{'--fix' if fix.safe else '--fix --unsafe-fixes'}: {inert(fix.title)}"
+
+
+def words_at_fault(finding: Finding, source: Source) -> str:
+    """In quotes, or nothing if the finding blames whole sentences."""
+    if not finding.focus:
+        return ""
+    return inert(quoted(" ".join(source.text[slice(*source.span(finding.focus))].split())))
 
 
 def headline(path: str, finding: Finding) -> str:

@@ -206,6 +206,8 @@ RULE = Rule(
     advice="Point it at what is there now, or put back what it points at.",
     what='An anchor, footnote or section that is not there; "above" for what is below; '
     "a lead-in to nothing.",
+    exactly='An anchor, footnote or section that is not there, "above" for what is below, a'
+    " lead-in to nothing",
     why="A rename or a deletion breaks it far from the edit, and readers search in vain.",
     example="# Retrying\n\nA failed job is [retried](#retries) three times.",
     fixed="# Retrying\n\nA failed job is [retried](#retrying) three times.",

@@ -86,6 +86,7 @@ RULE = Rule(
     message="This paragraph also stands elsewhere.",
     advice="Keep one copy, and link to it or include it from the other place.",
     what="A paragraph that also stands, nearly or exactly, in another section or file.",
+    exactly="A paragraph that also stands, nearly or exactly, in another section or file",
     why="The next edit mends one copy and leaves the other wrong.",
     example="# Linux\n\nThe agent keeps its keys in a folder that only its own user can read.\n\n"
     "# macOS\n\nThe agent keeps its keys in a folder that only its own user can read.",

@@ -68,6 +68,7 @@ RULE = Rule(
     message="This section has nothing under it.",
     advice="Write the section, or delete its heading.",
     what="A heading with nothing under it.",
+    exactly="A heading with nothing under it",
     why="The table of contents promises an answer that the page does not give.",
     example="# Jobs\n\nA job waits until a worker is free.\n\n## Priorities",
     fixed="# Jobs\n\nA job waits until a worker is free.\n\n## Priorities\n\nUrgent jobs go first.",

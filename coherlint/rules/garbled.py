@@ -172,6 +172,9 @@ RULE = Rule(
     message="This sentence has words lost or mixed up, or joins two wordings.",
     advice="Read it aloud and rewrite it; look for what is left of an earlier wording.",
     what="A sentence with words lost or mixed up, or two wordings spliced together.",
+    exactly='A doubled word or phrase, neighbours such as "the a", a paragraph that starts '
+    "in mid-sentence",
+    by_model="A lost, extra or swapped word, and two wordings spliced",
     why="Every word is spelled right, so other checks pass it, but readers must guess.",
     example="The server reads its settings at startup. If you change the port number you must "
     "is written to the log file on each request. A restart takes about a second.",

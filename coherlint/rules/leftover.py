@@ -101,6 +101,7 @@ RULE = Rule(
     message="This is left from drafting.",
     advice="Finish the text or resolve the conflict, and delete what was not meant for readers.",
     what="A conflict marker, a placeholder, or a chatbot's opening or closing words.",
+    exactly="A conflict marker, a placeholder, a chatbot's opening or closing words",
     why="Readers take it as a sign that nobody has read the page.",
     example="Each job has a priority. TODO: explain the range.",
     fixed="Each job has a priority. It runs from 0, the lowest, to 9.",

@@ -155,6 +155,7 @@ RULE = Rule(
     message="The list has another number of items.",
     advice="Correct the count, or the list. A lead-in with no count cannot go stale.",
     what="A stated count that its list does not have.",
+    exactly="A stated count that its list does not have",
     why="Readers cannot tell whether the count or the list is wrong, and look for a missing item.",
     example="There are three formats:\n\n- text\n- JSON",
     fixed="There are two formats:\n\n- text\n- JSON",

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from coherlint.document import Edit, Span
+from coherlint.document.steps import is_step
 from coherlint.models.classes import RunFault
 from coherlint.rules.exemptions import has_stop, is_running_prose
 from coherlint.rules.page import Candidate, Hit, Page, Repair
@@ -120,8 +121,22 @@ def _reach_to(candidate: Candidate, other: Span, disturbed: range) -> None:
     candidate.window = Span(candidate.window.start, max(candidate.window.end, other.end))
 
 
+def _may_be_reordered(page: Page, run: range) -> bool:
+    """A whole paragraph with no step. In another order, steps can read well and do harm."""
+    sentences = page.sentences[run.start : run.stop]
+    first, numbered = sentences[0], (x for x in page.document.lists if x.first_number is not None)
+    return (
+        len(run) == len(first.block.sentences)
+        and all(has_stop(s.text) and not is_step(s.text) for s in sentences)
+        and not any(items.start <= first.block.start < items.end for items in numbered)
+        and not _STEP.match(first.section.title)
+    )
+
+
 def _reorder(page: Page, candidate: Candidate) -> Repair | None:
-    if candidate.exact or not (order := page.scores.better_order(candidate.sentences)):
+    if candidate.exact or not _may_be_reordered(page, candidate.sentences):
+        return None
+    if not (order := page.scores.better_order(candidate.sentences)):
         return None
     spans = tuple(page.span(range(at, at + 1)) for at in order)
     text = page.document.source.text
@@ -135,6 +150,8 @@ RULE = Rule(
     message="These sentences do not follow in this order.",
     advice="Put each sentence after the one that it builds on.",
     what="Sentences that belong together but do not follow in this order.",
+    exactly='"Finally" before "First", "Step 3" before "Step 2"',
+    by_model="A shuffled or reversed paragraph",
     why="Readers meet a pronoun or a step before the thing that it depends on.",
     example="The second one holds the private key. The command writes two files. The first one "
     "holds the public key.",

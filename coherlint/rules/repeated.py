@@ -184,6 +184,8 @@ RULE = Rule(
     message="This says again what was just said.",
     advice="Keep the better copy and delete the other.",
     what="A sentence or passage that says again, verbatim or reworded, what was just said.",
+    exactly="A sentence or passage that says again what was just said",
+    by_model="A neighbour that says it again with synonyms",
     why="Readers search the second copy for a difference, and later edits mend only one.",
     example="Tokens expire after thirty days. Tokens expire after thirty days. You can renew "
     "one from the account page.",

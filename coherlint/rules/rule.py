@@ -62,8 +62,14 @@ class Rule:
     example: str
     fixed: str
     checks: tuple[Check, ...]
+    exactly: str = ""
+    """What its exact checks find, for the manual."""
+    by_model: str = ""
+    """What the model adds to that."""
     fix: Callable[[Page, Candidate], Repair | None] = lambda page, candidate: candidate.repair
     """Asked only about candidates that are reported, so it may be slow."""
+    detail: Callable[[Page, Candidate], Candidate] = lambda page, candidate: candidate
+    """May add to the message and the related place. It too is asked only about those."""
     join: Callable[[ReadPage], Confirm] = lambda read_page: lambda path, finding, fact: finding
     """Called once in a run. What it returns sees the run's pages in order."""
     may_depend_on: Callable[[str, Collection[str]], bool] = lambda text, names: True

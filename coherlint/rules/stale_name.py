@@ -82,6 +82,7 @@ RULE = Rule(
     message="The code has another name.",
     advice="Use the same name in the prose and in the code.",
     what="A name in the prose that nearly matches the one in its code block.",
+    exactly="A name in the prose that nearly matches the one in its code block",
     why="Readers copy the name from the prose, and it does not work.",
     example="Set `max_retries` to run a job again:\n\n    max_retry = 3",
     fixed="Set `max_retry` to run a job again:\n\n    max_retry = 3",

@@ -180,6 +180,9 @@ RULE = Rule(
     message="This sentence breaks off.",
     advice="Finish the sentence and give it its full stop, or delete what is left of it.",
     what="A sentence that breaks off.",
+    exactly='A last word like "the", and a missing full stop where the page\'s other '
+    "paragraphs have theirs",
+    by_model="Other sentences that break off",
     why="The missing part is usually the point: the condition, the name or the next step.",
     example="Backups run every night. To restore one, stop the service and copy the",
     fixed="Backups run every night. To restore one, stop the service and copy the archive "

@@ -168,6 +168,7 @@ RULE = Rule(
     message="This has no partner.",
     advice="Add the missing mark where the aside, the quotation or the link ends or begins.",
     what="A bracket or quote with no partner, or a link broken in two.",
+    exactly="A bracket or quote with no partner, a link broken in two",
     why="Readers cannot tell where the aside or the quotation ends.",
     example="A worker takes the oldest job (unless another is urgent. It then runs that job.",
     fixed="A worker takes the oldest job (unless another is urgent). It then runs that job.",

@@ -23,6 +23,7 @@ RULE = Rule(
     message="These sentences do not lead from one to the next.",
     advice="Say how they are connected, or split them into paragraphs or a list.",
     what="A low-scoring window of sentences with no single cause.",
+    by_model="Three sentences that score low with no single cause",
     why="Each sentence is sound alone, so readers must work out why they stand together.",
     example="The server starts a new log file at midnight. The old log file is compressed. "
     "Penguins huddle together to survive the winter. Refunds reach the customer's bank account "

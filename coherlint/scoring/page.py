@@ -40,6 +40,8 @@ class PageScores:
     better_order: Callable[[range], tuple[int, ...]] = lambda run: ()
     """A run of sentences in an order that the model finds sound, if it finds one."""
     weighing: "Weighing | None" = None
+    section_score: Callable[[int], float | None] = lambda number: None
+    """That of one English section, as if it were the page. It needs a whole reading."""
 
     def soundness(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
         """The chance that each run is free of a fault of paragraphs."""
@@ -92,15 +94,19 @@ def score_page(
         for section, some in zip(sections, runs, strict=True)
     ]
     run = in_groups(lambda requests: scorer.run(requests, progress))
-    scored = scorer.adapter.score_sections(texts, run)
-    scored = weighing.revised(scored) if weighing else scored
+    unweighed = scorer.adapter.score_sections(texts, run)
+    scored = weighing.revised(unweighed) if weighing else unweighed
 
     def reordered(span: range) -> tuple[int, ...]:
         number, local = place(span)
-        order = scorer.adapter.better_order(texts[number], scored[number], local, run)
+        order = scorer.adapter.better_order(texts[number], local, run)
         return tuple(starts[number] + at for at in order)
 
-    page = PageScores(better_order=reordered, weighing=weighing)
+    def section_score(number: int) -> float | None:
+        scores = unweighed[number]
+        return _weighed(sections[number], scores, scorer).overall if scores.windows else None
+
+    page = PageScores(better_order=reordered, weighing=weighing, section_score=section_score)
     for start, scores in zip(starts, scored, strict=False):
         page.verdicts.update(enumerate(scores.sentences, start))
         page.windows += (Window(tuple(start + at for at in w), x) for w, x in scores.windows)
@@ -119,14 +125,18 @@ def score_lists(
     """Score documents that are given as sentences, each as one paragraph with no page around it."""
     lists = [*map(list_units, documents)]
     scored = iter(adapter.score_lists([*filter(None, lists)], in_groups(run)))
+    return [
+        _weighed(lone_section("", units), next(scored), scorer) if units else Scores([], [], 1.0)
+        for units in lists
+    ]
 
-    def weighed(units: Sequence[MarkedSentence], scores: Scores) -> Scores:
-        weighing = weighing_of(scorer, [lone_section("", units)]) if scorer else None
-        if weighing is None:
-            return scores
-        return weighing.revised([scores])[0]._replace(overall=weighing.score())
 
-    return [weighed(units, next(scored)) if units else Scores([], [], 1.0) for units in lists]
+def _weighed(section: SectionText, scores: Scores, scorer: Scorer | None) -> Scores:
+    """The scores of a section that stands alone."""
+    weighing = weighing_of(scorer, [section]) if scorer else None
+    if weighing is None:
+        return scores
+    return weighing.revised([scores])[0]._replace(overall=weighing.score())
 
 
 def list_units(sentences: Sequence[str]) -> list[MarkedSentence]:

@@ -10,13 +10,15 @@ from lsprotocol import types
 from coherlint.document import Edit, Range, Source
 from coherlint.fixes import suppression_fixes, to_repair
 from coherlint.readers import source_of
-from coherlint.reports.wording import advice, related_place
+from coherlint.reports.wording import related_place
 from coherlint.results import Finding, Report
 from coherlint_lsp.checking import edit_end, shared_start
 from coherlint_lsp.documents import Part
+from coherlint_lsp.hover import hover_text
 from coherlint_lsp.positions import editor_range, overlaps
 
 SOURCE = "coherlint"
+_MOST_AT_ONCE = 5
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,14 @@ class Checked:
     def hover(
         self, uri: str, position: types.Position, kind: types.MarkupKind
     ) -> types.Hover | None:
-        for finding in self._findings_in(uri, types.Range(position, position)):
-            name = f"**{finding.rule}**" if kind == types.MarkupKind.Markdown else finding.rule
-            text = f"{name} (score {finding.score:.2f} of 1)\n\n{advice(finding)}"
-            return types.Hover(types.MarkupContent(kind, text), self._location(finding.range).range)
-        return None
+        if not (
+            findings := self._findings_in(uri, types.Range(position, position))[:_MOST_AT_ONCE]
+        ):
+            return None
+        is_markdown = kind == types.MarkupKind.Markdown
+        texts = (hover_text(finding, self._source, is_markdown) for finding in findings)
+        content = types.MarkupContent(kind, "\n\n".join(texts))
+        return types.Hover(content, self._location(findings[0].range).range)
 
     def fix_all(
         self, uri: str, fixed: Source, kind: str, versioned: bool
@@ -74,7 +79,7 @@ class Checked:
                 is_preferred=fix is finding.fix,
                 edit=self._edit(to_repair(fix, self._source).edits, versioned),
             )
-            for finding in self._findings_in(uri, place)[:5]
+            for finding in self._findings_in(uri, place)[:_MOST_AT_ONCE]
             for fix in filter(None, [finding.fix, *suppression_fixes(finding, *page)])
         ]
 

@@ -76,10 +76,8 @@ class ModelAdapter(ABC):
         """Score lists of sentences that have no page around them."""
         return self.score_sections([SectionText("", units) for units in lists], run)
 
-    def better_order(
-        self, section: SectionText, scores: Scores, span: range, run: Run
-    ) -> tuple[int, ...]:
-        """The sentences of `span` in their best order, or nothing when no order is sound."""
+    def better_order(self, section: SectionText, span: range, run: Run) -> tuple[int, ...]:
+        """The sentences of `span` in a better order, or nothing if none can be trusted."""
         return ()
 
 

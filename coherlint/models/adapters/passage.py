@@ -19,6 +19,7 @@ from coherlint.models.adapters.base import (
     order_score,
     sliding,
 )
+from coherlint.models.adapters.reorder import orders_to_try, reordered_passage, trusted_order
 from coherlint.models.classes import CLASSES, GARBLED, OUTPUTS, TRUNCATED
 from coherlint.models.passages import (
     PASSAGE_CHARS,
@@ -29,7 +30,6 @@ from coherlint.models.passages import (
     passage_around,
     passage_centred_on,
 )
-from coherlint.models.reorder import orders_to_try, reordered_passage
 
 if TYPE_CHECKING:
     from coherlint.models.runtime import Logits, Runtime
@@ -37,8 +37,6 @@ if TYPE_CHECKING:
 _LIST_CHARS = 1400
 """A list of sentences is not rescored after each edit, so it can have more context than a page."""
 _UNREAD = Verdict(1.0)
-_MENDED = 0.6
-"""Every sentence must score this well in a new order."""
 
 
 class PassageAdapter(ModelAdapter):
@@ -80,16 +78,13 @@ class PassageAdapter(ModelAdapter):
     def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
         return ModelAdapter.score_lists(PassageAdapter(_LIST_CHARS), lists, run)
 
-    def better_order(
-        self, section: SectionText, scores: Scores, span: range, run: Run
-    ) -> tuple[int, ...]:
-        orders = orders_to_try(section.sentences, scores.sentences, span)
-        (outputs,) = run([[reordered_passage(section, span, order) for order in orders]])
+    def better_order(self, section: SectionText, span: range, run: Run) -> tuple[int, ...]:
+        if not (orders := orders_to_try(section, span)):
+            return ()
         first = min(1, span.start)
-        rows = [self.readings(output)[first : first + len(span)] for output in outputs]
-        weakest = [min(self.verdict(reading).score for reading in passage) for passage in rows]
-        score, order = max(zip(weakest, orders, strict=True), default=(0.0, ()))
-        return order if score >= _MENDED else ()
+        (outputs,) = run([[reordered_passage(section, span, order) for order in orders]])
+        rows = (self.readings(output)[first : first + len(span)] for output in outputs)
+        return trusted_order(dict(zip(orders, rows, strict=True)))
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
         ids, types, spans = runtime.encoder.passage(request)

@@ -1,0 +1,90 @@
+"""How often the section that a finding names, or the order that it proposes, is the right one.
+
+    python benchmarks/advice.py sections DATA/docs/dev.jsonl.xz
+    python benchmarks/advice.py orders DATA/docs/dev.jsonl.xz
+
+For sections, sentences are moved from one section of a page to another. For orders, paragraphs of
+three or more sentences are shuffled. Each copy of a page gets one fault for 30 sentences.
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from coherlint import Linter
+from coherlint.document import Edit, Span
+from coherlint.readers import read
+from coherlint.rules.exemptions import has_stop, is_running_prose
+from coherlint.rules.page import Page, PageSentence
+from coherlint_trainer.files import read_rows
+
+SENTENCES_A_FAULT = 30
+
+
+def written(page: Page, sentence: PageSentence) -> str:
+    return page.source(Span(sentence.sentence.start, sentence.sentence.end))
+
+
+def sections(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
+    plain = [s for s in page.sentences if s.block.kind == "paragraph" and is_running_prose(s)]
+    plain = [s for s in plain if s.section.headings]
+    edits, homes, used = [], {}, set()
+    for _ in range(1 + len(page.sentences) // SENTENCES_A_FAULT if plain[1:] else 0):
+        moved, host = rng.sample(plain, 2)
+        if len(titles := {moved.section.title, host.section.title} - used) == 2:
+            used |= titles
+            homes[moved.text] = moved.section.title
+            edits.append(Edit(moved.sentence.start, moved.sentence.end, ""))
+            edits.append(Edit(host.sentence.end, host.sentence.end, f" {written(page, moved)}"))
+    copy = read(page.document.source.edited(edits).original)
+    titles_at = {copy.source.position(h.start): h.text for h in copy.headings}
+    yield from ["planted"] * len(homes)
+    for finding in linter.check(copy.source.original).findings if homes else ():
+        if finding.rule == "off-topic" and finding.text in homes:
+            yield "found"
+            if finding.related:
+                is_right = titles_at[finding.related.start] == homes[finding.text]
+                yield "right" if is_right else "wrong"
+
+
+def orders(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
+    runs = ([page.sentences[at] for at in run] for run in page.paragraphs if len(run) > 2)
+    whole = [r for r in runs if r[0].block.kind == "paragraph" and all(has_stop(s.text) for s in r)]
+    edits, originals = [], []
+    for run in rng.sample(whole, min(len(whole), 1 + len(page.sentences) // SENTENCES_A_FAULT)):
+        while (mixed := rng.sample(run, len(run))) == run:
+            pass
+        block = run[0].block
+        edits.append(Edit(block.start, block.end, " ".join(written(page, s) for s in mixed)))
+        originals.append([written(page, s) for s in run])
+    yield from ["planted"] * len(edits)
+    report = linter.check(page.document.source.edited(edits).original if edits else "")
+    source = report.source
+    for finding in (f for f in report.findings if f.rule == "out-of-order"):
+        covered = source.text[slice(*source.span(finding.range))]
+        if original := next((o for o in originals if any(text in covered for text in o)), None):
+            yield "found"
+            if finding.order:
+                proposed = [source.text[slice(*source.span(place))] for place in finding.order]
+                yield "right" if proposed == original else "wrong"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("advice", choices=("sections", "orders"))
+    parser.add_argument("pages", type=Path)
+    parser.add_argument("--copies", type=int, default=3, help="Of each page.")
+    arguments, rng, counts = parser.parse_args(), Random(0), Counter[str]()
+    measure, linter = sections if arguments.advice == "sections" else orders, Linter()
+    for row in read_rows(arguments.pages, markdown=str):
+        page = Page(read(row["markdown"]), "")
+        for _ in range(arguments.copies):
+            counts.update(measure(page, linter, rng))
+    print(json.dumps(counts))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""The `gitlab` format: a Code Quality report."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+from coherlint.reports.json import Json, dump
+from coherlint.reports.reporter import Reporter, Tally
+from coherlint.reports.wording import advice, repository_path
+from coherlint.results import Report
+
+
+class GitLab(Reporter[Report]):
+    def end(self, tally: Tally) -> Iterator[str]:
+        yield dump([issue for report in self.kept for issue in _issues(report)])
+
+
+REPORTER = GitLab
+
+
+def _issues(report: Report) -> Iterator[Json]:
+    path, seen = repository_path(report.path) if report.findings else "", Counter[object]()
+    for finding in report.findings:
+        # GitLab shows one issue for each fingerprint, so copies of a fault are numbered.
+        seen[identity := (path, finding.rule, finding.fingerprint)] += 1
+        digest = hashlib.sha256(json.dumps([*identity, seen[identity]]).encode())
+        yield {
+            "type": "issue",
+            "check_name": finding.rule,
+            "description": f"{finding.message} {advice(finding)}",
+            "categories": ["Clarity"],
+            "severity": "minor",
+            "fingerprint": digest.hexdigest()[:32],
+            "location": {
+                "path": path,
+                "lines": {"begin": finding.start.line, "end": finding.end.line},
+            },
+        }

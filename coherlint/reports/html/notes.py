@@ -1,0 +1,53 @@
+"""The note that gives a finding's reason and its fix."""
+
+from collections.abc import Iterator
+
+from coherlint.document import Source
+from coherlint.fixes import to_repair
+from coherlint.reports.html.markup import escaped
+from coherlint.reports.wording import advice
+from coherlint.results import Finding, Fix
+from coherlint.rules.word_edits import place_of
+
+_CONTEXT_CHARS, _LONGEST_CHANGE = 40, 400
+
+
+def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
+    place = place_of(finding.start.line, finding.cell)
+    basis = (
+        "exact check"
+        if finding.threshold is None
+        else f"score {finding.score:.2f}, below {finding.threshold:.2f}"
+    )
+    yield (
+        f'<p><b class="number">{number}</b> <b>{finding.rule}</b> {escaped(finding.message)} '
+        f"<small>{place}; {basis}</small></p><p>{escaped(advice(finding))}</p>"
+    )
+    if finding.order:
+        texts = (source.text[slice(*source.span(place))] for place in finding.order)
+        yield f"<ol>{''.join(f'<li>{_flat(text)}' for text in texts)}</ol>"
+    if fix := finding.fix:
+        options = "--fix" if fix.safe else "--fix --unsafe-fixes"
+        yield f"<p>Fix: {escaped(fix.title)}, with <code>{options}</code></p>"
+        yield "" if finding.order else f'<p class="change">{_change(fix, source)}</p>'
+
+
+def _change(fix: Fix, source: Source) -> str:
+    """The edits among the words around them, as the file has those."""
+    edits, text = sorted(to_repair(fix, source).edits), source.text
+    before = text[max(0, edits[0].start - _CONTEXT_CHARS) : edits[0].start].rpartition("\n\n")[2]
+    after = text[edits[-1].end : edits[-1].end + _CONTEXT_CHARS].partition("\n\n")[0]
+    parts = [_flat(before if len(before) < _CONTEXT_CHARS else f"… {before.partition(' ')[2]}")]
+    reached = edits[0].start
+    for start, end, new in edits:
+        parts.append(_flat(text[reached:start]))
+        parts += [f"<del>{_flat(text[start:end])}</del>"] * (end > start)
+        parts += [f"<ins>{_flat(new)}</ins>"] * bool(new)
+        reached = end
+    parts.append(_flat(after if len(after) < _CONTEXT_CHARS else f"{after.rpartition(' ')[0]} …"))
+    return "".join(parts)
+
+
+def _flat(text: str) -> str:
+    shown = text if len(text) <= _LONGEST_CHANGE else f"{text[:_LONGEST_CHANGE]} …"
+    return escaped(shown.replace("\n", " "))
