@@ -16,12 +16,16 @@ from random import Random
 
 from coherlint import Linter
 from coherlint.document import Edit, Span
+from coherlint.models.folder import BUNDLED, ModelFolder
+from coherlint.models.parts import ModelParts
 from coherlint.readers import read
 from coherlint.rules.exemptions import has_stop, is_running_prose
+from coherlint.rules.likeness import better_section
 from coherlint.rules.page import Page, PageSentence
 from coherlint_trainer.files import read_rows
 
 SENTENCES_A_FAULT = 30
+PARTS = ModelParts(ModelFolder.open(BUNDLED))
 
 
 def written(page: Page, sentence: PageSentence) -> str:
@@ -42,6 +46,10 @@ def sections(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
     copy = read(page.document.source.edited(edits).original)
     titles_at = {copy.source.position(h.start): h.text for h in copy.headings}
     yield from ["planted"] * len(homes)
+    moved_page = Page(copy, "", vectors=lambda: PARTS.vectors)
+    for s in (s for s in moved_page.sentences if s.text in homes):
+        if heading := better_section(moved_page, range(s.index, s.index + 1)):
+            yield f"{'right' if heading.text == homes[s.text] else 'wrong'}, found or not"
     for finding in linter.check(copy.source.original).findings if homes else ():
         if finding.rule == "off-topic" and finding.text in homes:
             yield "found"

@@ -74,7 +74,8 @@ def explain_line(
 ) -> Explanation:
     """`checked` gives the outcomes. A whole reading gives the scores that it skipped."""
     page, source = checked.page, checked.page.document.source
-    if not 1 <= line <= (count := len(source.saved.text.removesuffix("\n").split("\n"))):
+    count = len(source.saved.text.removesuffix("\n").split("\n"))
+    if not 1 <= line <= count:
         raise InputError(f"there is no line {line}: the last is {count}")
 
     def is_on_line(span: Span) -> bool:

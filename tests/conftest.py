@@ -14,6 +14,11 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="Record outputs anew.")
 
 
+def pytest_runtest_setup(item):
+    if os.name == "nt" and item.get_closest_marker("posix"):
+        pytest.skip("needs POSIX")
+
+
 @pytest.fixture
 def snapshot(request):
     """Gives the output that a file records, after writing it there if the option asks for that."""

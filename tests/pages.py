@@ -20,6 +20,20 @@ MENDED = REPEAT.replace(f"{TWICE} ", "", 1)
 SECOND_REPEAT = "\n# Keys\n\nKeys are stored in the vault. Keys are stored in the vault.\n"
 CUT_OFF = "# Backups\n\nBackups run every night. To restore one, stop the service and copy the\n"
 LONG = "The scheduler retries each failed job three times before it gives up."
+HOSTILE = "Use \x1b]0;x\x07 [bold]\\<script>alert(1)\\</script> ##[error] \u202e here today."
+HOSTILE_PAGE = f"{HOSTILE} {HOSTILE}\n\n::error::{HOSTILE}\n"
+HOSTILE_NAME = "::warning x,\x1b[2J\n<b>%.md"
+MOVED = "Sourdough needs flour, water and a warm kitchen to rise."
+BREAD = """
+# Bread
+
+Our bakery makes its loaves by hand. The sourdough ferments overnight, and bakes in a hot oven.
+"""
+MISPLACED = (
+    CLEAN.replace("cache. After", f"cache. {MOVED} After")
+    + BREAD
+    + "\n# Backups\n\nA backup of the database runs every night. It writes one archive to the bucket.\n"
+)
 HOW_TO = [
     [
         "This guide shows how to restore a database from a nightly backup.",

@@ -1,60 +1,61 @@
-"""The manual's recipes, as far as they run without GitHub. test_install.py runs the hooks."""
+"""The manual's recipes, and what is generated for it. test_install.py runs the pinned hooks."""
 
 import json
-import os
+import re
+import runpy
 import shutil
-import subprocess
-import sys
+import tomllib
 from pathlib import Path
 
+import jsonschema
 import pytest
 import yaml
 
 import coherlint
 from coherlint.rules.registry import RULES
-from pages import CLEAN, REPEAT, SECOND_REPEAT
-from recipes import recipes
+from pages import CLEAN, REPEAT
+from recipes import recipes, shell
 
-PULL_REQUEST, CODE_SCANNING = (yaml.safe_load(r) for r in recipes("ci.md", "yaml") if "jobs:" in r)
-
-
-def shell(script, **variables):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | variables | {"PATH": path}
-    return subprocess.run(["sh", "-ec", script], capture_output=True, text=True, env=environment)
-
-
-def lint_steps(workflow):
-    steps = workflow["jobs"]["coherlint"]["steps"]
-    return "\n".join(step["run"] for step in steps if step.get("run", "").startswith("coherlint"))
+ROOT = Path(__file__).parents[1]
+pytestmark = [pytest.mark.posix, pytest.mark.slow]
 
 
 @pytest.mark.parametrize("name", ["coherlint.toml", "pyproject.toml"])
 def test_starting_on_old_docs(project, name):
     project.write("a.md", REPEAT)
-    assert shell(*recipes("ci.md", "sh")).returncode == 0
+    assert shell(recipes("ci.md", "sh")[0]).returncode == 0
     head = "[tool.coherlint]\n" * (name == "pyproject.toml")
     override = f'[[{"tool.coherlint." * bool(head)}overrides]]\npaths = ["api/"]\n'
     project.write(name, head + recipes("ci.md", "toml")[0] + override)
     assert project.run().out == "No findings in 1 file. The baseline hides 1 finding.\n"
 
 
-def test_the_pull_request_workflow_annotates_the_new_finding(project):
+def test_the_readme_shows_real_output(project):
+    shutil.copytree(ROOT / "examples", "examples")
+    (session,) = recipes("../README.md", "console")
+    commands = re.findall(r"(?m)^\$ (.*)", session)
+    assert "".join(f"$ {line}\n{shell(f'{line} 2>&1').stdout}" for line in commands) == session
+
+
+def test_the_hook_recipe_works_as_pasted(project, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(project.root.parent / "hooks"))
     project.git("init")
-    project.write("a.md", REPEAT + CLEAN)
-    project.commit()
-    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    project.write("a.md", REPEAT + CLEAN + SECOND_REPEAT)
-    project.commit()
-    run = shell(lint_steps(PULL_REQUEST), GITHUB_BASE_REF="main")
-    assert run.returncode == 1 and run.stdout.startswith("::warning file=a.md,line=14,")
+    project.write(".pre-commit-config.yaml", *recipes("../README.md", "yaml"))
+    project.write("data.json", "{}")
+    for text, status in (REPEAT, 1), (CLEAN, 0):
+        project.write("a.md", text)
+        run = shell("pre-commit install && git add -A && git commit -m edit")
+        assert (run.returncode, "a.md:3:34: repeated" in run.stderr) == (status, bool(status))
 
 
-def test_the_code_scanning_workflow_reaches_its_upload(project):
+def test_the_gitlab_job_leaves_its_report(project):
+    (job,) = [
+        yaml.safe_load(r)["coherlint"] for r in recipes("ci.md", "yaml") if "codequality" in r
+    ]
     project.write("a.md", REPEAT)
-    assert shell(lint_steps(CODE_SCANNING)).returncode == 0
-    uploaded = CODE_SCANNING["jobs"]["coherlint"]["steps"][-1]["with"]["sarif_file"]
-    assert len(json.loads(Path(uploaded).read_bytes())["runs"][0]["results"]) == 1
+    assert shell(job["script"][-1]).returncode == 0
+    (issue,) = json.loads(Path(job["artifacts"]["reports"]["codequality"]).read_bytes())
+    assert issue["check_name"] == "repeated"
 
 
 def test_the_example_settings_and_python(project):
@@ -66,9 +67,33 @@ def test_the_example_settings_and_python(project):
     assert names["finding"].rule == "repeated"
 
 
-def test_the_manual_lists_every_rule():
-    manual = (Path(__file__).parents[1] / "docs/rules.md").read_text(encoding="utf-8")
-    assert [name for name in RULES if f"| `{name}` |" not in manual] == []
+def test_the_generated_files_are_current():
+    files = runpy.run_path(str(ROOT / "scripts/generate.py"))["generated"]()
+    assert [path.name for path, text in files.items() if path.read_bytes().decode() != text] == []
+    assert [name for name in RULES if f"### {name}\n" not in files[ROOT / "docs/rules.md"]] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_valid"),
+    [
+        (recipes("usage.md", "toml")[0], True),
+        ("threads = 2\nformat = 'gitlab'\nextend-select = ['duplicate']", True),
+        ("threads = 0", False),
+        ("version = 2", False),
+        ("fix = true", False),
+        ("select = 'garbled'", False),
+        ("ignore = ['garbeld']", False),
+        ("[[overrides]]\nignore = []", False),
+        ("[[overrides]]\npaths = ['a']\nthreads = 1", False),
+    ],
+)
+def test_the_schema_takes_the_settings_that_the_command_takes(project, text, is_valid):
+    project.write("coherlint.toml", text)
+    project.write("a.md", "# A\n\nText.\n")
+    schema = json.loads((ROOT / "coherlint.schema.json").read_bytes())
+    jsonschema.Draft7Validator.check_schema(schema)
+    assert jsonschema.Draft7Validator(schema).is_valid(tomllib.loads(text)) == is_valid
+    assert (project.run("--no-baseline").status == 0) == is_valid
 
 
 def test_a_rule_and_a_format_are_one_file_each(project, tmp_path):
@@ -78,7 +103,7 @@ def test_a_rule_and_a_format_are_one_file_each(project, tmp_path):
         "from coherlint.readers.builder import Builder\n"
     )
     rule_imports = "from coherlint.rules.page import *\nfrom coherlint.rules.rule import *\n"
-    rule, reader = recipes("architecture.md", "python")
+    rule, reader = recipes("../CONTRIBUTING.md", "python")
     package = tmp_path / "copy/coherlint"
     shutil.copytree(
         Path(coherlint.__file__).parent, package, ignore=shutil.ignore_patterns("*.onnx")

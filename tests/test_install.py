@@ -14,6 +14,7 @@ import pytest
 from pages import CLEAN, MENDED, PASTED, REPEAT, SECOND_REPEAT, converted
 from recipes import recipes
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent
 NO_NETWORK = """\
 import os, sys
@@ -77,13 +78,18 @@ def test_installed_from_a_wheel_and_from_git_it_lints_offline(clone, project, tm
     weights = str(clone / "trainer/weights")
     tuning = run("coherlint-train", "adapt", ".", "--out", "tuned", "--weights", weights)
     assert "torch is not installed" in tuning.stderr and not Path("tuned").exists()
+    for number in range(4):
+        project.write(f"{number}.md", CLEAN)
+    assert run("coherlint-train", "adapt", ".", "--out", ".tuned").returncode == 0
+    assert run("coherlint", "--no-cache", "--model", ".tuned/model", "pasted.md").returncode == 1
+    assert "<style>" in run("coherlint", "score", "--no-cache", "--format", "html").stdout
 
 
+@pytest.mark.posix
 def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, project, monkeypatch):
     def use(hook):
-        recipe = config.replace("REPOSITORY", str(clone)).replace("REVISION", "snapshot")
         project.write(
-            ".pre-commit-config.yaml", recipe.replace("      - id: coherlint-staged\n", hook)
+            ".pre-commit-config.yaml", config.replace("      - id: coherlint-staged\n", hook)
         )
 
     def commit(text):
@@ -91,7 +97,8 @@ def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, proje
         project.git("add", "-A")
         return subprocess.run(["git", "commit", "-m", "edit"], capture_output=True, text=True)
 
-    config, advisory, *_ = recipes("ci.md", "yaml")
+    config = call("sh", "-c", recipes("ci.md", "sh")[1], cwd=clone)
+    (advisory,) = [recipe for recipe in recipes("ci.md", "yaml") if "verbose" in recipe]
     monkeypatch.setenv("PRE_COMMIT_HOME", str(project.root.parent / "hooks"))
     project.git("init")
     use("      - id: coherlint-staged\n")

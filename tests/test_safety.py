@@ -23,6 +23,7 @@ def trap(tmp_path):
     assert not program.with_suffix(".ran").exists()
 
 
+@pytest.mark.posix
 def test_a_committed_git_folder_is_not_taken_for_the_repository(project, trap):
     project.git("init", "--bare", "docs")
     project.write("docs/a.md", CLEAN)
@@ -41,6 +42,7 @@ def test_a_committed_git_folder_is_not_taken_for_the_repository(project, trap):
     assert project.places("docs") == ["docs/a.md:3"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "setting",
     ["filter.x.clean", "filter.x.process", "diff.x.textconv", "diff.x.command", "core.fsmonitor"],
@@ -59,6 +61,7 @@ def test_git_runs_no_program_that_attributes_or_settings_name(project, trap, set
     assert project.places(option) == ["a.md:3"]
 
 
+@pytest.mark.posix
 def test_git_is_not_taken_from_the_linted_folder(project, trap, monkeypatch):
     project.git("init")
     project.write("a.md", REPEAT)
@@ -72,6 +75,7 @@ def modes(folder):
     return {path.name: stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())}
 
 
+@pytest.mark.posix
 def test_the_cache_is_private_even_if_it_was_open(tmp_path, monkeypatch):
     monkeypatch.setenv("COHERLINT_CACHE_DIR", str(cache := tmp_path / "cache"))
     private = {"cache": 0o700, "reports.sqlite": 0o600, "scores-1.sqlite": 0o600}
@@ -83,6 +87,7 @@ def test_the_cache_is_private_even_if_it_was_open(tmp_path, monkeypatch):
     assert modes(cache) == private
 
 
+@pytest.mark.posix
 def test_a_shared_cache_folder_keeps_its_mode_and_its_links_are_not_followed(project, monkeypatch):
     monkeypatch.setenv("COHERLINT_CACHE_DIR", str(project.root))
     project.root.chmod(0o755)
@@ -92,6 +97,7 @@ def test_a_shared_cache_folder_keeps_its_mode_and_its_links_are_not_followed(pro
     assert (modes(project.root)["project"], other.read_bytes()) == (0o755, b"")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("in_git", [False, True])
 def test_a_folder_run_follows_links_only_to_the_projects_own_pages(project, in_git):
     if in_git:
@@ -104,6 +110,7 @@ def test_a_folder_run_follows_links_only_to_the_projects_own_pages(project, in_g
     assert project.places("docs") == ["docs/in.md:3"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("folder", ["docs", "docs/deep"])
 def test_a_repositorys_link_to_a_folder_outside_it_is_refused(project, folder):
     project.git("init")
@@ -113,6 +120,7 @@ def test_a_repositorys_link_to_a_folder_outside_it_is_refused(project, folder):
     assert (result.status, result.out) == (2, "") and "leads out of the repository" in result.err
 
 
+@pytest.mark.posix
 def test_the_baseline_is_not_written_through_a_planted_link(project):
     project.write("a.md", REPEAT)
     victim = project.write("../victim", "mine")

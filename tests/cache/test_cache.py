@@ -15,6 +15,8 @@ from coherlint.models.folder import BUNDLED
 from coherlint.scoring import scorer
 from pages import CLEAN, CUT_OFF, PASTED, REPEAT
 
+pytestmark = pytest.mark.slow
+
 PAGE = PASTED + CUT_OFF
 HEAVY = "sorted({'numpy', 'onnxruntime', 'tokenizers', 'torch'} & set(sys.modules))"
 

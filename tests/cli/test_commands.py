@@ -13,6 +13,8 @@ from coherlint.cli.batch import Page
 from coherlint.document.decoding import MAX_BYTES
 from pages import CLEAN, MENDED, REPEAT
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "coherlint"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 MANY = "\n\n".join(f"Job {n} starts at noon. It takes {n} minutes." for n in range(6000))
@@ -46,6 +48,7 @@ def test_a_bad_file_is_one_line_and_stops_no_other(project, content, cause):
     assert cause in result.err
 
 
+@pytest.mark.posix
 @pytest.mark.skipif(not sys.platform.startswith("linux"), reason="needs /proc")
 def test_an_unreadable_file_is_one_line(project):
     (project.root / "bad.md").symlink_to("/proc/self/mem")  # unreadable even for root
@@ -167,6 +170,7 @@ def test_colour_is_for_terminals_without_no_color(project):
     assert b"a.md:3:34: repeated" in plain and b"\x1b[31m" not in plain
 
 
+@pytest.mark.posix
 @posix
 def test_a_long_run_shows_progress_and_ctrl_c_ends_it_cleanly(project):
     project.write("a.md", MENDED)
@@ -197,6 +201,7 @@ def test_piped_output_is_utf8_whatever_the_locale(project):
     assert (run.returncode, run.stderr) == (0, b"") and run.stdout.startswith("東京.md".encode())
 
 
+@pytest.mark.posix
 @posix
 def test_a_pipe_named_as_a_page_is_refused_at_once(project):
     os.mkfifo("a.md")
@@ -217,6 +222,7 @@ def test_closed_streams_give_no_traceback(project):
     assert subprocess.run(f"{sys.executable} -m coherlint b.md 2>&-", shell=True).returncode == 2
 
 
+@pytest.mark.posix
 def test_ctrl_c_while_starting_ends_it_cleanly():
     script = (
         "import signal, sys; sys.addaudithook(lambda event, given: event == 'import' and "

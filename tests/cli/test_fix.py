@@ -38,6 +38,7 @@ def test_unsafe_fixes_need_their_option_or_setting_and_a_second_run_changes_noth
     assert project.run("--fix", *EXACT).err == "" and page.stat().st_mtime_ns == written
 
 
+@pytest.mark.posix
 def test_permissions_and_links_are_kept(project):
     page = project.write("real/a.md", FAULTY)
     page.chmod(0o640)
@@ -47,6 +48,7 @@ def test_permissions_and_links_are_kept(project):
     assert stat.S_IMODE(page.stat().st_mode) == 0o640 and list(page.parent.iterdir()) == [page]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("prepare", "cause"),
     [

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from pages import INTRUDER, PASTED, REPEAT, TWICE, converted
+from pages import CLEAN, INTRUDER, PASTED, REPEAT, TWICE, converted
 
 pytestmark = pytest.mark.editors
 ROOT = Path(__file__).parents[2]
@@ -97,7 +98,6 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
                 break
         expect(hover).to_contain_text("does not belong between its neighbours")
         expect(hover).to_contain_text("Quick Fix")
-        browser.screenshot(path=TOOLS / "vscode.png")
 
         box = max((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
         browser.mouse.click(box["x"] + 60, box["y"] + 6)
@@ -189,17 +189,67 @@ def test_neovim_shows_the_diagnostics(project):
     assert run.stdout.splitlines() == [f"off-topic: {INTRUDER}", f"repeated: {TWICE}"]
 
 
-def test_the_heat_map_in_a_browser(browser, project):
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_report_in_a_browser(browser, project, scheme):
     project.write(
         "guide.md", PAGE + "\n# Markup\n\nWrite \\<script>document.title=1\\</script> there."
     )
-    report = project.write("heat.html", project.run("score", "--format", "html", "guide.md").out)
+    project.write("clean.md", CLEAN)
+    report = project.write("report.html", project.run("score", "--format", "html").out)
     requests = []
     browser.on("request", lambda request: requests.append(request.url))
+    browser.emulate_media(color_scheme=scheme)
     browser.goto(report.as_uri())
-    browser.screenshot(path=TOOLS / "heat-map.png", full_page=True)
-    assert (requests, browser.title()) == ([report.as_uri()], "coherlint heat map")
-    assert browser.locator("span.poor").all_inner_texts() == [INTRUDER, TWICE]
+    assert (requests, browser.title()) == ([report.as_uri()], "coherlint report")
+    assert browser.locator(".text .poor").all_inner_texts() == [INTRUDER, TWICE]
+
+    def follow(label):
+        """By keyboard alone."""
+        for _ in range(30):
+            browser.keyboard.press("Tab")
+            if browser.locator(":focus").inner_text() == label:
+                browser.keyboard.press("Enter")
+                return browser.locator(":focus").inner_text()
+        return None
+
+    assert follow("guide.md").startswith("guide.md score")
+    assert "Move it to where its subject is discussed" in follow("2 findings")
+    assert "Fix: Delete the repeated sentence" in follow("Next finding")
+
+    def lightness(selector, part):
+        colour = browser.locator(selector).first.evaluate(f"e => getComputedStyle(e).{part}")
+        red, green, blue = ((int(x) / 255) ** 2.2 for x in re.findall(r"\d+", colour)[:3])
+        return 0.05 + 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+    assert (lightness("body", "backgroundColor") > 0.5) == (scheme == "light")
+    for text, ground in (".text .poor",) * 2, (".note small", ".note"), ("a.number",) * 2:
+        darker, lighter = sorted([lightness(text, "color"), lightness(ground, "backgroundColor")])
+        assert lighter / darker > 4.5
+    browser.set_viewport_size({"width": 360, "height": 640})
+    assert browser.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_manuals_pictures(browser, project):
+    """Leaves them in `.editors`."""
+    from playwright.sync_api import expect
+
+    project.write("keys.md", (ROOT / "examples/keys.md").read_bytes())
+    report = project.root.parent / "report.html"
+    report.write_text(project.run("score", "--format", "html").out)
+    count = len(project.places())
+    browser.set_viewport_size({"width": 1100, "height": 520})
+    browser.goto(report.as_uri())
+    expect(browser.locator(".note")).to_have_count(count)
+    browser.screenshot(path=TOOLS / "report.png", full_page=True)
+    with vscode(browser, project, SERVER, trusted=True, name="keys.md"):
+        expect(browser.locator(".statusbar")).to_contain_text(f"coherlint: {count}")
+        browser.keyboard.press("Control+B")
+        browser.keyboard.press("F8")
+        browser.keyboard.press("Escape")
+        browser.keyboard.press("Control+K")
+        browser.keyboard.press("Control+I")
+        expect(browser.locator(".monaco-hover:visible")).to_contain_text("score")
+        browser.screenshot(path=TOOLS / "vscode.png")
 
 
 def test_sarif_is_valid_under_its_schema(project):

@@ -1,9 +1,12 @@
 """The protocol's notebook synchronisation."""
 
+import pytest
 from lsprotocol import types
 
 from editor import editing, span
 from pages import TWICE
+
+pytestmark = pytest.mark.slow
 
 MARKUP, CODE = types.NotebookCellKind.Markup, types.NotebookCellKind.Code
 

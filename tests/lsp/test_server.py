@@ -12,6 +12,8 @@ from lsprotocol import types
 from editor import editing, span
 from pages import CLEAN, CUT_OFF, MENDED, PASTED, REPEAT, SECOND_REPEAT, TWICE
 
+pytestmark = pytest.mark.slow
+
 
 async def test_diagnostics_are_the_commands_under_the_same_baseline(project):
     project.write("my docs/a b.md", SECOND_REPEAT)
@@ -90,7 +92,11 @@ async def test_hover_and_quick_fixes(project):
         )
     assert off is None
     assert on.contents.kind == "plaintext" and "**" not in on.contents.value
-    assert "score 0.00" in on.contents.value and "Keep the better copy" in on.contents.value
+    assert on.contents.value.split("\n\n") == [
+        "repeated: score 0.00, from an exact check",
+        "Keep the better copy and delete the other.",
+        "Fix: Delete the repeated sentence",
+    ]
     assert {a.title: [(e.range, e.new_text) for e in a.edit.changes[uri]] for a in actions} == {
         "Delete the repeated sentence": [(span(2, len(TWICE), 2 * len(TWICE) + 1), "")],
         "Suppress repeated here": [(span(2, 0, 0), "<!-- coherlint-disable-next repeated -->\r\n")],

@@ -60,6 +60,7 @@ def accepted(project):
     return project
 
 
+@pytest.mark.posix
 def test_a_renamed_or_linked_page_keeps_its_entries_but_a_copy_gets_none(accepted):
     Path("a.md").rename("b.md")
     accepted.write("other.md", "")
@@ -106,6 +107,7 @@ def test_entries_that_match_nothing_are_counted(accepted):
     assert "2 entries match nothing" in accepted.run("--format", "json").err
 
 
+@pytest.mark.posix
 def test_a_link_loop_is_one_line(project):
     project.write("a.md", REPEAT)
     Path("loop").symlink_to("loop")

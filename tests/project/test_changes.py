@@ -115,6 +115,7 @@ def test_a_staged_page_that_is_gone_from_the_work_tree_is_checked(repository):
     assert "no such file" in repository.run("--staged", "site/b.md").err
 
 
+@pytest.mark.posix
 def test_a_hook_in_a_linked_work_tree_sees_the_staged_page(repository):
     repository.git("worktree", "add", "../linked")
     hook = f"#!/bin/sh\nexec {sys.executable} -m coherlint --staged site/guide/a.md\n"

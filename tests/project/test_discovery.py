@@ -9,6 +9,7 @@ def linted(project, *arguments):
     return list(project.run("--format", "json", *arguments).files)
 
 
+@pytest.mark.posix
 def test_a_folder_gives_its_prose_files_once_each(project):
     prose = ["a.md", "b.MDX", "notes.txt", ".github/c.md", "docs/d.markdown"]
     data = {

@@ -11,6 +11,8 @@ from coherlint.readers import read
 from coherlint.rules.page import Page
 from pages import CUT_OFF, PASTED, REPEAT, notebook
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 words = st.sampled_from(
     "cache *fast* **warm** `a.b` [page](x.md) R&amp;D café 🚀 \\_x <kbd>K</kbd> {{v}} 東京 v1.2".split()

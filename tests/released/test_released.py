@@ -10,6 +10,8 @@ from coherlint import Linter
 from coherlint_trainer.cli import main
 from pages import PASTED
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 

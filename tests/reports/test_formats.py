@@ -1,20 +1,14 @@
 import json
 import re
 import shutil
-from html.parser import HTMLParser
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
 from coherlint import Linter
 from coherlint.models.folder import BUNDLED
 from coherlint.reports.text import width
-from pages import CLEAN, INTRUDER, PASTED, REPEAT
-
-HOSTILE = "Use \x1b]0;x\x07 [bold]\\<script>alert(1)\\</script> ##[error] \u202e here today."
-HOSTILE_PAGE = f"{HOSTILE} {HOSTILE}\n\n::error::{HOSTILE}\n"
-HOSTILE_NAME = "::warning x,\x1b[2J\n<b>%.md"
+from pages import CLEAN, HOSTILE_NAME, HOSTILE_PAGE, INTRUDER, PASTED, REPEAT, SECOND_REPEAT
 
 
 def test_full_report(project):
@@ -37,6 +31,7 @@ docs/a.md:1:30: repeated This sentence repeats the one on line 1.
 
 1 finding in 1 of 2 files: 1 repeated. Skipped 1 paragraph not in English.
 --fix mends 1 finding.
+To see the evidence for a finding, run coherlint explain FILE:LINE.
 To suppress a finding, put <!-- coherlint-disable-next repeated --> above its paragraph.
 To accept all present findings, use --write-baseline FILE.
 """
@@ -107,9 +102,10 @@ def test_a_sentence_is_red_only_where_a_finding_is_raised(project, text, options
     project.write("a.md", text)
     html = project.run("score", "--format", "html", *options, "a.md").out
     assert re.findall(r'<span class="poor"[^>]*>([^<]*)', html) == red
-    assert "window is" in html and "Amber" in html
+    assert "Amber" in html
     out = project.run("score", *options, "a.md").out
     assert out.count("[off-topic]") == len(red) and "Red: " in out and "A window is" in out
+    assert out.count("= This sentence does not belong") == len(red)
 
 
 def test_a_sentence_is_amber_just_above_its_threshold(linter, project):
@@ -126,9 +122,17 @@ def test_a_sentence_is_amber_just_above_its_threshold(linter, project):
     assert [*map(marks, (1.1, 0.9, 0.3))] == [(("off-topic",), ()), ((), ("off-topic",)), ((), ())]
 
 
+@pytest.mark.posix
 def test_text_and_file_names_cannot_act_in_a_terminal_or_a_log(project):
     project.write(HOSTILE_NAME, HOSTILE_PAGE)
-    for arguments in (["check"], ["--format", "concise"], ["score"], ["--format", "json"]):
+    for arguments in (
+        ["check"],
+        ["--format", "concise"],
+        ["score"],
+        ["--format", "json"],
+        ["--format", "gitlab"],
+        ["--statistics"],
+    ):
         result = project.run(*arguments, HOSTILE_NAME, "gone\x1b[2J\n::error::.md")
         assert result.out
         assert not re.search(r"[\x1b\x07\u202e]|##\[|^\s*::", result.out + result.err, re.M)
@@ -139,21 +143,52 @@ def test_text_and_file_names_cannot_act_in_a_terminal_or_a_log(project):
     ]
 
 
-def test_html_is_self_contained_and_keeps_text_as_text(project):
-    tags, texts = set(), []
+def test_gitlab_gives_each_finding_a_fingerprint_that_survives_moved_lines(project):
+    def issues(text):
+        project.write("docs/a.md", text)
+        project.write("docs/b.md", text)
+        return json.loads(project.run("--format", "gitlab", "./docs").out)
 
-    class Collector(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            tags.add(tag)
-            assert not {"src", "href"} & dict(attributes).keys()
+    twice = f"{REPEAT}\n{REPEAT}"
+    before, after = issues(twice), issues(f"{CLEAN}\n{twice}")
+    assert len({issue["fingerprint"] for issue in before}) == 4
+    assert [issue["fingerprint"] for issue in before] == [issue["fingerprint"] for issue in after]
+    assert before[0]["location"] == {"path": "docs/a.md", "lines": {"begin": 3, "end": 3}}
+    assert (before[0]["check_name"], before[0]["severity"]) == ("repeated", "minor")
+    assert before[0]["description"].startswith("This sentence repeats the one on line 3.")
+    assert issues(CLEAN) == []
 
-        def handle_data(self, data):
-            texts.append(data)
 
-    project.write(HOSTILE_NAME, HOSTILE_PAGE)
-    Collector().feed(project.run("score", "--format", "html").out)
-    assert tags == {"html", "meta", "title", "style", "h1", "h2", "small", "ul", "li", "p", "span"}
-    assert "<script>alert(1)</script>" in "".join(texts)
+def test_statistics_count_by_rule_and_by_file(project):
+    project.write("a.md", REPEAT)
+    project.write("b.md", PASTED + SECOND_REPEAT)
+    project.write("c.md", CLEAN)
+    options = "--statistics", "--select", "repeated,off-topic,miscount"
+    result = project.run(*options)
+    assert result.status == 1 and [" ".join(row.split()) for row in result.out.splitlines()] == [
+        "findings rule files safe fixes other fixes",
+        "2 repeated 2 2 0",
+        "1 off-topic 1 0 0",
+        "0 miscount 0 0 0",
+        "off out-of-order, garbled, truncated, weak-flow, dead-reference, duplicate, empty-section, grammar, leftover, stale-name, unbalanced",
+        "",
+        "findings file",
+        "2 b.md (1 off-topic, 1 repeated)",
+        "1 a.md (1 repeated)",
+        "",
+        "3 findings in 2 of 3 files: 2 repeated, 1 off-topic.",
+    ]
+    counts = json.loads(project.run(*options, "--format", "json").out)
+    assert counts["files"] == {"b.md": {"off-topic": 1, "repeated": 1}, "a.md": {"repeated": 1}}
+    assert counts["rules"]["repeated"] == {
+        "findings": 2,
+        "files": 2,
+        "safe_fixes": 2,
+        "unsafe_fixes": 0,
+    }
+    project.run("--write-baseline", "base.json")
+    hidden = project.run(*options, "--baseline", "base.json")
+    assert hidden.status == 0 and "The baseline hides 3 findings." in hidden.out
 
 
 def test_sarif_places_a_finding_and_owns_up_to_errors(project):
@@ -170,13 +205,6 @@ def test_sarif_places_a_finding_and_owns_up_to_errors(project):
     (replacement,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
     assert replacement["deletedRegion"]["startColumn"] == 33
     assert run["invocations"][0]["executionSuccessful"] is False
-
-
-def test_the_readme_shows_real_output(project):
-    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
-    shown = readme.split("$ coherlint caching.md\n")[1].split("```")[0]
-    project.write("caching.md", "# Caching\n\n" + "".join(re.findall(r"(?m)^ \d \| (.*\n)", shown)))
-    assert project.run("caching.md").out == shown
 
 
 @pytest.mark.parametrize("form", ["github", "sarif"])

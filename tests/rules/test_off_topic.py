@@ -1,7 +1,19 @@
 import pytest
 
 from checks import found, outcome
-from pages import CLEAN, ESSAY, FOREIGN_PARAGRAPH, HOW_TO, INTRUDER, LONG, PASTED, joined
+from pages import (
+    BREAD,
+    CLEAN,
+    ESSAY,
+    FOREIGN_PARAGRAPH,
+    HOW_TO,
+    INTRUDER,
+    LONG,
+    MISPLACED,
+    MOVED,
+    PASTED,
+    joined,
+)
 
 
 def test_a_pasted_sentence_gives_one_finding_at_its_place(linter):
@@ -29,6 +41,25 @@ def test_code_on_the_page_makes_a_sentence_about_it_less_strange(linter):
         return linter.score(text).sentences[-1].score
 
     assert score("brew(teapot, leaves='jasmine')") > score("retry(3)")
+
+
+def test_a_sentence_that_fits_another_section_names_it(linter):
+    (finding,) = linter.check(MISPLACED).findings
+    assert finding.text == MOVED and finding.message.endswith('It reads as part of "Bread".')
+    assert MISPLACED.split("\n")[finding.related.start.line - 1] == "# Bread"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MISPLACED.replace(MOVED, "Penguins huddle together to survive the winter."),
+        MISPLACED + BREAD.replace("Bread", "More bread"),
+    ],
+    ids=["none fits", "two fit alike"],
+)
+def test_no_section_is_named_unless_one_is_clearly_best(linter, text):
+    (finding,) = linter.check(text).findings
+    assert (finding.message.count("reads as"), finding.related) == (0, None)
 
 
 def test_snapshot(rule_snapshot):

@@ -1,7 +1,10 @@
 import pytest
 
 from checks import found, marked
+from coherlint.readers import read
+from coherlint.rules.page import Page
 from coherlint.rules.registry import RULES
+from coherlint.scoring.page import PageScores
 from pages import HOW_TO
 
 
@@ -10,6 +13,34 @@ def test_out_of_order_proposes_the_order_that_mends_it(linter):
     (finding,) = linter.with_rules(sensitivity="high").check(rule.example).findings
     proposed = [rule.example[a.column - 1 : b.column - 1] for a, b in finding.order]
     assert " ".join(proposed) == rule.fixed
+
+
+@pytest.mark.parametrize(
+    ("text", "is_offered"),
+    [
+        ("{} The tool is small. It is free.", True),
+        ("- {} The tool is small. It is free.", True),
+        ("1. {} The tool is small. It is free.", False),
+        ("# Step 2: Keys\n\n{} The tool is small. It is free.", False),
+        ("{} The tool is small. It is free. It is quick.", False),
+        ("{} Revoke the old key. Install the new one.", False),
+        ("{} The old key then expires. It is free.", False),
+        ("{} The key expires before that. It is free.", False),
+        ("{} The key expires after that. It is free.", False),
+    ],
+)
+def test_steps_are_never_reordered_whatever_the_model_says(text, is_offered):
+    page = Page(read(text.format("A key has two halves.")), "page.md")
+    page.scores = PageScores(better_order=lambda run: tuple(reversed(run)))
+    candidate = page.candidate(range(3))
+    candidate.threshold = "out-of-order"
+    assert bool(RULES["out-of-order"].fix(page, candidate)) == is_offered
+
+
+def test_an_order_with_a_close_rival_is_not_proposed(linter):
+    text = "Both of them are small. The command writes two files. Both of them are plain text."
+    (finding,) = linter.with_rules(sensitivity="high").check(text).findings
+    assert (finding.rule, finding.order, finding.fix) == ("out-of-order", (), None)
 
 
 def test_a_reversed_paragraph_is_one_finding(linter):

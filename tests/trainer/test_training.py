@@ -25,8 +25,8 @@ from coherlint_trainer.passage.epochs import fresh_epochs
 from coherlint_trainer.passage.stages import PAGES, SAMPLES, Synthesis, load_samples
 from coherlint_trainer.passage.synthesis import FAMILY_NAMES
 from coherlint_trainer.passage.training import train
-from coherlint_trainer.pipeline import SAMPLE_DATA, run_stages
-from coherlint_trainer.recipe import build, read_recipe
+from coherlint_trainer.pipeline import SAMPLE_DATA, open_run, run_stages
+from coherlint_trainer.recipe import RECIPES, build, read_recipe
 from coherlint_trainer.training.schedule import Schedule
 from pages import PASTED
 
@@ -241,6 +241,34 @@ def test_two_processes_train_one_model(runs, tmp_path):
     )
     name = "encoder.layer.0.output.dense.weight"
     assert 0 < (after[f"bert.{name}"] - before[name]).abs().max() < 0.1
+
+
+def test_a_network_learns_the_answers_of_its_teacher(runs, tmp_path, monkeypatch):
+    """The labels' own loss is taken away, so only the teacher can bring the two together."""
+    out = runs("default-smoke")
+    samples, teacher = load_samples(out / SAMPLES)[:20], out / "weights"
+    monkeypatch.setattr("coherlint_trainer.passage.training.total_loss", lambda *_: 0)
+    schedule = Schedule(5, 2e-3, 1200, max_steps=40)
+    list(train(out / "tiny", samples, schedule, tmp_path, 0, teacher=teacher))
+    first, *_, last = (row["loss"] for row in read_rows(tmp_path / "log.jsonl"))
+    assert 0 < last < first / 5
+
+
+@pytest.mark.parametrize("recipe", ["default-smoke", "tagger-smoke"])
+def test_two_processes_train_a_teacher_and_then_its_student(recipe, tmp_path):
+    changes = ["teacher.base=tiny", "training.max_steps=3"]
+    for stage in ("corpus", "synthesise")[: 1 + (recipe == "default-smoke")]:
+        run_stages(read_recipe(recipe, changes), tmp_path, None, stage)
+    in_two_processes("train", recipe, "--out", tmp_path, *(f"--set={c}" for c in changes))
+    teacher, student = ([*read_rows(out / "log.jsonl")] for out in (tmp_path / "teacher", tmp_path))
+    assert len(teacher) == len(student) == 3
+    assert student[0]["loss"] > teacher[0]["loss"]  # they start alike, and it has two losses
+
+
+@pytest.mark.parametrize("path", sorted(RECIPES.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_built_in_recipe_opens(path, tmp_path):
+    run, module = open_run(read_recipe(path.stem), tmp_path, None)
+    assert isinstance(run.recipe, module.Recipe)
 
 
 def test_adapt_tunes_and_calibrates_on_a_folder_of_pages(runs, project):

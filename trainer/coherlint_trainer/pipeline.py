@@ -21,7 +21,7 @@ _PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": 
 _CHANGED_KEYS = {
     "passage": ("synthesis", "calibration", "tagger", "keeps_judge"),
     "paper-cpu": ("positives", "acceptability", "training", "ablation", "insted_pairs"),
-    "ssn": ("variants",),
+    "ssn": ("variants", "report"),
 }
 """By a recipe's kind or name."""
 _TRAINING_STAGES = ("train", "control", "ablate")

@@ -17,6 +17,7 @@ at fault are <mark>boxed</mark>, and the number leads to the reason and the fix.
 <li><span class="weak key">Amber, with a dotted line:</span> it comes near to being reported.
 <li>{escaped(TERMS[0])} <code>coherlint explain FILE:LINE</code> shows the evidence.
 <li>{escaped(TERMS[2])} A section is scored in the same way.
+<li>Grey text is markup that coherlint does not read.
 </ul></details>"""
 
 

@@ -1,11 +1,23 @@
 """A document's parts in the order of reading, inside the lists and quotes that hold them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from coherlint.document import Block, Document, Heading, Span
 
-Leaf = Block | Heading | Span
+_RUN_OF_LINES = re.compile(r"(?m)^(?=.*[^\W\d]).+(?:\n(?=.*[^\W\d]).+)*")
+"""Each has a letter."""
+
+
+class Unread(NamedTuple):
+    """Lines that are neither prose nor code, such as a term, an image or front matter."""
+
+    start: int
+    end: int
+
+
+Leaf = Block | Heading | Span | Unread
 """A span is code or a table, which is shown as it was written."""
 
 
@@ -22,8 +34,9 @@ def layout(document: Document) -> Iterator[Leaf | str]:
     """Each leaf, and between them the tags that open and close containers."""
     leaves: list[Leaf] = [*document.headings, *document.blocks, *document.tables]
     leaves += (Span(code.start, code.end) for code in document.code if code.is_block)
+    parts: list[Leaf | _Container] = [*leaves, *_unread(document.source.text, leaves)]
     parts = sorted(
-        [*_containers(document), *leaves],
+        [*parts, *_containers(document)],
         key=lambda p: (p.start, -p.end, p.depth) if isinstance(p, _Container) else (p.start, 0, 0),
     )
     opened: list[_Container] = []
@@ -34,6 +47,14 @@ def layout(document: Document) -> Iterator[Leaf | str]:
             opened.append(part)
         yield part.opening if isinstance(part, _Container) else part
     yield from (container.closing for container in reversed(opened))
+
+
+def _unread(text: str, leaves: Iterable[Leaf]) -> Iterator[Unread]:
+    reached = 0
+    for start, end in [*sorted((leaf.start, leaf.end) for leaf in leaves), (len(text), len(text))]:
+        stop = start if start == len(text) else text.rfind("\n", reached, start)
+        yield from (Unread(*run.span()) for run in _RUN_OF_LINES.finditer(text, reached, stop))
+        reached = max(reached, end)
 
 
 def _containers(document: Document) -> Iterator[_Container]:

@@ -4,9 +4,17 @@ from html import escape
 
 from coherlint.reports.text import inert
 
+_LONGEST_LINE = 400
+
 
 def escaped(text: str) -> str:
     return escape(inert(text))
+
+
+def flattened(text: str) -> str:
+    """On one line, and cut if it is long."""
+    shown = text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]} …"
+    return escaped(shown.replace("\n", " "))
 
 
 def preformatted(text: str) -> str:

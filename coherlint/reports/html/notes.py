@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from coherlint.document import Source
 from coherlint.fixes import to_repair
-from coherlint.reports.html.markup import escaped
+from coherlint.reports.html.markup import escaped, flattened
 from coherlint.reports.wording import advice
 from coherlint.results import Finding, Fix
 from coherlint.rules.word_edits import place_of
 
-_CONTEXT_CHARS, _LONGEST_CHANGE = 40, 400
+_CONTEXT_CHARS = 40
 
 
 def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
@@ -25,7 +25,7 @@ def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
     )
     if finding.order:
         texts = (source.text[slice(*source.span(place))] for place in finding.order)
-        yield f"<ol>{''.join(f'<li>{_flat(text)}' for text in texts)}</ol>"
+        yield f"<ol>{''.join(f'<li>{flattened(text)}' for text in texts)}</ol>"
     if fix := finding.fix:
         options = "--fix" if fix.safe else "--fix --unsafe-fixes"
         yield f"<p>Fix: {escaped(fix.title)}, with <code>{options}</code></p>"
@@ -37,17 +37,14 @@ def _change(fix: Fix, source: Source) -> str:
     edits, text = sorted(to_repair(fix, source).edits), source.text
     before = text[max(0, edits[0].start - _CONTEXT_CHARS) : edits[0].start].rpartition("\n\n")[2]
     after = text[edits[-1].end : edits[-1].end + _CONTEXT_CHARS].partition("\n\n")[0]
-    parts = [_flat(before if len(before) < _CONTEXT_CHARS else f"… {before.partition(' ')[2]}")]
+    parts = [flattened(before if len(before) < _CONTEXT_CHARS else f"… {before.partition(' ')[2]}")]
     reached = edits[0].start
     for start, end, new in edits:
-        parts.append(_flat(text[reached:start]))
-        parts += [f"<del>{_flat(text[start:end])}</del>"] * (end > start)
-        parts += [f"<ins>{_flat(new)}</ins>"] * bool(new)
+        parts.append(flattened(text[reached:start]))
+        parts += [f"<del>{flattened(text[start:end])}</del>"] * (end > start)
+        parts += [f"<ins>{flattened(new)}</ins>"] * bool(new)
         reached = end
-    parts.append(_flat(after if len(after) < _CONTEXT_CHARS else f"{after.rpartition(' ')[0]} …"))
+    parts.append(
+        flattened(after if len(after) < _CONTEXT_CHARS else f"{after.rpartition(' ')[0]} …")
+    )
     return "".join(parts)
-
-
-def _flat(text: str) -> str:
-    shown = text if len(text) <= _LONGEST_CHANGE else f"{text[:_LONGEST_CHANGE]} …"
-    return escaped(shown.replace("\n", " "))

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from coherlint.document import Block, Heading, Sentence, Span, Word
 from coherlint.reports.heat_map import band, mark_label, page_label, score_label
-from coherlint.reports.html.layout import Leaf, layout
-from coherlint.reports.html.markup import escaped, preformatted, score_cell
+from coherlint.reports.html.layout import Leaf, Unread, layout
+from coherlint.reports.html.markup import escaped, flattened, preformatted, score_cell
 from coherlint.reports.html.notes import note_body
 from coherlint.reports.text import counted
 from coherlint.results import Finding, ScoreReport
@@ -94,7 +94,10 @@ class PageView:
             return f"<{tag} {place}>{escaped(leaf.text)}</{tag}>"
         if isinstance(leaf, Block):
             return f"<p {place}>{' '.join(map(self._sentence, leaf.sentences))}</p>"
-        return f"<div {place}>{preformatted(self._source.text[leaf.start : leaf.end])}</div>"
+        text = self._source.text[leaf.start : leaf.end]
+        if isinstance(leaf, Unread):
+            return f'<p {place} class="unread">{flattened(text)}</p>'
+        return f"<div {place}>{preformatted(text)}</div>"
 
     def _sentence(self, sentence: Sentence) -> str:
         scored, numbers = self._scores[sentence], self._of_sentence.get(sentence, [])

@@ -6,6 +6,7 @@ import torch
 from torch import nn
 
 HIDDEN_UNITS = 50
+_TEMPERATURE = 0.1
 Ids = list[int]
 
 
@@ -45,6 +46,12 @@ def contrastive_loss(
     """
     penalised = negative < margin if as_printed else negative > margin
     return ((1 - positive) ** 2 / 4).mean() + (negative**2 * penalised).mean()
+
+
+def softmax_loss(positive: torch.Tensor, negatives: torch.Tensor) -> torch.Tensor:
+    """Not the paper's: each successor must be picked out from its row of negatives."""
+    logits = torch.cat([positive[:, None], negatives], 1) / _TEMPERATURE
+    return -logits.log_softmax(1)[:, 0].mean()
 
 
 class Tagger(nn.Module):

@@ -34,6 +34,8 @@ class Reporting:
     slow_stories: int
     """How many test stories BERT and the bundled model are measured on."""
     long_documents: int
+    encoder: str = ""
+    """A strong sentence encoder, to show how much the test pairs allow."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,10 @@ def train_extractor(run: Run[Recipe]) -> Row:
 def train(run: Run[Recipe]) -> Row:
     """Train each variant that is not on disk yet, and return its sentence order on dev."""
     splits, words, recipe, results = _splits(run), _words(run), run.recipe, {}
+    defaults = asdict(Variant(0))  # a stored plan may lack some keys
     for name, variant in tracked(recipe.variants.items(), "training"):
         path, plan = _variant_file(run, name), asdict(variant) | asdict(recipe.training)
-        if not path.exists() or load_state(path, "train")["plan"] != plan:
+        if not path.exists() or defaults | load_state(path, "train")["plan"] != plan:
             arm, accuracy = training.train(variant, recipe.training, splits, words, recipe.seed)
             save_state(path, weights=arm.state_dict(), plan=plan, dev=accuracy)
         results[name] = load_state(path, "train")["dev"]
@@ -119,7 +122,7 @@ def report(run: Run[Recipe]) -> Row:
         score = scorers.by_similarity(scorers.siamese(_arm(run, name), words, variant.skeleton))
         seen = splits["vist"][: max(2, round(variant.vist_share * len(splits["vist"])))]
         results[name] = metrics.three_metrics(score, test, dev) | {
-            "training_sentence_order": metrics.score_pairs(score, _spread(seen, len(dev))).order(),
+            "on_training_stories": metrics.three_metrics(score, _spread(seen, 2 * len(dev)), dev),
             "long_order": metrics.story_order(score, long),
             "long_cut_to_five_order": metrics.story_order(score, [page[:5] for page in long]),
             "long_intruder": metrics.find_intruder(score, long),
@@ -134,6 +137,9 @@ def report(run: Run[Recipe]) -> Row:
                 "sentence_order": metrics.score_pairs(score, few).order(),
                 "story_order": metrics.story_order(score, few),
             }
+    if plan.encoder:
+        score = scorers.by_similarity(scorers.bert_means(plan.encoder, list))
+        results["encoder"] = {"sentence_order": metrics.score_pairs(score, few).order()}
     few_dev = _spread(dev, max(2, plan.slow_stories // 5))
     return results | {"bundled": metrics.three_metrics(Linter().score_documents, few, few_dev)}
 

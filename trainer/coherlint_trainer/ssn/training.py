@@ -11,7 +11,7 @@ import torch
 
 from coherlint_trainer.files import Row
 from coherlint_trainer.ssn.metrics import score_pairs
-from coherlint_trainer.ssn.networks import Ids, Similarity, contrastive_loss, padded
+from coherlint_trainer.ssn.networks import Ids, Similarity, contrastive_loss, padded, softmax_loss
 from coherlint_trainer.ssn.scorers import Words, by_similarity, siamese
 from coherlint_trainer.ssn.stories import Splits
 from coherlint_trainer.training.loop import Task, fit
@@ -32,6 +32,8 @@ class Variant:
     vist_share: float = 1.0
     roc_share: float = 1.0
     times_longer: int = 1
+    softmax_loss: bool = False
+    word_dropout: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,14 @@ def train(
         return rng.sample(batches, len(batches))
 
     def loss_of(batch: _Batch) -> torch.Tensor:
-        energies = _energies(arm, words.table, batch.stories)
-        return contrastive_loss(*energies, variant.margin, variant.loss_as_printed)
+        cosines, is_foreign = _energies(arm, words.table, batch.stories, variant.word_dropout)
+        follows = ~is_foreign.diagonal(1)
+        positive = cosines.diagonal(1)[follows]
+        if variant.softmax_loss:
+            return softmax_loss(positive, cosines.masked_fill(~is_foreign, -1e4)[:-1][follows])
+        return contrastive_loss(
+            positive, cosines[is_foreign], variant.margin, variant.loss_as_printed
+        )
 
     def validate() -> Row:
         return {"order": score_pairs(score, splits["dev"]).order()["value"]}
@@ -111,11 +119,10 @@ def _batches(stories: Sequence[list[Ids]], count: int, rng: Random) -> list[list
 
 
 def _energies(
-    arm: Similarity, table: torch.Tensor, batch: Sequence[list[Ids]]
+    arm: Similarity, table: torch.Tensor, batch: Sequence[list[Ids]], word_dropout: float
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """Equation 1 for consecutive sentences, and for every pair from two different stories."""
+    """Equation 1 for every pair of sentences, and whether the two are from different stories."""
     ids, mask = padded([sentence for story in batch for sentence in story])
-    embeddings = arm(table[ids], mask)
+    embeddings = arm(table[ids] * (torch.rand(*ids.shape, 1) >= word_dropout), mask)
     story = torch.tensor([number for number, story in enumerate(batch) for _ in story])
-    cosines = embeddings @ embeddings.T
-    return cosines.diagonal(1)[story[1:] == story[:-1]], cosines[story[:, None] != story]
+    return embeddings @ embeddings.T, story[:, None] != story
