@@ -3,8 +3,8 @@
     python benchmarks/advice.py sections DATA/docs/dev.jsonl.xz
     python benchmarks/advice.py orders DATA/docs/dev.jsonl.xz
 
-For sections, sentences are moved from one section of a page to another. For orders, paragraphs of
-three or more sentences are shuffled. Each copy of a page gets one fault for 30 sentences.
+For sections, one sentence in 30 is moved to another section of its page. For orders, every
+paragraph that could get one is shuffled: it has three sentences, and none of them is a step.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from random import Random
 
 from coherlint import Linter
 from coherlint.document import Edit, Span
+from coherlint.document.steps import is_step
 from coherlint.models.folder import BUNDLED, ModelFolder
 from coherlint.models.parts import ModelParts
 from coherlint.readers import read
@@ -59,10 +60,12 @@ def sections(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
 
 
 def orders(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
-    runs = ([page.sentences[at] for at in run] for run in page.paragraphs if len(run) > 2)
-    whole = [r for r in runs if r[0].block.kind == "paragraph" and all(has_stop(s.text) for s in r)]
+    runs = (page.sentences[run.start : run.stop] for run in page.paragraphs if len(run) == 3)
+    whole = (r for r in runs if all(has_stop(s.text) and not is_step(s.text) for s in r))
     edits, originals = [], []
-    for run in rng.sample(whole, min(len(whole), 1 + len(page.sentences) // SENTENCES_A_FAULT)):
+    for run in (
+        r for r in whole if r[0].block.kind == "paragraph" and len({s.text for s in r}) > 1
+    ):
         while (mixed := rng.sample(run, len(run))) == run:
             pass
         block = run[0].block

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from coherlint.document import Document, Range, Span
+from coherlint.document import Document, Position, Range, Span
 from coherlint.errors import InputError
 from coherlint.models.adapters.base import sigmoid
 from coherlint.models.folder import TAGGER_THRESHOLD
@@ -18,6 +18,7 @@ from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.selection import Outcome
 
 PASSES = "passes"
+_MOST_SENTENCES = 20
 _ODDS = {"off-topic": "off_topic", "garbled": "garbled", "truncated": "truncated"}
 """A reading has odds for each of these faults, though only the likeliest gives a candidate."""
 _UNREAD = "not judged: a quick screen found nothing suspect; --sensitivity high judges it"
@@ -63,17 +64,22 @@ class Explanation:
     line: int
     places: list[PlaceEvidence]
     selected: Collection[str]
+    left_out: int
+    """How many more sentences the line has."""
 
 
 def explain_line(
     checked: Analysis,
-    line: int,
+    at: Position,
     scorer: Scorer,
     selected: Collection[str],
     progress: Progress | None,
 ) -> Explanation:
-    """`checked` gives the outcomes. A whole reading gives the scores that it skipped."""
-    page, source = checked.page, checked.page.document.source
+    """`checked` gives the outcomes. A whole reading gives the scores that it skipped.
+
+    If the column lies in a sentence, that one is chosen among those of the line.
+    """
+    page, source, line = checked.page, checked.page.document.source, at.line
     count = len(source.saved.text.removesuffix("\n").split("\n"))
     if not 1 <= line <= count:
         raise InputError(f"there is no line {line}: the last is {count}")
@@ -84,17 +90,23 @@ def explain_line(
 
     sentences = [s for s in page.sentences if is_on_line(page.span(range(s.index, s.index + 1)))]
     outside = [c for c in checked.candidates if not c.sentences and is_on_line(c.span)]
+    for s in sentences if at.column else ():
+        start, end = source.range(s.sentence.start, s.sentence.end)
+        if start <= at < end:
+            sentences, outside = [s], []
     report, whole = checked.report(), Page(page.document, page.filename, vectors=page.vectors)
     if sentences:
         sections = section_texts(page.document)
         whole.scores = score_page(sections, scorer, progress, weighing_of(scorer, sections))
     judge = _Evidence(checked, report, analyse_page(whole, checked.thresholds), selected)
     places = [
-        *map(judge.of_sentence, sentences),
+        *map(judge.of_sentence, sentences[:_MOST_SENTENCES]),
         *(PlaceEvidence(source.range(*c.span), c.text, [judge.of_candidate(c)]) for c in outside),
     ]
     places.sort(key=lambda place: place.range)
-    return Explanation(report, page.document, line, places, selected)
+    return Explanation(
+        report, page.document, line, places, selected, len(sentences[_MOST_SENTENCES:])
+    )
 
 
 class _Evidence:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
+from coherlint.document import Position
 from coherlint.errors import InputError, SettingsError, unknown
 from coherlint.heat import score_report
 from coherlint.models.folder import BUNDLED, SCREENED, SENSITIVITIES, ModelFolder
@@ -107,14 +108,19 @@ class Linter:
         return score_report(checked, *settings)
 
     def explain(
-        self, text: str, line: int, filename: str = "text.md", *, progress: Progress | None = None
+        self,
+        text: str,
+        at: Position,
+        filename: str = "text.md",
+        *,
+        progress: Progress | None = None,
     ) -> "Explanation":
-        """The evidence about the sentences on one line of `text`."""
+        """The evidence about the sentences on one line of `text`. A column of 0 takes them all."""
         from coherlint.explanation import explain_line
 
         settings = self._scorer, self._thresholds, self._rules, progress
         checked = analyse(read(text, filename), filename, *settings, screened=self._screened)
-        return explain_line(checked, line, self._scorer, self._rules, progress)
+        return explain_line(checked, at, self._scorer, self._rules, progress)
 
     def score_documents(
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None

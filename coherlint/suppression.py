@@ -19,13 +19,18 @@ _LOOKS_LIKE_ONE = re.compile(
 _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (
     "coherlint-disable", "coherlint-disable-next", "coherlint-disable-file", "coherlint-enable"
 )  # fmt: skip
+_Silenced = tuple[Span, Comment]
+
+
+def _longer(one: _Silenced, other: _Silenced) -> _Silenced:
+    return other if other[0].end > one[0].end else one
 
 
 class Suppressions:
     def __init__(self, document: Document) -> None:
         self.notices: list[Notice] = []
         self._document, end = document, len(document.source.text) + 1
-        spans: dict[str, list[tuple[Span, Comment]]] = defaultdict(list)
+        spans: dict[str, list[_Silenced]] = defaultdict(list)
         off_since: dict[str, Comment] = {}
         for comment in document.comments:
             command, rules = self._parse(comment)
@@ -52,10 +57,7 @@ class Suppressions:
             spans[rule].append((Span(opening.start, end), opening))
         ordered = {rule: sorted(some, key=lambda pair: pair[0]) for rule, some in spans.items()}
         self._starts = {rule: [span.start for span, _ in some] for rule, some in ordered.items()}
-        self._farthest = {
-            rule: [*accumulate(some, lambda a, b: b if b[0].end > a[0].end else a)]
-            for rule, some in ordered.items()
-        }
+        self._farthest = {rule: [*accumulate(some, _longer)] for rule, some in ordered.items()}
         if "coherlint-" in document.source.text:
             self._notice_unread()
 

@@ -17,20 +17,15 @@ from coherlint.selection import Outcome
 
 
 def run_explain(batch: Batch, path: str, at: Position) -> int:
-    """A column that lies in a sentence chooses that one among those of the line."""
     if os.path.isdir(path):
         raise InputError(f"{path}: is a folder; name one page")
     console, workspace = batch.console, batch.workspace
 
     def explain(page: Page, progress: Progress) -> Explanation:
-        return workspace.linter(page.path).explain(
-            page.text(), at.line, page.name, progress=progress
-        )
+        return workspace.linter(page.path).explain(page.text(), at, page.name, progress=progress)
 
     for page, explanation in batch.each(batch.pages(), explain):
-        chosen = [p for p in explanation.places if at.column and p.range.start <= at < p.range.end]
-        narrowed = replace(explanation, places=chosen or explanation.places)
-        console.show(evidence_lines(_settled(narrowed, page, batch), console.columns))
+        console.show(evidence_lines(_settled(explanation, page, batch), console.columns))
         if workspace.settings(page.path).compares:
             console.note("the settings report only on what changed, which is not applied here")
     return UNTRUSTED if console.errors else CLEAN

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from click import style
 
 from coherlint.explanation import PASSES, Explanation, PlaceEvidence, RuleEvidence
-from coherlint.reports.text import inert, inert_path
+from coherlint.reports.text import counted, inert, inert_path
 from coherlint.reports.wording import advice, fix_line, words_at_fault
 from coherlint.rules.registry import RULES
 
@@ -22,6 +22,9 @@ def evidence_lines(explanation: Explanation, columns: int) -> Iterator[str]:
         score = "" if place.score is None else f" The sentence scores {place.score:.2f} of 1."
         yield f"{path}:{place.range.start.line}:{place.range.start.column}:{score}"
         yield from _place(place, explanation, max(40, columns))
+    if explanation.left_out:
+        more = counted(explanation.left_out, "more sentence")
+        yield f"\nThe line has {more}. Choose one with FILE:LINE:COLUMN."
 
 
 def _why_nothing(explanation: Explanation) -> str:

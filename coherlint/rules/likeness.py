@@ -19,35 +19,36 @@ class Closest(NamedTuple):
 
 def closest_sentence(page: Page, own: PageSentence) -> Closest | None:
     """Its neighbours do not count."""
-    others = [s for s in page.sentences if s not in (own, own.before, own.after)]
-    if not (page.vectors and others):
+    others = [s.index for s in page.sentences if s not in (own, own.before, own.after)]
+    if not others or (rows := page.unit_vectors) is None:
         return None
-    from coherlint.models.vectors import unit
-
-    vectors = unit(page.vectors().of([s.text for s in (own, *others)]))
-    cosines = vectors[1:] @ vectors[0]
-    return Closest(others[int(cosines.argmax())], float(cosines.max()))
+    cosines = (rows @ rows[own.index])[others]
+    return Closest(page.sentences[others[int(cosines.argmax())]], float(cosines.max()))
 
 
 def better_section(page: Page, run: range) -> Heading | None:
     """The heading of another section that some sentences fit clearly better than any other."""
-    if not page.vectors:
+    if not page.vectors or (rows := page.unit_vectors) is None:
         return None
     from coherlint.models.vectors import unit
 
     vectors, own = page.vectors(), [page.sentences[at].text for at in run]
-    sections: dict[Heading | None, list[str]] = defaultdict(list)
+    sections: dict[Heading | None, list[int]] = defaultdict(list)
     for s in page.sentences:
         if s.index not in run:
-            sections[_heading(s)].append(s.text)
-    for heading, texts in sections.items():
-        texts += [heading.text] if heading else []
+            sections[_heading(s)].append(s.index)
+    titles = {heading: heading.text if heading else "" for heading in sections}
     vector = unit(vectors.of(own).sum(0))
-    cosines = {h: float(vector @ unit(unit(vectors.of(t)).sum(0))) for h, t in sections.items()}
-    fits = {
-        heading: (cosines[heading] + vectors.word_match(own, sections[heading])) / 2
-        for heading in sorted(cosines, key=cosines.__getitem__)[-_SHORTLIST:]
-    }
+
+    def cosine(heading: Heading | None) -> float:
+        total = rows[sections[heading]].sum(0) + unit(vectors.of([titles[heading]]))[0]
+        return float(vector @ unit(total))
+
+    def fit(heading: Heading | None) -> float:
+        texts = titles[heading], *(page.sentences[at].text for at in sections[heading])
+        return (cosine(heading) + vectors.word_match(own, texts)) / 2
+
+    fits = {heading: fit(heading) for heading in sorted(sections, key=cosine)[-_SHORTLIST:]}
     if len(ranked := sorted(fits, key=fits.__getitem__, reverse=True)) < 2:
         return None
     best, second, *_ = ranked

@@ -3,10 +3,11 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from coherlint.document import Edit, Span
+from coherlint.document.antecedents import points_ahead
 from coherlint.document.steps import is_step
 from coherlint.models.classes import RunFault
 from coherlint.rules.exemptions import has_stop, is_running_prose
@@ -14,6 +15,8 @@ from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Needs, Rule, Screen
 
 _REACH, _LAST = 6, 9
+_OPENING_LEAD = 0.5
+"""In log odds. It was set on shuffled paragraphs of the held-out training projects."""
 _RANKS = {
     "First": 1,
     "Firstly": 1,
@@ -133,10 +136,22 @@ def _may_be_reordered(page: Page, run: range) -> bool:
     )
 
 
+def _opens_well(page: Page, order: Sequence[int]) -> bool:
+    """The sentence vectors give a second opinion on which sentence comes first.
+
+    None is needed if the rest are a pair such as "The first ..." and "The second ...".
+    """
+    texts = [page.sentences[at].text for at in order]
+    if not page.vectors or points_ahead(texts[:0:-1]):
+        return True
+    first, *others = map(page.vectors().opening_odds, texts)
+    return first - max(others) > _OPENING_LEAD
+
+
 def _reorder(page: Page, candidate: Candidate) -> Repair | None:
     if candidate.exact or not _may_be_reordered(page, candidate.sentences):
         return None
-    if not (order := page.scores.better_order(candidate.sentences)):
+    if not (order := page.scores.better_order(candidate.sentences)) or not _opens_well(page, order):
         return None
     spans = tuple(page.span(range(at, at + 1)) for at in order)
     text = page.document.source.text

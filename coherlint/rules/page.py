@@ -14,7 +14,7 @@ from coherlint.scoring.page import PageScores
 from coherlint.scoring.slips import Slip
 
 if TYPE_CHECKING:
-    from coherlint.models.vectors import SentenceVectors
+    from coherlint.models.vectors import Matrix, SentenceVectors
 
 CODE = "\ufffc"
 LONGEST_SENTENCE = 3000
@@ -172,6 +172,15 @@ class Page:
                         before.after = found[-1]
                     before = found[-1]
         return found
+
+    @cached_property
+    def unit_vectors(self) -> "Matrix | None":
+        """A row for each sentence."""
+        if not (self.vectors and self.sentences):
+            return None
+        from coherlint.models.vectors import unit
+
+        return unit(self.vectors().of([s.text for s in self.sentences]))
 
     @cached_property
     def lower_case(self) -> str:

@@ -26,6 +26,6 @@ def hover_text(finding: Finding, source: Source, is_markdown: bool) -> str:
         f"{name}: score {finding.score:.2f}, {basis}",
         words and f"At fault: {plain(words)}",
         advice(finding),
-        finding.fix and f"Fix: {plain(inert(finding.fix.title))}",
+        f"Fix: {plain(inert(finding.fix.title))}" if finding.fix else "",
     ]
     return "\n\n".join(filter(None, parts))

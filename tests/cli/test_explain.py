@@ -26,6 +26,12 @@ def test_it_shows_the_neighbours_each_rule_and_the_closest_sentence(project):
     assert explained(project, "a.md:4").count(" > | ") == 3
 
 
+def test_a_line_of_many_sentences_is_cut_short(project):
+    project.write("a.txt", " ".join(f"Job {number} runs at night." for number in range(23)))
+    shown = explained(project, "a.txt:1")
+    assert shown.count(" > | ") == 20 and "The line has 3 more sentences." in shown
+
+
 def test_its_score_is_that_of_the_heat_map(project):
     project.write("a.md", PASTED)
     score = project.run("score", "--format", "json").files["a.md"]["sentences"][2]["score"]

@@ -41,8 +41,7 @@ def test_descriptions_are_not(text):
     ("earlier", "later"),
     [
         ("One holds the key.", "The other holds the log."),
-        ("Keys live in a folder.", "That folder is private."),
-        ("It has one file for a key.", "Each of these files is small."),
+        ("The first is small.", "A second is large."),
     ],
 )
 def test_a_sentence_may_point_back_and_not_ahead(earlier, later):

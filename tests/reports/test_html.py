@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from html.parser import HTMLParser
+from random import Random
 
 import pytest
 
@@ -112,3 +113,22 @@ def test_it_is_self_contained_and_keeps_text_as_text(project):
     assert all(target.startswith("#") for target in page.values("href"))
     assert "<script>alert(1)</script>" in page.text and "<b>%.md" in page.text
     assert html.isascii() and not re.search("[\x1b\u202e]", unescape(html))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_mix_of_blocks_shows_each_sentence_once_and_closes_its_tags(project, seed):
+    rng, pieces = (
+        Random(seed),
+        [*STRUCTURED.split("\n"), "> - It is *deep*.", "Term", ":   Its sense."],
+    )
+    text = "\n".join(rng.choice(["", "", "  ", "> "]) + rng.choice(pieces) for _ in range(40))
+    project.write("a.md", text)
+    html = report(project, "--select", "unbalanced,dead-reference").partition('class="text">')[2]
+    assert html.count("data-score") == len(read(text).sentences) > 0
+    opened = []
+    for closes, tag in re.findall(r"<(/?)(\w+)", html.rpartition("</div></article>")[0]):
+        if closes:
+            assert opened.pop() == tag
+        else:
+            opened.append(tag)
+    assert not opened

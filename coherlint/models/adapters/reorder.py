@@ -12,8 +12,8 @@ from coherlint.models.passages import passage_around
 Order = tuple[int, ...]
 _MOST_SENTENCES = 3
 """Of four, the model's best order is the original one time in three, and is never far ahead."""
-_LEAST_LEAD = 0.8
-"""In log odds. It was set on shuffled paragraphs of the held-out training projects."""
+_LEAST_LEAD = 1.1
+"""In log odds. On the held-out training projects, a lead of 0.8 is right only 3 times in 4."""
 _FAULTS = len(CLASSES) - 1
 
 
@@ -26,7 +26,7 @@ def reordered_passage(section: SectionText, span: range, order: Sequence[int]) -
 
 
 def orders_to_try(section: SectionText, span: range) -> list[Order]:
-    """The model tells well which sentence opens a paragraph, and the words must tell the rest."""
+    """The model seldom tells the second sentence from the third, so their own words count too."""
     orders = permutations(span) if len(span) <= _MOST_SENTENCES else ()
     return [o for o in orders if not points_ahead([section.sentences[at].text for at in o])]
 
