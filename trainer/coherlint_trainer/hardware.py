@@ -47,7 +47,9 @@ def mixed_precision(device: torch.device) -> torch.autocast:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+    # Threads share the cache of cast weights, and with it a run on a CPU would not repeat.
+    keeps_casts = device.type == "cuda"
+    return torch.autocast(device.type, torch.bfloat16, enabled=native, cache_enabled=keeps_casts)
 
 
 def prefers_int8(device: torch.device) -> bool:
