@@ -9,6 +9,7 @@ from click import style
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.summary import totals
 from coherlint.reports.text import inert_path
+from coherlint.reports.wording import rule_counts
 from coherlint.results import Report
 from coherlint.rules.registry import RULES
 
@@ -61,7 +62,7 @@ class Statistics(Reporter[Report]):
         if self._files:
             yield style("findings  file", dim=True)
             for path, rules in self.by_file().items():
-                kinds = ", ".join(f"{count} {rule}" for rule, count in rules.most_common())
+                kinds = rule_counts(rules)
                 yield f"{rules.total():>8}  {inert_path(path)}  {style(f'({kinds})', dim=True)}"
             yield ""
         yield from totals(tally)

@@ -7,6 +7,7 @@ from click import style
 from coherlint.readers import reader_for
 from coherlint.reports.reporter import Tally
 from coherlint.reports.text import counted, inert
+from coherlint.reports.wording import rule_counts
 
 _MOST_NAMES = 3
 
@@ -32,7 +33,7 @@ def _outcome(tally: Tally) -> str:
     files = counted(tally.files, "file")
     if not tally.rules:
         return style(f"No findings in {files}.", fg=None if tally.errors else "green")
-    kinds = ", ".join(f"{count} {rule}" for rule, count in tally.rules.most_common())
+    kinds = rule_counts(tally.rules)
     where = files if tally.faulty_files == tally.files else f"{tally.faulty_files} of {files}"
     return style(f"{counted(tally.rules.total(), 'finding')} in {where}", bold=True) + f": {kinds}."
 

@@ -1,6 +1,7 @@
 """What several formats, and editors, say about a finding."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 from click import style
@@ -20,8 +21,16 @@ def advice(finding: Finding) -> str:
     return f"The sentences read better in the order {', '.join(numbers)}."
 
 
+def rule_counts(rules: Counter[str]) -> str:
+    return ", ".join(f"{count} {rule}" for rule, count in rules.most_common())
+
+
+def fix_options(fix: Fix) -> str:
+    return "--fix" if fix.safe else "--fix --unsafe-fixes"
+
+
 def fix_line(fix: Fix) -> str:
-    return f"{'--fix' if fix.safe else '--fix --unsafe-fixes'}: {inert(fix.title)}"
+    return f"{fix_options(fix)}: {inert(fix.title)}"
 
 
 def words_at_fault(finding: Finding, source: Source) -> str:

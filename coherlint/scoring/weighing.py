@@ -22,8 +22,11 @@ class Weighing:
 
     def suspects(self, fault: RunFault, runs: Sequence[range]) -> list[range]:
         """Those of the runs that pass the screen."""
-        odds = self._table(fault, runs)["screen"] if runs else ()
+        odds = self.screen_odds(fault, runs)
         return [run for run, some in zip(runs, odds, strict=True) if some > 0]
+
+    def screen_odds(self, fault: RunFault, runs: Sequence[range]) -> list[float]:
+        return [*map(float, self._table(fault, runs)["screen"])] if runs else []
 
     def revised(self, scored: Sequence[Scores]) -> list[Scores]:
         """Take in what the network says of each section, and judge its sentences' topic anew."""

@@ -111,11 +111,13 @@ def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...])
     elif (out / "run.json").exists():
         raise TrainerError(f"{out} holds a trained model: give --weights, or choose another --out")
     write_own_docs(docs, out / "data")
+    recipe = read_recipe("adapt", changes)
     if base:
-        run_stages(read_recipe("adapt", changes) | {"base": str(base)}, out, out / "data")
+        run_stages(recipe | {"base": str(base)}, out, out / "data")
     else:
         copy_bundled(out / "model")
-    print(json.dumps({"vectors": adapt_vectors(out / "model", out / "data", out / "cache")}))
+    share = recipe["calibration"]["held_out_share"]
+    print(json.dumps({"vectors": adapt_vectors(out / "model", out / "data", share, out / "cache")}))
     say(f"Use it with: coherlint --model {out / 'model'}")
 
 

@@ -9,6 +9,7 @@ from coherlint.reports.html.markup import escaped, score_cell
 from coherlint.reports.html.page import PageView
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.text import counted
+from coherlint.reports.wording import rule_counts
 from coherlint.results import ScoreReport
 
 _LEGEND = f"""<details><summary>How to read this report</summary><ul>
@@ -65,7 +66,7 @@ def _index(views: Sequence[PageView]) -> Iterator[str]:
     for view in views:
         report = view.report
         rules = Counter(finding.rule for finding in report.checked.findings)
-        kinds = ", ".join(f"{count} {rule}" for rule, count in rules.most_common())
+        kinds = rule_counts(rules)
         yield (
             f'<tr><td><a href="#{view.id}">{escaped(report.path)}</a><td>{rules.total()}<td>{kinds}'
             f'<td title="{page_label(report)}">{score_cell(report.score)}'

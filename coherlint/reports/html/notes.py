@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from coherlint.document import Source
 from coherlint.fixes import to_repair
 from coherlint.reports.html.markup import escaped, flattened
-from coherlint.reports.wording import advice
+from coherlint.reports.wording import advice, fix_options
 from coherlint.results import Finding, Fix
 from coherlint.rules.word_edits import place_of
 
@@ -27,8 +27,7 @@ def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
         texts = (source.text[slice(*source.span(place))] for place in finding.order)
         yield f"<ol>{''.join(f'<li>{flattened(text)}' for text in texts)}</ol>"
     if fix := finding.fix:
-        options = "--fix" if fix.safe else "--fix --unsafe-fixes"
-        yield f"<p>Fix: {escaped(fix.title)}, with <code>{options}</code></p>"
+        yield f"<p>Fix: {escaped(fix.title)}, with <code>{fix_options(fix)}</code></p>"
         yield "" if finding.order else f'<p class="change">{_change(fix, source)}</p>'
 
 

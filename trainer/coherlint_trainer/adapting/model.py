@@ -11,22 +11,19 @@ from coherlint.cache.scores import ScoreCache
 from coherlint.document import Document
 from coherlint.models.classes import RunFault
 from coherlint.models.folder import BUNDLED, REGRESSIONS, VECTORS, ModelFolder
-from coherlint.models.regressions import log_odds
 from coherlint.models.vectors import Matrix
 from coherlint.pipeline import screened_runs
 from coherlint.readers import read
 from coherlint.rules.page import Page
-from coherlint.scoring.evidence import Evidence
-from coherlint.scoring.fault_tables import fault_table
-from coherlint.scoring.page import score_page, section_texts, weighing_of
+from coherlint.scoring.page import score_page, section_texts
 from coherlint.scoring.scorer import Scorer
+from coherlint.scoring.weighing import Weighing
 from coherlint_trainer.adapting.vectors import tuned_table
 from coherlint_trainer.data import readable_name, split_docs
 from coherlint_trainer.files import Row
 from coherlint_trainer.model_files import copy_files, describe_tagger, read_manifest
 from coherlint_trainer.pipeline import tracked
 
-_HELD_OUT_SHARE = 0.33
 _SCREEN_TAIL, _VERDICT_TAIL = 0.05, 0.5
 """The most suspect share of all runs, and of those that pass the screen."""
 _FEWEST_IN_TAIL = 5
@@ -38,14 +35,14 @@ def copy_bundled(model: Path) -> None:
     describe_tagger(model, manifest | {"name": "adapted"}, manifest["tagger"])
 
 
-def adapt_vectors(model: Path, data: Path, cache: Path) -> Row:
+def adapt_vectors(model: Path, data: Path, held_out_share: float, cache: Path) -> Row:
     """They start from the bundled ones, so to run this twice is the same as to run it once.
 
     Tuned vectors see more difference between any two sentences of the project. So each regression
     is shifted, until the held-out pages look no more suspect than they did.
     """
     pages: dict[bool, list[Document]] = {False: [], True: []}
-    for row, is_held_out in tracked(split_docs(data, _HELD_OUT_SHARE), "reading"):
+    for row, is_held_out in tracked(split_docs(data, held_out_share), "reading"):
         if (page := read(row["markdown"], readable_name(row["id"]))).english_sections:
             pages[is_held_out].append(page)
     copy_files(BUNDLED, model, [VECTORS, REGRESSIONS])
@@ -85,18 +82,16 @@ def _runs(page: Document) -> dict[RunFault, list[range]]:
 def _screen_odds(pages: Sequence[Document], scorer: Scorer) -> Odds:
     odds: dict[RunFault, list[float]] = {fault: [] for fault in RunFault}
     for page in pages:
-        evidence = Evidence(section_texts(page), scorer.parts.vectors)
+        weighing = Weighing(section_texts(page), scorer.parts)
         for fault, runs in _runs(page).items():
-            screen = scorer.parts.regressions.screens[fault]
-            odds[fault].extend(log_odds(screen, fault_table(evidence, fault, runs)))
+            odds[fault] += weighing.screen_odds(fault, runs)
     return {fault: np.array(some) for fault, some in odds.items()}
 
 
 def _verdict_odds(pages: Sequence[Document], scorer: Scorer) -> Odds:
     odds: dict[RunFault, list[float]] = {fault: [] for fault in RunFault}
     for page in tracked(pages, "calibrating"):
-        weighing = weighing_of(scorer, sections := section_texts(page))
-        assert weighing
+        weighing = Weighing(sections := section_texts(page), scorer.parts)
         suspects = {fault: weighing.suspects(fault, runs) for fault, runs in _runs(page).items()}
         every = [run for runs in suspects.values() for run in runs]
         score_page(sections, scorer, None, weighing, every, only_suspects=True)
