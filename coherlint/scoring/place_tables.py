@@ -96,5 +96,5 @@ def _phrases(text: str) -> frozenset[tuple[str, ...]]:
     return frozenset(zip(*(words[n:] for n in range(_PHRASE_WORDS)), strict=False))
 
 
-def _rows(table: Table, chosen: Indices | NDArray[np.bool]) -> Table:
+def _rows(table: Table, chosen: Indices | NDArray[np.bool_]) -> Table:
     return {name: column[chosen] for name, column in table.items()}

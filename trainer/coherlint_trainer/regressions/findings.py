@@ -86,8 +86,8 @@ class Cases:
 
 class Dataset(NamedTuple):
     table: Table
-    is_prose: NDArray[np.bool]
-    is_faulty: NDArray[np.bool]
+    is_prose: NDArray[np.bool_]
+    is_faulty: NDArray[np.bool_]
 
 
 def fit(docs: Sequence[Row], prose: Sequence[Row], scorer: Scorer, count: int) -> Row:
@@ -174,7 +174,7 @@ def _balance(data: Dataset, whole: Dataset, priors: tuple[float, float]) -> NDAr
 
 
 def _regression(
-    table: Table, names: Sequence[str], labels: NDArray[np.bool], counts: NDArray[np.float64]
+    table: Table, names: Sequence[str], labels: NDArray[np.bool_], counts: NDArray[np.float64]
 ) -> Row:
     fitted = LogisticRegression(max_iter=1000)
     fitted.fit(np.column_stack([table[name] for name in names]), labels, counts)

@@ -78,7 +78,7 @@ def fit_probes(network: Runtime, corpus: Corpus, plan: Judging, seed: int) -> Ro
     }
 
 
-def _probe(states: NDArray[np.float32], labels: NDArray[np.bool]) -> NDArray[np.float64]:
+def _probe(states: NDArray[np.float32], labels: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Without its bias, which the weights' own takes in."""
     spread = states.std(0) + 1e-6
     regression = LogisticRegression(C=_PROBE_STRENGTH, max_iter=300)
