@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,12 +39,23 @@ def private_environment(tmp_path_factory):
         for name in [*(n for n in os.environ if n.startswith("GIT_")), "NO_COLOR", "FORCE_COLOR"]:
             if not name.startswith("GIT_SSL"):
                 patch.delenv(name, raising=False)
+        patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
         patch.setenv("COHERLINT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         for role in ("AUTHOR", "COMMITTER"):
             patch.setenv(f"GIT_{role}_NAME", "test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
         yield
+
+
+@pytest.fixture
+def default_signals():
+    """A child inherits an ignored signal, as from nohup or from a shell's background job."""
+    numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    before = {number: signal.signal(number, signal.SIG_DFL) for number in numbers}
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
 
 
 @pytest.fixture(scope="session")

@@ -13,10 +13,12 @@ def main() -> None:
         gc.disable()  # imports make no garbage, and the search for it is a tenth of a short run
         from coherlint.cli.commands import cli
         from coherlint.cli.exits import run_command
+        from coherlint.cli.signals import clean_termination
 
         gc.freeze()
         gc.set_threshold(*GARBAGE_THRESHOLDS)
         gc.enable()
-        run_command(cli)
+        with clean_termination():
+            run_command(cli)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from coherlint.cli.console import Console, describe
-from coherlint.document.decoding import read_stream
+from coherlint.document import Source
+from coherlint.document.decoding import decode_source
 from coherlint.errors import CoherlintError, InputError, SettingsError
 from coherlint.project.discovery import Walk
 from coherlint.project.settings import Settings
@@ -27,7 +28,7 @@ STDIN = "-"
 @dataclass
 class Page:
     path: Path
-    piped: str | None = None
+    piped: Source | None = None
     is_named: bool = False
     done: float = 0.0
 
@@ -36,7 +37,9 @@ class Page:
         return self.path.as_posix()
 
     def text(self) -> str:
-        return read_page(self.path) if self.piped is None else self.piped
+        if self.piped is None:
+            return read_page(self.path)
+        return self.piped.original.removeprefix(self.piped.byte_order_mark)
 
 
 class Batch:
@@ -155,8 +158,9 @@ def _expand_patterns(paths: Sequence[str]) -> Iterator[str]:
         yield from (is_pattern and sorted(glob.glob(given, recursive=True))) or [given]  # noqa: PTH207
 
 
-def _read_stdin(name: str) -> str:
+def _read_stdin(name: str) -> Source:
+    most = size_limit(name)
     try:
-        return read_stream(sys.stdin.buffer, size_limit(name)) if sys.stdin else ""
+        return decode_source(sys.stdin.buffer.read(most + 1) if sys.stdin else b"", most)
     except (InputError, OSError) as error:
         raise InputError(f"standard input: {error}") from error

@@ -13,6 +13,7 @@ from coherlint.cli.fixing import Fixed, fix_page
 from coherlint.document import Source
 from coherlint.errors import CoherlintError, InputError
 from coherlint.pipeline import Join, with_findings
+from coherlint.project.files import TEMPORARY_FILES
 from coherlint.project.other_pages import page_reader
 from coherlint.readers import read_page, source_of
 from coherlint.results import Finding, Report
@@ -193,7 +194,8 @@ def _changed(checked: Checked, report: Report, findings: list[Finding]) -> list[
         old, new = (source_of(text, report.path) for text in (checked.old_text, report.source.text))
     except InputError:
         return findings
-    lines = checked.comparison.changed_lines(old, new)
+    with TEMPORARY_FILES:  # git compares copies of the two texts
+        lines = checked.comparison.changed_lines(old, new)
     return [f for f in findings if f.is_new or lines.touch(new.own_range(f.window))]
 
 

@@ -31,12 +31,18 @@ def fix_page(
         raise InputError("it came from standard input; add --dry-run to see the changes")
     most = size_limit(page.name)
     saved = read_bytes(page.path, most + 1) if page.piped is None else b""
-    before = decode_source(saved, most) if page.piped is None else checked
+    before = decode_source(saved, most) if page.piped is None else page.piped
     if before.text != checked.text:
         raise InputError(
             "it has unstaged changes" if settings.staged else "it changed during the check"
         )
     after, count = fix_all(before, page.name, findings, findings_in, settings.unsafe_fixes)
-    if count and not settings.dry_run:
-        replace_page(page.path, saved, after)
+    if not count:
+        return None
+    try:
+        content = after.to_bytes()
+    except UnicodeEncodeError as error:
+        raise InputError("its encoding lacks a character of the fix") from error
+    if not settings.dry_run:
+        replace_page(page.path, saved, content)
     return Fixed(before, after, count)

@@ -3,12 +3,15 @@
 import os
 import shutil
 import stat
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from coherlint.document import Source
 from coherlint.errors import InputError
+
+TEMPORARY_FILES = threading.Lock()
+"""A thread holds it while it has a temporary file, and an interrupted run waits for it."""
 
 
 def replace_file(
@@ -16,20 +19,21 @@ def replace_file(
 ) -> None:
     """Write a new file that no link can stand in for, then move it into the target's place."""
     partial = target.with_name(f".coherlint-{os.urandom(12).hex()}")
-    try:
-        with partial.open("xb") as file:
-            if target.exists():
-                _copy_access(target, partial)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        last_check()
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with TEMPORARY_FILES:
+        try:
+            with partial.open("xb") as file:
+                if target.exists():
+                    _copy_access(target, partial)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            last_check()
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
-def replace_page(path: Path, saved: bytes, fixed: Source) -> None:
+def replace_page(path: Path, saved: bytes, fixed: bytes) -> None:
     """Write a fixed page, unless the file is no longer `saved`. A link to it stays a link."""
     target = Path(os.path.realpath(path))
 
@@ -43,9 +47,7 @@ def replace_page(path: Path, saved: bytes, fixed: Source) -> None:
             raise InputError("it is read-only")
         if status.st_nlink > 1:
             raise InputError("it has other hard links, which would keep the old text")
-        replace_file(target, fixed.to_bytes(), is_unchanged)
-    except UnicodeEncodeError as error:
-        raise InputError("its encoding lacks a character of the fix") from error
+        replace_file(target, fixed, is_unchanged)
     except OSError as error:
         raise InputError(f"it cannot be written: {error.strerror}") from error
 

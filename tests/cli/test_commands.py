@@ -172,7 +172,7 @@ def test_colour_is_for_terminals_without_no_color(project):
 
 @pytest.mark.posix
 @posix
-def test_a_long_run_shows_progress_and_ctrl_c_ends_it_cleanly(project):
+def test_a_long_run_shows_progress_and_ctrl_c_ends_it_cleanly(project, default_signals):
     project.write("a.md", MENDED)
     expected = project.run("--format", "json", "a.md").out
     project.write("long.md", MANY)
@@ -223,7 +223,7 @@ def test_closed_streams_give_no_traceback(project):
 
 
 @pytest.mark.posix
-def test_ctrl_c_while_starting_ends_it_cleanly():
+def test_ctrl_c_while_starting_ends_it_cleanly(default_signals):
     script = (
         "import signal, sys; sys.addaudithook(lambda event, given: event == 'import' and "
         "given[0] == 'click' and signal.raise_signal(signal.SIGINT)); import coherlint.__main__"
