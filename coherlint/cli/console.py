@@ -35,12 +35,21 @@ class Console:
             self.clear_progress()
             _write(text, sys.stdout)
 
-    def notice(self, message: str, label: str = "warning", colour: str = "yellow") -> None:
+    def show_encoded(self, lines: Iterable[str], encoding: str) -> None:
+        """A file or a pipe gets this encoding, and no line end is translated."""
+        text = "".join(line + "\n" for line in lines)
+        text = text if _wants_colour(sys.stdout) else click.unstyle(text)
         self.clear_progress()
-        line = f"{click.style(f'{label}:', fg=colour, bold=True)} {inert(message)}"
+        _write(text if _is_terminal(sys.stdout) else text.encode(encoding), sys.stdout)
+
+    def show_aside(self, lines: Iterable[str]) -> None:
+        self.clear_progress()
         with suppress(OSError):
             if sys.stderr:
-                _write(line + "\n", sys.stderr)
+                _write("".join(line + "\n" for line in lines), sys.stderr)
+
+    def notice(self, message: str, label: str = "warning", colour: str = "yellow") -> None:
+        self.show_aside([f"{click.style(f'{label}:', fg=colour, bold=True)} {inert(message)}"])
 
     def note(self, message: str) -> None:
         self.notice(message, "note", "blue")
@@ -78,7 +87,7 @@ def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
 
 
-def _write(text: str, stream: TextIO) -> None:
+def _write(text: str | bytes, stream: TextIO) -> None:
     try:
         click.echo(text, stream, nl=False, color=_wants_colour(stream))
     except OSError as error:

@@ -12,10 +12,10 @@ from coherlint.pipeline import Join
 from coherlint.project.other_pages import page_reader
 from coherlint.readers import read_page
 from coherlint.reports import SCORE_FORMATS, reporter_class
-from coherlint.reports.reporter import Tally
+from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.summary import left_out
 from coherlint.reports.text import counted
-from coherlint.results import ScoreReport
+from coherlint.results import Report, ScoreReport
 from coherlint.scoring.scorer import Progress
 
 
@@ -26,7 +26,9 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
     form = batch.format
     if statistics:
         form = "json_statistics" if form == "json" else "statistics"
-    reporter = reporter_class("diff" if is_dry else form)(batch.model_name, console.columns)
+    reporter = (
+        _dry_run(batch) if is_dry else reporter_class(form)(batch.model_name, console.columns)
+    )
     pages = checker.pages()
     for page, checked in batch.each(pages, checker.check):
         try:
@@ -42,7 +44,9 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
         tally.selected |= settings.rules
         tally.accepted, tally.stale = tally.accepted + checked.accepted, tally.stale + checked.stale
         tally.fixed += checked.fixed.fixes if checked.fixed else 0
-        fails |= bool(report.findings or (is_dry and checked.fixed)) and not settings.exit_zero
+        # A fix changes neither the file of a dry run nor the index, so their fault remains.
+        remains = report.findings or (checked.fixed and (is_dry or settings.staged))
+        fails |= bool(remains) and not settings.exit_zero
         console.show(
             reporter.fixed_page(checked.fixed.before, checked.fixed.after, report)
             if checked.fixed
@@ -55,6 +59,12 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
     for note in () if reporter.has_summary else left_out(tally, is_dry):
         console.note(note)
     return UNTRUSTED if console.errors else FINDINGS if fails else CLEAN
+
+
+def _dry_run(batch: Batch) -> Reporter[Report]:
+    from coherlint.cli.dry_run import DryRun
+
+    return DryRun(batch.model_name, batch.console)
 
 
 def _tell(page: Page, checked: Checked, console: Console, is_staged: bool) -> None:

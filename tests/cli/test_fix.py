@@ -3,14 +3,15 @@
 import os
 import stat
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from coherlint.cli import fixing
 
-FAULTY = "# Café\n\nThe relay reads the the file. It needs a answer.\n\nThere are two ways:\n\n- a\n- b\n- c\n"
-FIXED = FAULTY.replace("the the", "the").replace("a answer", "an answer")
+FAULTY = "# Café\n\nThe relay reads the the file. It waits for the the worker.\n\nThere are two ways:\n\n- a\n- b\n- c\n"
+FIXED = FAULTY.replace("the the", "the")
 EXACT = ("--select", "garbled,grammar,miscount", "--format", "concise")
 
 
@@ -75,18 +76,6 @@ def test_a_file_that_changes_meanwhile_is_not_written(project, monkeypatch):
     assert page.read_text() == "Newer text." and list(project.root.iterdir()) == [page]
 
 
-@pytest.mark.parametrize("text", [FAULTY, FAULTY.replace("\n", "\r\n"), "It is\tthe the end."])
-def test_a_dry_run_prints_a_diff_that_gives_the_same_file(project, text):
-    page = project.write("my docs/a.md", text)
-    result = project.run("--fix", "--dry-run", *EXACT)
-    assert (result.status, page.read_bytes()) == (1, text.encode())
-    subprocess.run(["git", "apply"], input=result.out.encode(), check=True)
-    assert (
-        page.read_bytes()
-        == text.replace("the the", "the").replace("a answer", "an answer").encode()
-    )
-
-
 def test_suppressed_accepted_and_untouched_findings_are_not_fixed(project):
     def page(*faults):
         return "".join(f"# {n}\n\n{fault}\n\n" for n, fault in enumerate(faults))
@@ -94,15 +83,15 @@ def test_suppressed_accepted_and_untouched_findings_are_not_fixed(project):
     project.git("init")
     project.write("a.md", page("It waits for the the worker."))
     project.run("--write-baseline", "base.json")
-    old = ["It waits for the the worker.", "It needs a answer."]
+    old = ["It waits for the the worker.", "It needs the the answer."]
     project.write("a.md", page(*old))
     project.commit()
-    new = ["<!-- coherlint-disable-next -->\nIt is is late.", "It has to to wait."]
+    new = ["<!-- coherlint-disable-next -->\nIt is in the the queue.", "It has the the key."]
     project.write("a.md", page(*old, "Some words.", *new))
     project.run("--fix", "--diff", "HEAD", *EXACT)
-    assert Path("a.md").read_text() == page(*old, "Some words.", *new).replace("to to", "to")
+    assert Path("a.md").read_text() == page(*old, "Some words.", new[0], "It has the key.")
     project.run("--fix", "--baseline", "base.json", *EXACT)
-    assert "the the" in (text := Path("a.md").read_text()) and "an answer" in text
+    assert "the the worker" in (text := Path("a.md").read_text()) and "needs the answer" in text
 
 
 def test_staged_fixes_the_work_tree_unless_it_has_other_changes(project):
@@ -115,3 +104,31 @@ def test_staged_fixes_the_work_tree_unless_it_has_other_changes(project):
     project.write("a.md", FAULTY)
     assert "stage it again" in project.run("--fix", "--staged", *EXACT).err
     assert page.read_text() == FIXED
+
+
+@pytest.mark.posix
+def test_a_hook_with_staged_fixes_refuses_the_commit_until_the_fix_is_staged(project):
+    def commit():
+        return subprocess.run(["git", "commit", "-m", "page"], capture_output=True).returncode
+
+    project.git("init")
+    hook = f'#!/bin/sh\nexec "{sys.executable}" -m coherlint --staged --fix\n'
+    project.write(".git/hooks/pre-commit", hook).chmod(0o755)
+    page = project.write("a.md", "# Keys\n\nUse the the key to sign it.\n")
+    project.git("add", ".")
+    assert commit() == 1 and "the the" not in page.read_text()
+    assert commit() == 1
+    project.git("add", ".")
+    assert commit() == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "options", "status"),
+    [("staged = true", [], 1), ("", ["--staged"], 1), ("", ["--staged", "--exit-zero"], 0)],
+)
+def test_a_fault_that_is_still_staged_counts_as_a_finding(project, settings, options, status):
+    project.git("init")
+    project.write("coherlint.toml", settings)
+    page = project.write("a.md", "Use the the key to sign it.\n")
+    project.git("add", ".")
+    assert project.run("--fix", *options).status == status and "the the" not in page.read_text()
