@@ -15,10 +15,12 @@ inputs:
     description: Whether findings fail the step. Errors always do.
     default: "true"
   sarif:
-    description: "Also upload every finding to code scanning. It needs `security-events: write`."
+    description: >-
+      Also upload every finding to code scanning. It needs `security-events: write`, and in a
+      private repository `actions: read`.
     default: "false"
   python-version:
-    description: The Python that runs coherlint. The job's own stays as it is.
+    description: The Python that runs coherlint, from 3.11 to 3.14. The job's own stays as it is.
     default: "3.12"
 
 runs:
@@ -31,7 +33,7 @@ runs:
         update-environment: false
 
     # Results are stored under their text, the model and the code, so an old cache is never wrong.
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/coherlint-cache
         key: coherlint-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}

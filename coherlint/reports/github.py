@@ -1,15 +1,25 @@
 """The `github` format: workflow commands that annotate lines."""
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import quote
 
-from coherlint.reports.reporter import Reporter
-from coherlint.reports.text import inert
+from coherlint.reports.job_summary import append_findings
+from coherlint.reports.reporter import Reporter, Tally
+from coherlint.reports.text import counted, inert
 from coherlint.reports.wording import advice, repository_path
 from coherlint.results import Report
 
+_SHOWN = 10
+"""GitHub shows this many warnings of a step, and drops the others without a word."""
+
 
 class GitHub(Reporter[Report]):
+    def __init__(self, model_name: str, columns: int) -> None:
+        super().__init__(model_name, columns)
+        self._lines: list[str] = []
+
     def page(self, report: Report) -> Iterator[str]:
         path = repository_path(report.path) if report.findings else ""
         file = "".join(
@@ -20,11 +30,27 @@ class GitHub(Reporter[Report]):
             place = f"line={start.line},endLine={end.line}"
             if start.line == end.line:  # GitHub refuses columns on an annotation of several lines
                 place += f",col={start.column},endColumn={end.column}"
-            text = inert(f"{path}:{start.line}:{start.column}: {finding.message} {advice(finding)}")
+            where = f"{path}:{start.line}:{start.column}:"
+            self._lines.append(f"{where} {finding.rule} {finding.message}")
+            text = inert(f"{where} {finding.message} {advice(finding)}")
             yield (
                 f"::warning file={file},{place},title=coherlint "
                 f"({finding.rule})::{text.replace('%', '%25')}"
             )
+
+    def end(self, tally: Tally) -> Iterator[str]:
+        rest, summary = self._lines[_SHOWN:], os.environ.get("GITHUB_STEP_SUMMARY")
+        if not (rest and summary):
+            return
+        try:
+            append_findings(Path(summary), rest)
+            place = "the job's summary"
+        except OSError:  # as in a container that lacks the runner's folder
+            place = "this step's log"
+        yield (
+            f"::notice title=coherlint::GitHub shows only {_SHOWN} annotations. "
+            f"See {place} for {counted(len(rest), 'more finding')}."
+        )
 
 
 REPORTER = GitHub

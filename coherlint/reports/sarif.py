@@ -29,13 +29,13 @@ def _document(results: list[Json], errors: Sequence[str]) -> str:
     rules = [
         {
             "id": rule.name,
-            "shortDescription": {"text": rule.what},
-            "fullDescription": {"text": f"{rule.what} {rule.why}"},
-            "help": {"text": rule.advice},
+            "shortDescription": _message(rule.what),
+            "fullDescription": _message(f"{rule.what} {rule.why}"),
+            "help": _message(rule.advice),
         }
         for rule in RULES.values()
     ]
-    notifications = [{"level": "error", "message": {"text": error}} for error in errors]
+    notifications = [{"level": "error", "message": _message(error)} for error in errors]
     run = {
         "tool": {"driver": {"name": "coherlint", "version": __version__, "rules": rules}},
         "invocations": [
@@ -54,18 +54,26 @@ def _results(report: Report) -> Iterator[Json]:
     for finding in report.findings:
         label, related = related_place(finding)
         other = _artifact(finding.related_path) if finding.related_path else page
-        # Square brackets would be read as a link.
-        text = re.sub(r"[][\\]", r"\\\g<0>", f"{finding.message} {advice(finding)}")
+        text = _literal(f"{finding.message} {advice(finding)}")
         yield {
             "ruleId": finding.rule,
             "ruleIndex": list(RULES).index(finding.rule),
             "level": "warning",
-            "message": {"text": f"{text} See [{label.lower()}](1)."},
+            "message": {"text": f"{text} See [{_literal(label.lower())}](1)."},
             "locations": [_location(page, finding.range)],
-            "relatedLocations": [_location(other, related) | {"id": 1, "message": {"text": label}}],
+            "relatedLocations": [_location(other, related) | {"id": 1, "message": _message(label)}],
             "partialFingerprints": {"coherlint/v1": finding.fingerprint},
             **({"fixes": [_fix(page, finding.fix, report.source.line_end)]} if finding.fix else {}),
         }
+
+
+def _message(text: str) -> Json:
+    return {"text": _literal(text)}
+
+
+def _literal(text: str) -> str:
+    """Braces would be read as a placeholder (3.11.5), and square brackets as a link (3.11.6)."""
+    return re.sub(r"[][\\]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
 
 
 def _artifact(name: str) -> Json:
@@ -91,7 +99,7 @@ def _fix(artifact: Json, fix: Fix, line_end: str) -> Json:
         for start, end, text in fix.edits
     ]
     return {
-        "description": {"text": fix.title},
+        "description": _message(fix.title),
         "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
         "properties": {"safe": fix.safe},
     }

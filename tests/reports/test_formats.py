@@ -1,12 +1,15 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
 from coherlint import Linter
 from coherlint.models.folder import BUNDLED
+from coherlint.reports.reporter import Tally
+from coherlint.reports.sarif import Sarif
 from coherlint.reports.text import width
 from pages import CLEAN, HOSTILE_NAME, HOSTILE_PAGE, INTRUDER, PASTED, REPEAT, SECOND_REPEAT
 
@@ -205,6 +208,24 @@ def test_sarif_places_a_finding_and_owns_up_to_errors(project):
     (replacement,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
     assert replacement["deletedRegion"]["startColumn"] == 33
     assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_sarif_doubles_braces_in_messages_and_nowhere_else(project):
+    project.write("a.md", "# Guide\n\nCall [the route](#user-{0}) first.\n")
+    (run,) = json.loads(project.run("--format", "sarif", "a.md", "{gone}[a](1).md").out)["runs"]
+    (error,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert error["message"]["text"] == r"{{gone}}\[a\](1).md: no such file or folder"
+    assert "#user-{{0}}" in run["results"][0]["message"]["text"]
+
+    report = Linter().check("Use the the key.", "a.md")
+    (finding,) = report.findings
+    edit = finding.fix.edits[0]._replace(text="{1}")
+    fix = replace(finding.fix, title="Write {1}", edits=(edit,))
+    sarif = Sarif("", 100)
+    sarif.page(replace(report, findings=[replace(finding, fix=fix)]))
+    (written,) = json.loads(*sarif.end(Tally()))["runs"][0]["results"][0]["fixes"]
+    assert written["description"] == {"text": "Write {{1}}"}
+    assert written["artifactChanges"][0]["replacements"][0]["insertedContent"] == {"text": "{1}"}
 
 
 @pytest.mark.parametrize("form", ["github", "sarif"])
