@@ -10,6 +10,7 @@ SCRIPTS = sorted((Path(__file__).parents[1] / "benchmarks").glob("*.py"))
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.name)
 def test_a_benchmark_finds_all_that_it_imports(script, monkeypatch):
+    pytest.importorskip("torch", reason="the benchmarks need the train extra")
     if "import matplotlib" in script.read_text():
         pytest.importorskip("matplotlib")
     monkeypatch.syspath_prepend(script.parent)

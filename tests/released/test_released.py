@@ -33,6 +33,7 @@ def test_a_model_folder():
 
 
 def test_a_stopped_run_goes_on_from_its_recipe_data_and_checkpoint(project):
+    pytest.importorskip("torch")
     out = shutil.copytree(HERE / "run", project.root / "run")
     assert project.run("run", HERE / "recipe.toml", "--out", out, command=main).status == 0
     steps = [json.loads(line)["steps"] for line in (out / "log.jsonl").read_bytes().splitlines()]
