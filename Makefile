@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: test quick test-editors snapshots generated vsix benchmark
+.PHONY: test quick test-lowest test-editors snapshots generated vsix benchmark
 
 test: $(VENV)/pipeline
 	$(BIN)/ruff check .
@@ -18,6 +18,20 @@ test: $(VENV)/pipeline
 quick: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/pytest --ignore tests/trainer -m 'not editors and not slow'
+
+# Between them, these tests use every dependency. They also show that none needs the train extra.
+LOWEST_TESTS ?= tests/reference tests/released tests/test_benchmarks.py tests/rules/test_duplicate.py \
+	tests/project/test_discovery.py tests/project/test_baseline.py tests/cli/test_commands.py \
+	tests/lsp/test_hover.py
+
+test-lowest: $(VENV)/lowest/installed
+	$(VENV)/lowest/bin/pytest $(LOWEST_TESTS)
+
+$(VENV)/lowest/installed: $(VENV)/installed
+	$(PYTHON) -m venv --clear $(@D)
+	$(BIN)/python scripts/lowest_versions.py > $(@D)/constraints.txt
+	$(@D)/bin/pip install --quiet --no-compile --constraint $(@D)/constraints.txt --editable '.[dev]'
+	touch $@
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,13 +1,16 @@
 """The action and the workflows, as far as they run without GitHub."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 import yaml
+from packaging.specifiers import SpecifierSet
 
 from coherlint import __version__
 from pages import CLEAN, REPEAT, SECOND_REPEAT
@@ -70,6 +73,14 @@ def test_the_action_annotates_what_a_pull_request_changed(lint, inputs, base, ex
     assert shell("git status --porcelain").stdout == ""
 
 
+def test_the_action_lists_the_findings_past_the_tenth_once(lint, monkeypatch, tmp_path):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary := tmp_path / "summary"))
+    for number in range(11):
+        Path(f"{number:02}.md").write_text(f"Sign it with the the key {number}.\n")
+    assert lint({"sarif": "true"})[0] == 1
+    assert re.findall(r"(?m)^    (.*?:\d+):", summary.read_text()) == ["10.md:1", "my docs/a.md:14"]
+
+
 def test_the_action_leaves_every_finding_for_the_upload_even_when_it_fails(lint, tmp_path):
     assert lint({"sarif": "true"}) == (1, ["14"])
     sarif = Path((tmp_path / "outputs").read_text().strip().removeprefix("sarif="))
@@ -104,6 +115,14 @@ def test_actionlint_and_shellcheck_pass(project):
             [tools / command[0], *command[1:]], capture_output=True, text=True, cwd=ROOT
         )
         assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_the_workflow_tests_each_python_that_the_package_allows():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    allowed = set(SpecifierSet(project["requires-python"]).filter(f"3.{n}" for n in range(40)))
+    workflow = (ROOT / ".github/workflows/tests.yml").read_text()
+    assert set(re.findall(r'"(3\.\d+)"', workflow)) == allowed
+    assert set(re.findall(r"3\.\d+", str(project["classifiers"]))) == allowed
 
 
 def test_a_release_needs_its_versions_and_its_notes(project):
