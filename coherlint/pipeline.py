@@ -1,6 +1,5 @@
 """From a document to findings: score if a check needs it, check, select, suppress, join pages."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -10,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from coherlint.document import Document
 from coherlint.fixes import sound_repairs, to_fix
+from coherlint.history import OldFaults
 from coherlint.models.classes import RunFault
 from coherlint.models.folder import JUDGE, TAGGER_THRESHOLD, VECTORS
-from coherlint.results import Finding, Report
+from coherlint.results import Finding, ListedSection, Report
 from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
@@ -38,17 +38,16 @@ class Analysis:
     def candidates(self) -> list[Candidate]:
         return [decision.candidate for decision in self.decisions]
 
+    @property
+    def reported(self) -> list[Candidate]:
+        return [d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED]
+
     def report(self) -> Report:
         page, document = self.page, self.page.document
-        chosen = (d.candidate for d in self.decisions if d.outcome is Outcome.REPORTED)
-        reported = [RULES[candidate.rule].detail(page, candidate) for candidate in chosen]
+        reported = [RULES[candidate.rule].detail(page, candidate) for candidate in self.reported]
         repairs = [_repair(candidate, page) for candidate in reported]
         sound = sound_repairs(document, page.filename, filter(None, repairs))
-        before = (
-            _exact_faults(page.previous, {c.rule for c in reported if c.exact})
-            if page.previous
-            else None
-        )
+        old = _old_faults(page, {c.rule for c in reported if c.exact})
         findings = []
         for candidate, repair in zip(reported, repairs, strict=True):
             finding = self.finding(candidate)
@@ -57,9 +56,8 @@ class Analysis:
                 finding = replace(
                     finding, fix=fix, order=tuple(starmap(document.source.range, repair.order))
                 )
-            if before is not None and candidate.exact:
-                before[_fault(candidate, page)] -= 1
-                finding = replace(finding, is_new=before[_fault(candidate, page)] < 0)
+            if old and candidate.exact:
+                finding = replace(finding, is_new=not old.take(candidate, page))
             findings.append(finding)
         waiting = (d.candidate for d in self.decisions if d.outcome is Outcome.PENDING)
         return Report(
@@ -73,9 +71,7 @@ class Analysis:
                 for block in document.blocks
                 if not block.english
             ],
-            sum(bool(s.listing and not s.before and s.after) for s in page.sentences)
-            if page.scores.verdicts
-            else 0,
+            _listings(page) if page.scores.verdicts or page.slips is not None else [],
             [(self.finding(candidate), candidate.fact or "") for candidate in waiting],
         )
 
@@ -137,7 +133,11 @@ def analyse(
         suspects = _suspects(page, weighing) if weighing else ()
         only_suspects = screened and weighing is not None
         page.scores = score_page(sections, scorer, progress, weighing, suspects, only_suspects)
-    return analyse_page(page, thresholds, selected)
+    analysis = analyse_page(page, thresholds, selected)
+    if page.previous and page.slips is not None and any(c.exact for c in analysis.reported):
+        # An exact check may consult the tagger, and must see both texts alike.
+        page.previous.slips = find_slips(page.previous.document, scorer, progress)
+    return analysis
 
 
 def _doubted(page: Page, slips: Mapping[int, Slip]) -> dict[int, Slip]:
@@ -175,7 +175,7 @@ def analyse_page(
         if decision.outcome in (Outcome.REPORTED, Outcome.PENDING):
             if candidate.rule not in selected:
                 return Decision(candidate, Outcome.NOT_SELECTED)
-            if suppressions.covering(candidate.rule, *candidate.span):
+            if suppressions.covering(candidate.rule, *candidate.span, candidate.exact):
                 return Decision(candidate, Outcome.SUPPRESSED)
         return decision
 
@@ -208,15 +208,19 @@ def _candidates(page: Page, rules: Iterable[str], needs: Collection[Needs]) -> I
                 yield candidate
 
 
-def _exact_faults(page: Page, rules: Iterable[str]) -> Counter[tuple[str, ...]]:
-    found = _candidates(page, rules, {Needs.DOCUMENT})
-    return Counter(_fault(candidate, page) for candidate in found if not candidate.exemption)
+def _old_faults(page: Page, rules: Collection[str]) -> OldFaults | None:
+    if not (page.previous and rules):
+        return None
+    return OldFaults(page.previous, _candidates(page.previous, rules, {Needs.DOCUMENT}))
 
 
-def _fault(candidate: Candidate, page: Page) -> tuple[str, ...]:
-    """What stays the same about a fault while the page is edited elsewhere."""
-    words = page.document.source.text[slice(*candidate.focus)].split() if candidate.focus else ()
-    return candidate.rule, candidate.text, *words
+def _listings(page: Page) -> list[ListedSection]:
+    source = page.document.source
+    return [
+        ListedSection(s.listing, s.section.title, source.position(s.sentence.start))
+        for s in page.sentences
+        if s.listing and not s.before
+    ]
 
 
 def _repair(candidate: Candidate, page: Page) -> Repair | None:

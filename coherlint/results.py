@@ -54,6 +54,10 @@ class Finding:
         return Range(self.start, self.end)
 
     @property
+    def exact(self) -> bool:
+        return self.threshold is None
+
+    @property
     def fingerprint(self) -> str:
         """An identity that survives moved lines and rewrapping."""
         return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()[:16]
@@ -68,6 +72,16 @@ class Notice:
     end: Position
 
 
+class ListedSection(NamedTuple):
+    """A section that the model did not judge, because its entries stand alone."""
+
+    kind: str
+    """`changelog`, `licence` or `reading list`."""
+    title: str
+    start: Position
+    """Of its first sentence."""
+
+
 @dataclass(frozen=True)
 class Report:
     path: str
@@ -77,8 +91,8 @@ class Report:
     notices: list[Notice] = field(default_factory=list)
     foreign_paragraphs: list[Position] = field(default_factory=list)
     """Where each paragraph starts that was skipped because it is not in English."""
-    listings: int = 0
-    """How many sections the model did not judge, as changelogs, licences or reading lists."""
+    listings: list[ListedSection] = field(default_factory=list)
+    """Empty if no rule that needs the model was on."""
     pending: list[tuple[Finding, str]] = field(default_factory=list, repr=False)
     """Findings that hold only if other pages bear them out, each with the fact to look up."""
 

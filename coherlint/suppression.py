@@ -9,6 +9,7 @@ from itertools import accumulate
 from coherlint.document import Block, Comment, Document, ItemList, Span
 from coherlint.errors import unknown
 from coherlint.results import Notice
+from coherlint.rule_groups import related_rules
 from coherlint.rules.registry import RULES
 
 _DIRECTIVE = re.compile(r"\s*+(coherlint-[\w-]++)(.*?)(?:\s--\s.*)?", re.S)
@@ -16,10 +17,14 @@ _LOOKS_LIKE_ONE = re.compile(
     r"^[^\w`\n]*+(coherlint-(?:dis|en)able[\w-]*+)|(?:<!--|/\*) ?(coherlint-(?:dis|en)able[\w-]*+)",
     re.M,
 )
+_ATTRIBUTES = re.compile(r"\{ ?[#.][^{}]*+\}")
+"""A line that names or styles the next part, and is none itself."""
 _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (
     "coherlint-disable", "coherlint-disable-next", "coherlint-disable-file", "coherlint-enable"
 )  # fmt: skip
 _Silenced = tuple[Span, Comment]
+_Key = tuple[str, bool]
+"""A rule, and whether the comment names it. If not, the comment names a related rule."""
 
 
 def _longer(one: _Silenced, other: _Silenced) -> _Silenced:
@@ -30,10 +35,19 @@ class Suppressions:
     def __init__(self, document: Document) -> None:
         self.notices: list[Notice] = []
         self._document, end = document, len(document.source.text) + 1
-        spans: dict[str, list[_Silenced]] = defaultdict(list)
+        spans: dict[_Key, list[_Silenced]] = defaultdict(list)
         off_since: dict[str, Comment] = {}
+        named: dict[Comment, list[str]] = {}
+
+        def silence(rule: str, span: Span, comment: Comment) -> None:
+            spans[rule, True].append((span, comment))
+            # A rule that the comment names too can be enabled again on its own.
+            for other in related_rules(rule).difference(named[comment]):
+                spans[other, False].append((span, comment))
+
         for comment in document.comments:
             command, rules = self._parse(comment)
+            named[comment] = rules
             span = (
                 Span(0, end)
                 if command == _FILE
@@ -47,25 +61,32 @@ class Suppressions:
                 self._notice(comment, f"{_ENABLE} has no effect: no {_DISABLE} comes before it")
             for rule in rules:
                 if span:
-                    spans[rule].append((span, comment))
+                    silence(rule, span, comment)
                 elif command == _DISABLE:
                     off_since.setdefault(rule, comment)
                 elif command == _ENABLE and rule in off_since:
                     opening = off_since.pop(rule)
-                    spans[rule].append((Span(opening.start, comment.end), opening))
+                    silence(rule, Span(opening.start, comment.end), opening)
         for rule, opening in off_since.items():
-            spans[rule].append((Span(opening.start, end), opening))
-        ordered = {rule: sorted(some, key=lambda pair: pair[0]) for rule, some in spans.items()}
-        self._starts = {rule: [span.start for span, _ in some] for rule, some in ordered.items()}
-        self._farthest = {rule: [*accumulate(some, _longer)] for rule, some in ordered.items()}
+            silence(rule, Span(opening.start, end), opening)
+        ordered = {key: sorted(some, key=lambda pair: pair[0]) for key, some in spans.items()}
+        self._starts = {key: [span.start for span, _ in some] for key, some in ordered.items()}
+        self._farthest = {key: [*accumulate(some, _longer)] for key, some in ordered.items()}
         if "coherlint-" in document.source.text:
             self._notice_unread()
 
-    def covering(self, rule: str, start: int, end: int) -> Comment | None:
-        """A comment that switches the rule off somewhere between two offsets."""
-        if not (before := bisect_left(self._starts.get(rule, ()), end)):
+    def covering(self, rule: str, start: int, end: int, exact: bool = False) -> Comment | None:
+        """A comment that switches the rule off somewhere between two offsets.
+
+        Unless the finding is exact, one that names a related rule does so too.
+        """
+        comment = self._covering((rule, True), start, end)
+        return comment if comment or exact else self._covering((rule, False), start, end)
+
+    def _covering(self, key: _Key, start: int, end: int) -> Comment | None:
+        if not (before := bisect_left(self._starts.get(key, ()), end)):
             return None
-        span, comment = self._farthest[rule][before - 1]
+        span, comment = self._farthest[key][before - 1]
         return comment if start < span.end else None
 
     def _parse(self, comment: Comment) -> tuple[str, list[str]]:
@@ -91,9 +112,9 @@ class Suppressions:
     @cached_property
     def _parts(self) -> list[tuple[int, int, str]]:
         """Each part's start, its end negated so that the outer ones sort first, and its kind."""
-        document = self._document
+        document, text = self._document, self._document.source.text
         texts: list[Block | ItemList | Span] = [
-            *document.blocks,
+            *(b for b in document.blocks if not _ATTRIBUTES.fullmatch(text, b.start, b.end)),
             *document.lists,
             *document.quotes,
             *document.tables,

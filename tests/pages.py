@@ -19,6 +19,7 @@ REPEAT = f"# Tokens\n\n{TWICE} {TWICE} You can renew a token from the account pa
 MENDED = REPEAT.replace(f"{TWICE} ", "", 1)
 SECOND_REPEAT = "\n# Keys\n\nKeys are stored in the vault. Keys are stored in the vault.\n"
 CUT_OFF = "# Backups\n\nBackups run every night. To restore one, stop the service and copy the\n"
+SLIP = "The worker must restarted after each change to the settings."
 LONG = "The scheduler retries each failed job three times before it gives up."
 HOSTILE = "Use \x1b]0;x\x07 [bold]\\<script>alert(1)\\</script> ##[error] \u202e here today."
 HOSTILE_PAGE = f"{HOSTILE} {HOSTILE}\n\n::error::{HOSTILE}\n"

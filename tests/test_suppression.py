@@ -1,6 +1,6 @@
 import pytest
 
-from pages import LONG, REPEAT, TWICE
+from pages import LONG, REPEAT, SLIP, TWICE
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,26 @@ def test_comments_suppress_what_they_name(linter, template, lines):
     text = template.format(a=f"{TWICE} {TWICE}", b=f"{LONG} {LONG}")
     report = linter.with_rules(select=["repeated"]).check(text)
     assert [finding.start.line for finding in report.findings] == lines
+
+
+@pytest.mark.parametrize("scope", ["-next", "-file", ""])
+@pytest.mark.parametrize(
+    ("rule", "count"),
+    [("garbled", 0), ("grammar", 0), ("truncated", 0), ("off-topic", 1), ("repeated", 1)],
+)
+def test_a_comment_hides_the_models_finding_under_a_related_rule(linter, scope, rule, count):
+    report = linter.check(f"<!-- coherlint-disable{scope} {rule} -->\n{SLIP}")
+    assert len(report.findings) == count
+
+
+def test_an_exact_finding_needs_its_own_rule_named(linter):
+    assert linter.check("<!-- coherlint-disable-next grammar -->\nIt is the the job.").findings
+
+
+def test_a_rule_that_is_enabled_again_is_not_hidden_by_a_related_one(linter):
+    (finding,) = linter.check(SLIP).findings
+    text = f"<!-- coherlint-disable -->\n\n<!-- coherlint-enable {finding.rule} -->\n\n{SLIP}"
+    assert linter.check(text).findings
 
 
 def test_a_misspelt_comment_is_reported_and_suppresses_nothing(linter):

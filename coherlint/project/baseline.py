@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +13,15 @@ from coherlint.errors import InputError, SettingsError
 from coherlint.project.files import replace_file
 from coherlint.project.settings import absolute
 from coherlint.results import Finding
+from coherlint.rule_groups import CONTEXT_RULES, MODEL_RULES, related_rules
 
 VERSION = 1
 _EXCERPT, _SHORTEST_CUT = 300, 60
 """An excerpt is cut at the first length. Some baselines have theirs cut at the second."""
 _FEWEST_WORDS = 4
 _LOCK_SECONDS = 20
+_Key = tuple[str, object]
+"""A rule, and something that is known of a finding's text."""
 
 
 class Entry(NamedTuple):
@@ -177,35 +180,84 @@ def _entry(fields: dict[str, object]) -> Entry:
 
 
 def _match(entries: Iterable[Entry], findings: Sequence[Finding]) -> Match:
-    """Exact matches go first, so that a like sentence cannot take an entry from its own finding."""
-    by_identity = defaultdict(list)
-    for entry in entries:
-        by_identity[entry.rule, entry.fingerprint].append(entry)
-    changed = []
-    for finding in findings:
-        if (
-            known := by_identity[finding.rule, finding.fingerprint]
-            or by_identity["", finding.fingerprint]
-        ):
-            known.pop()
-        else:
-            changed.append(finding)
-    unused = dict(enumerate(entry for known in by_identity.values() for entry in known))
-    by_likeness = defaultdict(list)
-    for number, entry in unused.items() if changed else ():
-        for key in _near(entry.excerpt, len(entry.excerpt)):
-            by_likeness[entry.rule, key].append(number)
-    new = []
-    for finding in changed:
-        keys = (
-            [*_near(finding.text, _EXCERPT), *_near(finding.text, _SHORTEST_CUT)] if unused else []
-        )
-        alike = (n for key in keys for n in by_likeness.get((finding.rule, key), ()) if n in unused)
-        if (found := next(alike, None)) is None:
-            new.append(finding)
-        else:
-            del unused[found]
+    """Closer matches go first, so that a like sentence cannot take another finding's entry."""
+    match = Match(list(findings), list(entries))
+    for of_entry, of_finding in (
+        (_identity, _same_rule),
+        (_identity, _any_model_rule),
+        (_likenesses, _alike),
+    ):
+        match = _pair_off(match, of_entry, of_finding)
+    return _pair_overlapping(match)
+
+
+def _pair_off(
+    match: Match,
+    of_entry: Callable[[Entry], Iterable[_Key]],
+    of_finding: Callable[[Finding], Iterable[_Key]],
+) -> Match:
+    """Each finding takes the first free entry with which it shares a key."""
+    if not (match.new and match.unused):
+        return match
+    unused = dict(enumerate(match.unused))
+    numbers: dict[_Key, deque[int]] = defaultdict(deque)
+    for number, entry in unused.items():
+        for key in of_entry(entry):
+            numbers[key].append(number)
+
+    def takes_an_entry(finding: Finding) -> bool:
+        for key in of_finding(finding):
+            while waiting := numbers.get(key):
+                if unused.pop(waiting.popleft(), None):
+                    return True
+        return False
+
+    new = [finding for finding in match.new if not takes_an_entry(finding)]
     return Match(new, list(unused.values()))
+
+
+def _identity(entry: Entry) -> list[_Key]:
+    return [(entry.rule, entry.fingerprint)]
+
+
+def _same_rule(finding: Finding) -> list[_Key]:
+    """An entry with no rule is for any."""
+    return [(rule, finding.fingerprint) for rule in (finding.rule, "")]
+
+
+def _any_model_rule(finding: Finding) -> list[_Key]:
+    """The model reports a sentence once, under whichever rule it finds likeliest."""
+    return [] if finding.exact else [(rule, finding.fingerprint) for rule in sorted(MODEL_RULES)]
+
+
+def _likenesses(entry: Entry) -> list[_Key]:
+    return [(entry.rule, key) for key in _near(entry.excerpt, len(entry.excerpt))]
+
+
+def _alike(finding: Finding) -> list[_Key]:
+    """A changed word may be a slip in a sentence that was only off topic, so groups stay apart."""
+    others = () if finding.exact else sorted(related_rules(finding.rule) - {finding.rule})
+    keys = [*_near(finding.text, _EXCERPT), *_near(finding.text, _SHORTEST_CUT)]
+    return [(rule, key) for rule in (finding.rule, *others) for key in keys]
+
+
+def _pair_overlapping(match: Match) -> Match:
+    """The model may blame one sentence for a bad fit, or a run of sentences that holds it."""
+    new, unused = [], list(match.unused)
+    for finding in match.new:
+        may_move = not finding.exact and finding.rule in CONTEXT_RULES
+        if may_move and (entry := next((e for e in unused if _overlaps(e, finding)), None)):
+            unused.remove(entry)
+        else:
+            new.append(finding)
+    return Match(new, unused)
+
+
+def _overlaps(entry: Entry, finding: Finding) -> bool:
+    if entry.rule not in CONTEXT_RULES or entry.rule == finding.rule:
+        return False
+    shorter, longer = sorted((entry.excerpt, finding.text), key=len)
+    return shorter in longer and len(shorter.split()) >= _FEWEST_WORDS
 
 
 def _near(text: str, cut_at: int) -> list[object]:

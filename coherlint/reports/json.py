@@ -41,7 +41,16 @@ def _file(report: Report) -> Json:
         }
         for f in report.findings
     ]
-    return {"path": report.path, "score": rounded(report.score), "findings": findings}
+    listings = [
+        {"kind": kind, "title": title, "start": start._asdict()}
+        for kind, title, start in report.listings
+    ]
+    return {
+        "path": report.path,
+        "score": rounded(report.score),
+        "findings": findings,
+        **({"listings": listings} if listings else {}),
+    }
 
 
 def _fix(fix: Fix) -> Json:

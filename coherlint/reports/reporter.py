@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from coherlint.document import Source
-from coherlint.results import Report
+from coherlint.results import ListedSection, Report
 
 R = TypeVar("R")
 
@@ -20,7 +20,8 @@ class Tally:
     faulty_files: int = 0
     rules: Counter[str] = field(default_factory=Counter)
     foreign_paragraphs: int = 0
-    listings: int = 0
+    listings: list[tuple[str, ListedSection]] = field(default_factory=list)
+    """Each with its page's path."""
     not_prose: list[str] = field(default_factory=list)
     accepted: int = 0
     stale: int = 0
@@ -37,7 +38,7 @@ class Tally:
         self.first_faulty = self.first_faulty or (report.path if report.findings else "")
         self.rules.update(finding.rule for finding in report.findings)
         self.foreign_paragraphs += len(report.foreign_paragraphs)
-        self.listings += report.listings
+        self.listings += ((report.path, section) for section in report.listings)
         safe = [finding.fix.safe or unsafe_fixes for finding in report.findings if finding.fix]
         self.fixable += sum(safe)
         self.fixable_unsafely += safe.count(False)

@@ -1,15 +1,18 @@
 """The last words of a run."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from click import style
 
 from coherlint.readers import reader_for
 from coherlint.reports.reporter import Tally
-from coherlint.reports.text import counted, inert
+from coherlint.reports.text import counted, inert, inert_path
 from coherlint.reports.wording import rule_counts
+from coherlint.results import ListedSection
+from coherlint.rules.word_edits import quoted
 
-_MOST_NAMES = 3
+_MOST_NAMES, _MOST_LISTINGS = 3, 10
 
 
 def totals(tally: Tally) -> Iterator[str]:
@@ -56,10 +59,32 @@ def left_out(tally: Tally, is_dry_run: bool = False) -> Iterator[str]:
             f"Left out {counted(len(tally.not_prose), 'text file')} with no prose ({inert(names)})."
         )
     if tally.listings:
-        yield (
-            f"Only exact checks ran in {counted(tally.listings, 'section')} of changelogs, "
-            f"licences or reading lists."
-        )
+        yield _listings(tally.listings)
+
+
+def _listings(listings: Sequence[tuple[str, ListedSection]]) -> str:
+    """Sections of one kind that a page has many of are named together, as a changelog's are."""
+    groups = defaultdict(list)
+    for path, section in listings:
+        groups[path, section.kind].append(section)
+    names = []
+    for (path, kind), sections in groups.items():
+        place = f"{inert_path(path)}:"
+        if len(sections) > _MOST_NAMES:
+            lines = f"{sections[0].start.line}-{sections[-1].start.line}"
+            names.append(f"{place}{lines} ({kind}, {len(sections)} sections)")
+        else:
+            names += (f"{place}{s.start.line}{_title(s)} ({kind})" for s in sections)
+    if len(names) > _MOST_LISTINGS:
+        names[_MOST_LISTINGS:] = ["and more, which --format json lists"]
+    return (
+        f"Only exact checks ran in {counted(len(listings), 'section')} of changelogs, "
+        f"licences or reading lists: {', '.join(names)}."
+    )
+
+
+def _title(section: ListedSection) -> str:
+    return f" {inert(quoted(section.title))}" if section.title else ""
 
 
 def next_steps(tally: Tally) -> Iterator[str]:

@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from pages import CLEAN, MENDED, REPEAT, SECOND_REPEAT, TWICE
+from coherlint.document import Position, Range
+from coherlint.project.baseline import Baseline, Entry
+from coherlint.results import Finding
+from pages import CLEAN, INTRUDER, MENDED, REPEAT, SECOND_REPEAT, SLIP, TWICE
 
 
 def test_a_baseline_survives_moves_and_rewrapping_but_hides_nothing_new(project, monkeypatch):
@@ -87,9 +90,57 @@ def test_one_changed_word_does_not_bring_a_finding_back(accepted, sentence, is_n
     assert accepted.places() == ["a.md:5"] * is_new
 
 
-def test_an_entry_excuses_only_its_own_rule(accepted):
+def test_an_exact_finding_takes_only_an_entry_of_its_own_rule(accepted):
     accepted.write("base.json", Path("base.json").read_text().replace('"garbled"', '"off-topic"'))
     assert accepted.places() == ["a.md:5"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_new"),
+    [
+        *((rule, False) for rule in ("garbled", "grammar", "truncated", "off-topic")),
+        ("repeated", True),
+    ],
+)
+def test_the_models_finding_stays_accepted_under_another_name(project, rule, is_new):
+    project.write("a.md", SLIP)
+    project.run("--write-baseline", "base.json")
+    content = json.loads(Path("base.json").read_text())
+    (entry,) = content["files"]["a.md"]
+    entry["rule"] = rule
+    project.write("base.json", json.dumps(content))
+    result = project.run("--baseline", "base.json")
+    assert (result.status, "matches nothing" in result.out) == (is_new, is_new)
+
+
+def models_finding(rule, text):
+    place = Range(Position(1, 1), Position(1, 2))
+    return Finding(rule, "", 0.1, *place, place, text, threshold=0.5)
+
+
+def new_findings(accepted, found):
+    entries = [Entry(f.fingerprint, f.rule, f.text) for f in accepted]
+    return Baseline(Path("base.json"), {"a.md": entries}).match(Path("a.md"), found).new
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_new"),
+    [
+        (("garbled", SLIP), ("grammar", SLIP.replace("each", "every")), False),
+        (("off-topic", INTRUDER), ("grammar", INTRUDER.replace("the ", "")), True),
+        (("off-topic", INTRUDER), ("weak-flow", f"{TWICE} {INTRUDER} {SLIP}"), False),
+        (("weak-flow", f"{TWICE} {INTRUDER} {SLIP}"), ("off-topic", INTRUDER), False),
+        (("weak-flow", f"{TWICE} {INTRUDER} {SLIP}"), ("garbled", SLIP), True),
+        (("garbled", SLIP), ("weak-flow", f"{TWICE} {INTRUDER} {SLIP}"), True),
+    ],
+)
+def test_a_changed_text_is_matched_only_among_related_rules(old, new, is_new):
+    assert bool(new_findings([models_finding(*old)], [models_finding(*new)])) == is_new
+
+
+def test_an_entry_goes_to_its_own_rule_first_and_excuses_one_finding():
+    renamed, own = models_finding("grammar", SLIP), models_finding("garbled", SLIP)
+    assert new_findings([own], [renamed, own]) == [renamed]
 
 
 def test_writing_for_some_rules_keeps_the_entries_of_the_others(accepted):

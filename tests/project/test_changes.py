@@ -39,6 +39,35 @@ def test_deleting_the_line_between_two_copies_touches_them(repository):
     assert repository.places("--diff", "HEAD") == ["a.md:2"]
 
 
+BARE = "# Backups\n\nTo restore a backup, stop the service and then copy all archived\n"
+QUEUE = "\n# Queue\n\nThe queue holds each job until a worker is free.\n"
+WORKERS = "\n# Workers\n\nA worker always takes the oldest job first.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (BARE + QUEUE + WORKERS, BARE + QUEUE + WORKERS.replace("always", "then")),
+        (BARE + QUEUE, BARE + QUEUE + WORKERS),
+        (BARE + QUEUE + WORKERS.replace(".", ""), BARE + QUEUE + WORKERS),
+        (f"{BARE}\n{TWICE}\n\n{QUEUE}{WORKERS}", f"{BARE}\n{QUEUE}{WORKERS}"),
+    ],
+)
+def test_an_untouched_paragraph_without_a_stop_is_not_blamed(repository, old, new):
+    repository.write("a.md", old)
+    repository.commit()
+    repository.write("a.md", new)
+    assert repository.places("a.md") == ["a.md:3"]
+    assert repository.places("--diff", "HEAD") == []
+
+
+def test_a_lead_in_that_lost_its_code_is_blamed(repository):
+    repository.write("a.md", f"{BARE}\n```\nfiles\n```\n{QUEUE}{WORKERS}")
+    repository.commit()
+    repository.write("a.md", f"{BARE}\n{QUEUE}{WORKERS}")
+    assert repository.places("--diff", "HEAD") == ["a.md:3"]
+
+
 def test_diff_starts_where_the_branch_left(repository):
     repository.git("branch", "topic")
     repository.write("docs/old é.md", MENDED)
