@@ -107,7 +107,8 @@ def fixed_text(buffer: Buffer, editor: Mapping[str, Any], linters: Linters) -> S
         report = check(replace(buffer, text=text), editor, linters, lambda *_: None).report
         return report.findings if report else []
 
-    return fix_all(Source(buffer.text), buffer.filename, findings(buffer.text), findings, False)[0]
+    fixed, _ = fix_all(Source(buffer.text), buffer.filename, findings(buffer.text), findings, False)
+    return source_of(fixed.original, buffer.filename)
 
 
 def edit_end(old: str, new: str) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from coherlint.document import Source
 from coherlint_lsp.checking import NOTEBOOK, edit_end
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class OpenDocument:
     saving_itself: bool = False
     task: asyncio.Task[None] | None = None
     checked: "Checked | None" = None
+    fixing: asyncio.Task[Source | None] | None = None
+    """Gives the text with its safe fixes. It is dropped when anything bears on them."""
     problem: str | None = None
     depends_on: frozenset[Path] = frozenset()
 

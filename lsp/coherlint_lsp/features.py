@@ -154,11 +154,8 @@ async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         return f"{kind}.".startswith(tuple(prefixes))
 
     actions = []
-    if is_wanted(_FIX_ALL) and (document := server.holder(uri)) and document.task:
-        server.schedule(document)  # it is asked for on saving, often before the last edit's check
-        await asyncio.wait([document.task])
-        if checked := server.current(uri):
-            actions += checked.fix_all(uri, await server.fixed(document), _FIX_ALL, versioned)
+    if is_wanted(_FIX_ALL) and (edit := await server.safe_fixes(uri, versioned)):
+        actions.append(types.CodeAction("Apply coherlint's safe fixes", _FIX_ALL, edit=edit))
     if (not only or is_wanted(types.CodeActionKind.QuickFix.value)) and (
         checked := server.current(uri)
     ):

@@ -22,6 +22,7 @@ from coherlint.reports.text import inert
 from coherlint_lsp.checking import Buffer, check, fixed_text
 from coherlint_lsp.documents import OpenDocument, Part
 from coherlint_lsp.notebooks import SYNC
+from coherlint_lsp.snapshot import Snapshot
 from coherlint_lsp.views import Checked
 
 DEBOUNCE_SECONDS = 0.3
@@ -49,6 +50,7 @@ class Server(LanguageServer):
         if document.task:
             document.task.cancel()
         document.task = asyncio.create_task(self._check(document, delay))
+        document.fixing = None
 
     def reload(self) -> None:
         self._pulled_settings = {}
@@ -85,11 +87,17 @@ class Server(LanguageServer):
             self.files_changed([uri])
             self.schedule(document)
 
-    async def fixed(self, document: OpenDocument) -> Source:
-        buffer = self._buffer(document)
-        return await asyncio.to_thread(
-            fixed_text, buffer, await self._settings(buffer.folder), self.linters
-        )
+    async def safe_fixes(self, uri: str, versioned: bool) -> types.WorkspaceEdit | None:
+        """Of a page or one cell. An editor asks for all cells at once, and they share the work."""
+        if not (document := self.holder(uri)):
+            return None
+        snapshot = Snapshot(document.parts, self._buffer(document), self.encoding)
+        document.fixing = document.fixing or asyncio.create_task(self._fixed(snapshot.buffer))
+        fixed = await asyncio.shield(document.fixing)
+        # Other cells may have changed meanwhile, as their own fixes were applied.
+        is_current = any(part.uri == uri and part in document.parts for part in snapshot.parts)
+        edit = snapshot.difference(uri, fixed) if fixed and is_current else None
+        return snapshot.workspace_edit([edit], versioned) if edit else None
 
     def close(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
@@ -107,7 +115,8 @@ class Server(LanguageServer):
         """The last check of a page or a cell, unless the text has changed since."""
         document = self.holder(uri)
         checked = document.checked if document else None
-        return checked if document and checked and checked.parts == document.parts else None
+        is_current = document and checked and checked.snapshot.parts == document.parts
+        return checked if is_current else None
 
     def _clear(self, uris: Iterable[str]) -> None:
         for uri in uris:
@@ -135,14 +144,19 @@ class Server(LanguageServer):
         finally:
             stale.set()
         # Any change cancels this task, so the document is still the one that was checked.
-        document.checked = (
-            Checked(document.parts, report, self.encoding, document.language) if report else None
-        )
+        snapshot = Snapshot(document.parts, buffer, self.encoding)
+        document.checked = Checked(snapshot, report) if report else None
         diagnostics = document.checked.diagnostics() if document.checked else {}
         for uri, version, *_ in document.parts:
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, diagnostics.get(uri, []), version)
             )
+
+    async def _fixed(self, buffer: Buffer) -> Source | None:
+        settings = await self._settings(buffer.folder)
+        with suppress(CoherlintError):  # the document's own check shows the problem
+            return await asyncio.to_thread(fixed_text, buffer, settings, self.linters)
+        return None
 
     def _buffer(self, document: OpenDocument) -> Buffer:
         uris = [folder.uri for folder in self.workspace.folders.values()]

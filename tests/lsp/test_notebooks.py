@@ -1,5 +1,7 @@
 """The protocol's notebook synchronisation."""
 
+import asyncio
+
 import pytest
 from lsprotocol import types
 
@@ -52,11 +54,26 @@ async def test_findings_and_fixes_are_in_the_lines_of_their_cell(project):
         assert (first, second, found.range) == ([], [], span(2, 40, 72))
         assert found.related_information[0].location == types.Location(cell(2), span(2, 7, 39))
         assert await editor.actions(cell(0), ["source.fixAll"]) == []
-        await notebook.diagnostics()
         (action,) = await editor.actions(cell(2), ["source.fixAll"])
-        await notebook.diagnostics()
         notebook.edit(2, *action.edit.changes[cell(2)])
         assert await notebook.diagnostics() == [[], [], []]
+
+
+@pytest.mark.parametrize("changed", [None, 0])
+async def test_each_cell_gets_its_fixes_when_all_ask_at_once(project, changed):
+    texts = [f"It reads the the {thing} at noon." for thing in ("log", "queue", "mail")]
+    async with editing(project.root, debounce=60_000) as editor:
+        uri = (project.root / "a.ipynb").as_uri()
+        notebook = Notebook(editor, uri, [(MARKUP, text) for text in texts])
+        notebook.edit(1, types.TextEdit(span(0, 0, 2), "He"))
+        asked = asyncio.gather(*(editor.actions(cell(n), ["source.fixAll"]) for n in range(3)))
+        await asyncio.sleep(0)
+        if changed is not None:
+            notebook.edit(changed, types.TextEdit(span(0, 0, 0), "Wait. "))
+        for number, actions in enumerate(await asked):
+            edits = [edit for action in actions for edit in action.edit.changes[cell(number)]]
+            sizes = [(e.range.end.character - e.range.start.character, e.new_text) for e in edits]
+            assert sizes == ([] if number == changed else [(len("the "), "")])
 
 
 async def test_cells_are_checked_together_as_they_come_and_go(project):

@@ -137,6 +137,7 @@ async def test_a_bad_setting_shows_one_message_and_the_server_lives_on(project, 
         assert await editor.rules() == []
         editor.type(uri, REPEAT)
         assert await editor.rules() == []
+        assert await editor.actions(uri, ["source.fixAll"]) == []
         settings.write_text("")
         editor.file_changed(settings)
         assert await editor.rules() == ["repeated"]
