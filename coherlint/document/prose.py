@@ -58,6 +58,10 @@ class Prose:
         return not self._length and self._opened_at is None
 
     @property
+    def ends_on_a_word(self) -> bool:
+        return "".join(piece.text for piece in self._pieces[-2:]).rstrip()[-1:].isalpha()
+
+    @property
     def text(self) -> str:
         return _tidy("".join(piece.text for piece in self._pieces))
 

@@ -147,6 +147,8 @@ class Document:
     code: list[Code] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     quotes: list[Span] = field(default_factory=list)
+    set_apart: list[Span] = field(default_factory=list)
+    """Read as prose, but laid out as a quotation or a program's output is."""
     tables: list[Span] = field(default_factory=list)
     labels: list[Span] = field(default_factory=list)
     """Lines of markup that name or style something, and are no content themselves."""

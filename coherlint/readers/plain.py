@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from coherlint.document import Block, Comment, Document, Heading, ItemList, Source, Span
+from coherlint.document import Block, Code, Comment, Document, Heading, ItemList, Source, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
 from coherlint.document.terms import SMALL
 from coherlint.readers.line import Line
+from coherlint.readers.plain_layout import fenced, is_code, is_table, set_apart
 from coherlint.readers.reader import Reader
 
 _BULLET = re.compile(
-    r"\s*+(?:[-*+•◦▪▫‣⁃●○■□►➢✓·–]|\(?(?P<number>\d{1,2})[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\))\s++(?=\S)"
+    r"\s*+(?:[-*+•◦▪▫‣⁃●○■□►➢✓·–o]|\(?(?P<number>\d{1,2})[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\))\s++(?=\S)"
 )
 _RULE = re.compile(r"\s*+([-=~*#^_])(?: ?\1){2,}+\s*+")
 _DIRECTIVE = re.compile(r"\s*+<!--(\s*+coherlint-.*)-->\s*+")
@@ -40,9 +41,15 @@ def _read(source: Source, text: str) -> Document:
     document = Document(source)
     levels: dict[str, int] = {}
     lines = (_Line(found[0], found.start()) for found in re.finditer(r"(?m)^.*$", text))
-    for has_text, run in groupby(lines, lambda line: bool(line.text.strip())):
+    runs = [
+        [*run] for has_text, run in groupby(lines, lambda line: bool(line.text.strip())) if has_text
+    ]
+    document.set_apart += fenced(text)
+    for run in runs:
+        if _add_shown(document, run):
+            continue
         waiting: list[_Line] = []
-        for line in run if has_text else ():
+        for line in run:
             directive, rule = _DIRECTIVE.fullmatch(line.text), _RULE.fullmatch(line.text)
             if not (directive or rule):
                 waiting.append(line)
@@ -65,6 +72,20 @@ def _read(source: Source, text: str) -> Document:
     return document
 
 
+def _add_shown(document: Document, lines: list[_Line]) -> bool:
+    """Add a run of lines that is code or a table. False if it is neither."""
+    texts, span = [line.text for line in lines], Span(lines[0].start, lines[-1].end)
+    if is_table(texts):
+        document.tables.append(span)
+    elif is_code(texts):
+        document.code.append(Code(*span, is_block=True))
+    else:
+        return False
+    if blocks := document.sections[-1].blocks:
+        blocks[-1].followed_by = blocks[-1].followed_by or "code"
+    return True
+
+
 def _add_paragraphs(document: Document, lines: list[_Line]) -> None:
     """Add a run of lines that has no empty one."""
     if len(lines) > 1 and _is_title(*lines[:2]):
@@ -80,7 +101,19 @@ def _add_paragraphs(document: Document, lines: list[_Line]) -> None:
             if bullet:
                 block.kind, block.opens_item, block.item = "item", True, first.start
                 _add_item(document, Span(first.start, block.end), bullet, first.indent)
-            document.sections[-1].blocks.append(block)
+            blocks = document.sections[-1].blocks
+            document.set_apart += set_apart(paragraph, bool(bullet), _margin(document, blocks))
+            blocks.append(block)
+
+
+def _margin(document: Document, blocks: list[Block]) -> int | None:
+    """The indent of the last line of the section's first paragraph, or of the item just above."""
+    if not blocks:
+        return None
+    text, last = document.source.text, blocks[-1]
+    end = last.start if last.opens_item else blocks[0].end
+    line = text[text.rfind("\n", 0, end) + 1 : end].expandtabs()
+    return len(line) - (0 if last.opens_item else len(line.lstrip()))
 
 
 def _is_title(line: _Line, following: _Line) -> bool:

@@ -17,7 +17,9 @@ CASES = {
     "lists": "* «One\ngoes on.»\n** [x] «Two.»\n+\n----\nA. B\n----\n+\n«Three.»\n\n1. «Four.»",
     "terms": "One. Two:: «First.»\n`-a`::\n`-b`::\n\n\t«Second\n\tone.»\n+\n  inner;;\n    «Third.»",
     "comments": "«One\n// A. B\ntwo.»\n\n////\nC. D\n////",
-    "conditions": "ifdef::a[]\n«One.»\nendif::[]\nifeval::[{b} > 1]\n«Two.»\nendif::[]\nifdef::c[A. B]",
+    "conditions": "ifdef::a[]\n«One.»\nendif::[]\nifeval::[{b} > 1]\n«Two.»\nendif::[]\n\nifdef::c[«Three.»]\nifdef::d[:a: B. C]",
+    "named attributes": "[role=a]\n One. Two.\n\n[source]\n[subs=+quotes]\nC. D\n\n[source]\n[id=x]\n--\nE. F\n--",
+    "a literal under a term": "term::\n+\n One. Two.\n\n[NOTE]\n «Prose.»",
     "macros": "include::a.adoc[]\n\nimage::b.png[A. B]\n\n'''\n\n«End.»",
     "quotes": "> «One\n> two.»\n> -- A gardener\n\n[quote, A. B]\n«Three.»",
     "markup at the edges": "«*Bold* starts.» «It ends _here._» «<<a,Why? So>> is next.footnote:[A. B]»",
@@ -44,6 +46,7 @@ def test_sentences(case):
             "A bed in C++ is 2 * 3 or snake_case_name.",
         ),
         ("Keep \\*these* marks[[here]].", "Keep *these* marks."),
+        ("Use an\nifdef::a[Apple]\nifdef::b[Intel]\nchip.", "Use an Apple chip."),
         ("Run\nifdef::a[]\nit\nendif::[]\nifndef::a[]\nthem\nendif::[]\nnow.", "Run it now."),
     ],
 )

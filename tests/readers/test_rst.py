@@ -49,6 +49,7 @@ def test_sentences(case):
         ("It is level [#a]_, as shown in [2]_.", "It is level, as shown in `[2]`."),
         ("Two ``Bed``\\ s cost 2 * 3 and \\*a\\*.", "Two `Bed`s cost 2 * 3 and *a*."),
         ('Use "*" or (*) in snake_case names.', 'Use "*" or (*) in snake_case names.'),
+        ("Pass ``a b``… or ¿``c``? now.", "Pass `a b`… or ¿`c`? now."),
         ("It prints::", "It prints:"),
     ],
 )

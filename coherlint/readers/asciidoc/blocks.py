@@ -15,8 +15,11 @@ from coherlint.readers.line import Line
 _DELIMITER = re.compile(r"([-.=*_+/])\1{3,}+|--|[|,:!]={3,}+|```(?!`).*")
 _COMMENT = re.compile(r"//(?!/)")
 _CONDITION = re.compile(r"(?:ifn?def|ifeval|endif)::[^\s\[]*+\[.*\]$")
+_CONDITIONAL_PROSE = re.compile(r"(ifn?def::[^\s\[]*+\[)(?!\S*::)([\w*`{].*)\]")
 _ATTRIBUTE_ENTRY = re.compile(r":!?\w[^:]*+:(?:\s|$)")
-_ATTRIBUTES = re.compile(r"""\[(?:\[[^\[\]]*+\]|(?=[\w.#%{,"'\]])"?(?P<style>[\w-]*+).*)\]""")
+_ATTRIBUTES = re.compile(
+    r"""\[(?:\[[^\[\]]*+\]|(?=[\w.#%{,"'\]])["']?(?P<style>[\w-]*+(?! *=))?.*)\]"""
+)
 _BLOCK_TITLE = re.compile(r"\.\.?[^\s.]")
 _TITLE = re.compile(r"(={1,6}+|#{1,6}+)[ \t]++")
 _UNDERLINES = "=-~^+"
@@ -34,6 +37,10 @@ _NOT_PROSE = frozenset(
     "source listing literal verse pass stem latexmath asciimath comment synopsis plantuml ditaa "
     "graphviz mermaid".split()
 )
+_PROSE = frozenset(
+    "normal quote example sidebar abstract NOTE TIP IMPORTANT WARNING CAUTION".split()
+)
+"""With any other style, an indented paragraph is literal."""
 
 
 @dataclass
@@ -55,6 +62,12 @@ def read_asciidoc(source: Source, text: str) -> Document:
     first = matter[0].count("\n") + 1 if matter else 0
     _Reader(Builder(document), lines, delimiters, len(lines)).read(first)
     return document
+
+
+def _unwrapped(text: str) -> str:
+    """A condition on one line turns into spaces around its text."""
+    found = _CONDITIONAL_PROSE.fullmatch(text)
+    return f"{' ' * len(found[1])}{found[2]} " if found else text
 
 
 class _Reader:
@@ -93,7 +106,8 @@ class _Reader:
         if _CONDITION.match(line.text):
             if not (self.lists or line.text.startswith("endif")):
                 self.builder.part(line.start)
-            return end
+            is_prose = _CONDITIONAL_PROSE.fullmatch(line.text) and not (self.lists or self.style)
+            return self._end(self._paragraph(at, 0, "paragraph")) if is_prose else end
         if _COMMENT.match(line.text):
             self.document.comments.append(Comment(line.text[2:], line.start, line.end))
         elif _ATTRIBUTE_ENTRY.match(line.text):
@@ -111,7 +125,7 @@ class _Reader:
 
     def _block(self, at: int) -> int:
         text, style = self.lines[at].text, self.style
-        is_attached, awaits_text = self.is_attached, self.awaits_text
+        is_attached, awaits_text = self.is_attached, self.awaits_text and not self.is_attached
         self.style, self.is_attached, self.awaits_text = "", False, False
         is_verbatim = style in _NOT_PROSE
         item = None if _BREAK.fullmatch(text) or is_verbatim else _ITEM.match(text)
@@ -131,7 +145,7 @@ class _Reader:
             return at + 1
         if _MACRO.fullmatch(text):
             return self._end(self._code(at, at + 1))
-        if is_verbatim or (is_indented and not awaits_text and style in ("", "literal")):
+        if is_verbatim or (is_indented and not awaits_text and style not in _PROSE):
             ends = (n for n in range(at, self.stop) if self._text(n) in ("", "+"))
             return self._end(self._code(at, next(ends, self.stop)))
         opening = _OPENING.match(text)
@@ -235,6 +249,7 @@ class _Reader:
         text = self._shown_lines(at, end)
         if kind == "quote":
             text = _QUOTE_MARGIN.sub(lambda found: " " * len(found[0]), text)
+            self.document.set_apart.append(Span(self.lines[at].start, self.lines[end - 1].end))
         start = self.lines[at].start
         inline = AsciiDocInline(self.document, text[skipped:], start + skipped)
         self.builder.open(kind, start)
@@ -244,16 +259,19 @@ class _Reader:
 
     def _shown_lines(self, at: int, end: int) -> str:
         """Comments and conditions turn into spaces, and so does each branch after the first."""
-        shown, is_other_branch = [self.lines[at].text], False
+        shown, is_other_branch = [_unwrapped(self.lines[at].text)], False
         for above, line in zip(self.lines[at:end], self.lines[at + 1 : end], strict=False):
             if is_comment := _COMMENT.match(line.text):
                 self.document.comments.append(Comment(line.text[2:], line.start, line.end))
             if is_condition := _CONDITION.match(line.text):
                 is_other_branch = above.text.startswith("endif::") and line.text.endswith("[]")
                 is_other_branch &= not line.text.startswith("endif")
-            is_hidden = is_comment or is_condition or is_other_branch
+            is_first_branch = _CONDITIONAL_PROSE.fullmatch(line.text) and not _CONDITION.match(
+                above.text
+            )
+            is_hidden = is_comment or (is_condition and not is_first_branch) or is_other_branch
             gap = "\n".ljust(line.start - above.end)
-            shown += gap, " " * len(line.text) if is_hidden else line.text
+            shown += gap, " " * len(line.text) if is_hidden else _unwrapped(line.text)
         return "".join(shown)
 
     def _ends_paragraph(self, at: int) -> bool:

@@ -44,6 +44,7 @@ _CONTAINERS: dict[str, BlockKind] = {
     "FootnoteDefinition": "footnote",
 }
 _RUNS = re.compile("|".join(f"{mark}+" for mark in SENTINELS) + f"|[^{SENTINELS}]+")
+_GOES_ON = re.compile(r"[ \n][a-z]|[.,]")
 _TAG_NAME = re.compile(r"</?([\w-]*)")
 _CODE_TAGS = frozenset({"code", "kbd", "tt", "samp", "var"})
 _STYLE_TAGS = _CODE_TAGS | frozenset(
@@ -135,6 +136,8 @@ class _Reader:
             if name == "Start":
                 self._record(tag, detail, start, end)
             if tag in _UNREAD:
+                if (name, tag) == ("Start", "Image") and self._is_amid_words(end):
+                    self.prose.add_code("image", start, end, self._style)
                 self._unread(tag, name == "Start", start)
             elif self.unread_depth:
                 return
@@ -257,10 +260,18 @@ class _Reader:
             self.code_tag = (start, [])
         elif name in _STYLE_TAGS:
             self.prose.open_markup(start)
+        elif name == "img" and self._is_amid_words(end):
+            self.prose.add_code("image", start, end, self._style)
         elif name in ("br", "img", "wbr", "p", ""):
             self.prose.add_text(" ", start, start + 1)
         else:
             self.prose.add_code(name, start, end)
+
+    def _is_amid_words(self, end: int) -> bool:
+        """Whether an image that ends here stands for a word, as the icon of a button does."""
+        if self.unread_depth or self.heading or not _GOES_ON.match(self.text, end - self.base):
+            return False
+        return self.prose.ends_on_a_word
 
     def _end_block(self) -> None:
         if self.prose.is_untouched:

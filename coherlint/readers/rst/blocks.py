@@ -181,7 +181,9 @@ class _Reader:
             self._table(at, end)
         elif holds is Holds.CODE:
             self._code(at, end)
-        elif holds in (Holds.PROSE, Holds.VERSION):
+        elif holds in (Holds.PROSE, Holds.QUOTE, Holds.VERSION):
+            if holds is Holds.QUOTE:
+                self.document.set_apart.append(Span(line.start, last.end))
             version = _VERSION.match(line.text, skipped) if holds is Holds.VERSION else None
             self._drop_options(at + 1, end)
             self.has_body = True

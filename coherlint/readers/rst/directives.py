@@ -6,6 +6,8 @@ from enum import Enum, auto
 class Holds(Enum):
     PROSE = auto()
     """From its first line on."""
+    QUOTE = auto()
+    """Prose that someone else wrote."""
     VERSION = auto()
     """A version, then prose."""
     TITLED = auto()
@@ -19,8 +21,9 @@ class Holds(Enum):
 
 
 _NAMES = {
-    Holds.PROSE: "attention caution danger error hint important note tip warning seealso epigraph "
-    "highlights pull-quote compound glossary hlist impl-detail",
+    Holds.PROSE: "attention caution danger error hint important note tip warning seealso compound "
+    "highlights glossary hlist impl-detail",
+    Holds.QUOTE: "epigraph pull-quote",
     Holds.VERSION: "versionadded versionchanged versionremoved deprecated version-added "
     "version-changed version-removed version-deprecated",
     Holds.TITLED: "admonition container rst-class dropdown collapse details toggle tabs tab-set "

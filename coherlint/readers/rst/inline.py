@@ -5,8 +5,9 @@ import re
 from coherlint.document.terms import SMALL
 from coherlint.readers.inline import InlineReader
 
-_START = r"""(?<![^\s'"(<\[{/:‘“«‐-—-])"""
-_END = r"""(?![^\s'")>\]}/:.,;!?\\’”»‐-—-])"""
+_START = r"(?<![\w!#$%&)*+,.;=>?@\\\]^`|}~])"
+_END = r"(?![\w#$%&(*+<=@\[^`{|~])"
+"""Markup opens and closes beside a space, a few ASCII marks, and any other punctuation."""
 _NAME = r"[^\W_]++(?:[-._+:][^\W_]++){0,20}+"
 _PAIRS = frozenset(("''", '""', "()", "<>", "[]", "{}", "‘’", "“”", "«»"))
 _TITLED = re.compile(r"\s*+(?P<title>(?:[^<]*[^<\s])?)\s*+<(?P<target>[^<>]++)>")
