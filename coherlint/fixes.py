@@ -1,18 +1,19 @@
 """Fixes are edits on the source. None is offered or applied that disturbs the rest of the page."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 
-from coherlint.document import Document, Edit, Range, Source, Span
-from coherlint.errors import InputError
+from coherlint.document import Document, Edit, Range, Source
+from coherlint.document.protection import Protection
 from coherlint.readers import read, reader_for
 from coherlint.results import Finding, Fix, TextEdit
 from coherlint.rules.page import Repair
+from coherlint.trial import Trial
 
 _CHARS_TO_REREAD = 4_000_000
 _MOST_PASSES = 30
-_FEWEST_REREADS, _MOST_REREADS = 2, 64
+_FEWEST_TRIES, _MOST_TRIES = 4, 64
 
 
 def to_fix(repair: Repair, source: Source) -> Fix:
@@ -26,24 +27,54 @@ def to_repair(fix: Fix, source: Source) -> Repair:
 
 
 def sound_repairs(document: Document, filename: str, repairs: Iterable[Repair]) -> set[Repair]:
-    """Those that leave the rest of the page as it reads now.
+    """Those that touch nothing protected, leave the rest of the page, and bring no new fault."""
+    protection = Protection(document)
+    allowed = [repair for repair in dict.fromkeys(repairs) if protection.allows(repair.edits)]
+    return {repair for group in _sound_groups(document, filename, allowed) for repair in group}
 
-    They are tried together, and a group that fails is halved. Each try reads the whole page, so
-    the tries are limited.
+
+def _sound_groups(
+    document: Document, filename: str, repairs: list[Repair]
+) -> Iterator[list[Repair]]:
+    """Groups that do no damage when they are applied together.
+
+    Each try reads the whole page, so the tries are limited. When a group fails, the repairs
+    nearest to the damage wait until all others have had their turn.
     """
-    sound: set[Repair] = set()
-    groups = [list(dict.fromkeys(repairs))]
-    tries = _CHARS_TO_REREAD // (len(document.source.text) + 1)
-    for _ in range(max(_FEWEST_REREADS, min(_MOST_REREADS, tries))):
-        if not (groups := [group for group in groups if group]):
-            break
-        chosen, overlapping = without_overlaps(groups.pop(0))
-        groups.append(overlapping)
-        if leaves_the_rest(document, filename, [edit for r in chosen for edit in r.edits]):
-            sound.update(chosen)
+    trial = Trial(document, filename)
+    groups, suspects = deque([repairs]), deque[list[Repair]]()
+    tries = max(
+        _FEWEST_TRIES, min(_MOST_TRIES, _CHARS_TO_REREAD // (len(document.source.text) + 1))
+    )
+    while tries and (queue := groups or suspects):
+        chosen, overlapping = without_overlaps(queue.popleft())
+        if not chosen:
+            continue
+        tries -= 1
+        if not (damage := trial.damage([edit for repair in chosen for edit in repair.edits])):
+            yield chosen
         elif len(chosen) > 1:
-            groups += chosen[: len(chosen) // 2], chosen[len(chosen) // 2 :]
-    return sound
+            blamed = _nearest(chosen, damage)
+            groups += _halves([repair for repair in chosen if repair not in blamed])
+            suspects += _halves([repair for repair in chosen if repair in blamed])
+        queue.append(overlapping)
+
+
+def _nearest(repairs: list[Repair], offsets: Iterable[int]) -> set[Repair]:
+    """For each offset, the nearest of some repairs that are in order and do not overlap."""
+    starts = [min(repair.edits).start for repair in repairs]
+    found = set()
+    for offset in offsets:
+        at = bisect_right(starts, offset)
+        is_nearer = at == len(starts) or (
+            at and offset - max(repairs[at - 1].edits).end <= starts[at] - offset
+        )
+        found.add(repairs[at - 1 if is_nearer else at])
+    return found
+
+
+def _halves(repairs: list[Repair]) -> tuple[list[Repair], list[Repair]]:
+    return repairs[: len(repairs) // 2], repairs[len(repairs) // 2 :]
 
 
 def without_overlaps(repairs: Iterable[Repair]) -> tuple[list[Repair], list[Repair]]:
@@ -57,23 +88,6 @@ def without_overlaps(repairs: Iterable[Repair]) -> tuple[list[Repair], list[Repa
         else:
             others.append(repair)
     return chosen, others
-
-
-def leaves_the_rest(document: Document, filename: str, edits: Sequence[Edit]) -> bool:
-    """Whether every word, link, heading, list item and piece of code outside the edits survives."""
-    edits = sorted(edits)
-    try:
-        edited = read(document.source.edited(edits).original, filename)
-    except InputError:
-        return False
-    shifts = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
-    old = [Span(edit.start, edit.end) for edit in edits]
-    new = [Span(s.start + shifts[at], s.end + shifts[at + 1]) for at, s in enumerate(old)]
-    ends = [span.end for span in old]
-    moved = {
-        (start + shifts[bisect_right(ends, start)], part) for start, part in _parts(document, old)
-    }
-    return moved == set(_parts(edited, new))
 
 
 def suppression_fixes(
@@ -101,43 +115,15 @@ def suppression_fixes(
             Edit(top, top, f"{comment('file')}\n\n" if starts_line else f"\n\n{comment('file')}"),
         ),
     ):
-        if leaves_the_rest(document, filename, [edit]):
+        if Trial(document, filename).leaves_the_rest([edit]):
             yield to_fix(Repair(f"Suppress {finding.rule} {place}", (edit,)), document.source)
-
-
-def _parts(document: Document, changed: Sequence[Span]) -> Iterator[tuple[int, object]]:
-    """What the page holds outside the changed spans, each part with its offset."""
-    starts, ends = [span.start for span in changed], [span.end for span in changed]
-
-    def overlaps(start: int, end: int) -> bool:
-        return bisect_left(starts, end) > bisect_right(ends, start)
-
-    for block in document.blocks:
-        for sentence in block.sentences:
-            if not overlaps(sentence.start - 1, sentence.end + 1):
-                yield sentence.start, (block.kind, sentence.text)
-                continue
-            for word in sentence.words:
-                if not overlaps(word.start, word.end):
-                    yield word.start, (block.kind, word.text, word.style)
-    text = document.source.text
-    others: list[tuple[int, object]] = [
-        *((link.start, ("link", link.target)) for link in document.links),
-        *((code.start, ("code", text[code.start : code.end].rstrip())) for code in document.code),
-        *((heading.start, ("heading", heading.text)) for heading in document.headings),
-        *((comment.start, ("comment", comment.text)) for comment in document.comments),
-        *((table.start, "table") for table in document.tables),
-        *((item.start, "item") for items in document.lists for item in items.items),
-    ]
-    yield from (part for part in others if not overlaps(part[0], part[0] + 1))
 
 
 def apply_fixes(source: Source, filename: str, fixes: Iterable[Fix]) -> tuple[Source, int]:
     """Apply as many as go together, and count them."""
     document = read(source.original, filename)
     chosen, _ = without_overlaps(to_repair(fix, document.source) for fix in fixes)
-    while chosen and not leaves_the_rest(document, filename, [e for r in chosen for e in r.edits]):
-        chosen = chosen[: len(chosen) // 2]
+    chosen = next(_sound_groups(document, filename, chosen), [])
     fixed = document.source.edited(edit for repair in chosen for edit in repair.edits)
     return Source(fixed.original, source.encoding), len(chosen)
 

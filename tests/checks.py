@@ -46,8 +46,11 @@ def sentences_marked(text, filename):
     return text
 
 
-def fixed(rule, text, unsafe=False):
-    def findings(text):
-        return analyse_page(Page(read(text), "page.md"), {}, [rule]).report().findings
+def fixed(rule, text, unsafe=False, filename="page.md"):
+    """`rule` is one name, or a list of them."""
+    rules = [rule] if isinstance(rule, str) else rule
 
-    return fix_all(Source(text), "page.md", findings(text), findings, unsafe)[0].text
+    def findings(text):
+        return analyse_page(Page(read(text, filename), filename), {}, rules).report().findings
+
+    return fix_all(Source(text), filename, findings(text), findings, unsafe)[0].text

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coherlint.document import Source
-from coherlint.fixes import fix_all, suppression_fixes, to_repair
+from checks import fixed as mended
+from coherlint.document import Edit, Source
+from coherlint.fixes import fix_all, sound_repairs, suppression_fixes, to_repair
 from coherlint.pipeline import analyse_page
 from coherlint.readers import read
-from coherlint.rules.page import Page
+from coherlint.rules.page import Page, Repair
 from coherlint.rules.registry import RULES
 
 A = "The scheduler retries each failed job three times before it gives up."
@@ -42,7 +43,8 @@ def fixed(linter):
     ("before", "after"),
     [
         ("{a} {a} {b}\n", "{a} {b}\n"),
-        ("> {a}\n> {a}\n", "> {a}\n"),
+        ("> {a}\n> {a}\n", None),
+        ("> [!TIP]\n> {a}\n> {a}\n", "> [!TIP]\n> {a}\n"),
         ("{a}\n\n{a}\n\n{b}\n", "{a}\n\n{b}\n"),
         ("{a}\n\n{a} {b}\n", "{a}\n\n{b}\n"),
         ("{a} {b}\n\n{a} {b}", "{a} {b}"),
@@ -84,7 +86,9 @@ def test_comments_suit_the_file(fixed):
 
 def test_applying_an_order_moves_sentences_with_their_markup(linter):
     def marked(text):
-        return "> " + text.replace("two files", "[two\n> files](x)").replace("public", "*public*")
+        return "> [!TIP]\n> " + text.replace("two files", "[two\n> files](x)").replace(
+            "public", "*public*"
+        )
 
     text = marked(RULES["out-of-order"].example)
     (finding,) = linter.with_rules(sensitivity="high").check(text).findings
@@ -111,6 +115,37 @@ def test_suppressing_in_a_file_keeps_its_title_first(fixed):
         fixed("# T\n\n{a} {a}", "file")
         == "# T\n\n<!-- coherlint-disable-file repeated -->\n\n{a} {a}"
     )
+
+
+def repair_of(text, old, new, after=0):
+    start = text.index(old, after)
+    return Repair("Mend it", (Edit(start, start + len(old), new),))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("jobs", "the"), ("late", "late)"), ("three", "four"), ("an", "a"), ("It", "# It")],
+)
+def test_a_fix_that_brings_a_fault_or_changes_the_rest_is_dropped(old, new):
+    text = "It runs the jobs late with an error. There are three kinds:\n\n- a\n- b\n- c\n"
+    harmless = repair_of(text, "runs", "starts")
+    repairs = [repair_of(text, old, new), harmless]
+    assert sound_repairs(read(text), "a.md", repairs) == {harmless}
+
+
+def test_a_fault_that_was_there_does_not_count_against_a_fix():
+    assert mended("garbled", "It (reads the the file.") == "It (reads the file."
+
+
+@pytest.mark.parametrize(
+    "padding", ["", "```\n" + "x\n" * 600_000 + "```\n"], ids=["short", "long"]
+)
+def test_rejected_fixes_leave_tries_for_the_others(padding):
+    part = "## Part\n\nIt runs the jobs late.\n\nIt waits for them.\n\n"
+    text, starts = part * 80 + padding, range(0, 80 * len(part), len(part))
+    bad = [repair_of(text, "jobs", "the", start) for start in starts]
+    good = [repair_of(text, "waits", "looks", start) for start in starts]
+    assert sound_repairs(read(text), "a.md", bad + good) == set(good)
 
 
 PIECES = [

@@ -2,17 +2,23 @@
 
 import re
 from bisect import bisect_right
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from coherlint.document import Edit, Span
-from coherlint.rules.page import Candidate, Page, Repair
+from coherlint.rules.page import Candidate, Page, PageSentence, Repair
+from coherlint.rules.rewording import says_the_same, wording
 
-_ONLY_MARKERS = re.compile(r"(?:[\s>*+\-•\d.)]|#\.)*+")
+_ONLY_MARKERS = re.compile(
+    r"[ \t]*+(?:\n[ \t>]*+)*+(?:(?<![^\s>])(?:[*+\-•]++|\(?(?:\d{1,9}|#)[.)]|\.++)[ \t]++)*+"
+)
 _MARKUP = re.compile(r"`[^`]*`|</?\w[^<>]*>|\]\([^()]*\)|\[[^\[\]]*\](?!\()|\{[^{}]*\}|\w+://\S+")
 
 
 def delete_copy(page: Page, candidate: Candidate) -> Repair | None:
-    """Only where the first copy has every tag, link and footnote of this one, and no others."""
+    """Only where the first copy has all that this one says, and its tags, links and footnotes.
+
+    It is never safe, since a step or a line of verse may be meant twice.
+    """
     assert candidate.related
     text, copy = page.document.source.text, candidate.sentences
     this, other = (text[slice(*span)] for span in (candidate.span, candidate.related))
@@ -20,15 +26,31 @@ def delete_copy(page: Page, candidate: Candidate) -> Repair | None:
     gaps = (text[a.sentence.end : b.sentence.start] for a, b in pairwise(sentences))
     if not all(map(_ONLY_MARKERS.fullmatch, gaps)) or not _has_markup_of(other, this):
         return None
+    if not _is_covered(page, candidate):
+        return None
     if (span := _with_its_gap(page, copy)) is None:
         return None
-    follows_at_once = _ONLY_MARKERS.fullmatch(text, candidate.related.end, candidate.span.start)
     title = f"Delete the repeated {'sentence' if len(copy) == 1 else 'passage'}"
-    return Repair(
-        title,
-        (Edit(*span, ""),),
-        bool(follows_at_once) and source_words(this) == source_words(other),
+    return Repair(title, (Edit(*span, ""),))
+
+
+def _is_covered(page: Page, candidate: Candidate) -> bool:
+    assert candidate.related
+    first, last = map(page.sentence_at, (candidate.related.start, candidate.related.end - 1))
+    assert first and last
+    originals = page.sentences[first.index : last.index + 1]
+    copies = page.sentences[candidate.sentences.start : candidate.sentences.stop]
+    return all(
+        says_the_same(wording(copy.text), wording(original.text))
+        and code_of(page, copy) == code_of(page, original)
+        for copy, original in zip(copies, cycle(originals))
     )
+
+
+def code_of(page: Page, s: PageSentence) -> list[list[str]]:
+    """As it is written. A sentence's text has only the start of each piece."""
+    words = (word for word in s.sentence.words if word.kind == "code")
+    return [source_words(page.source(Span(word.start, word.end))) for word in words]
 
 
 def source_words(source: str) -> list[str]:
@@ -56,7 +78,9 @@ def _with_its_gap(page: Page, copy: range) -> Span | None:
     assert first.before
     codes = bisect_right(document.code, start, key=lambda code: code.end)
     previous = max(first.before.sentence.end, document.code[codes - 1].end if codes else 0)
-    if _ONLY_MARKERS.fullmatch(text, previous, start) and not _heads_an_item(page, copy):
+    if _ONLY_MARKERS.fullmatch(
+        text, previous - (text[previous - 1] == "\n"), start
+    ) and not _heads_an_item(page, copy):
         return Span(previous, end)
     # To delete a whole paragraph here would leave its admonition or tag empty.
     return None if first.opens_block else Span(start, end)

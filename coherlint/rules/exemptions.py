@@ -2,6 +2,7 @@
 
 import re
 
+from coherlint.document.quotations import SIC
 from coherlint.rules.page import PageSentence
 from coherlint.rules.rule import Exemption
 
@@ -33,6 +34,11 @@ def _opens_entry(s: PageSentence) -> bool:
     return s.opens_block and bool(is_entry)
 
 
+def _is_marked_sic(s: PageSentence) -> bool:
+    return bool(SIC.search(s.text) or (s.after and SIC.match(s.after.text)))
+
+
+MARKED_SIC = Exemption("it is marked [sic]", _is_marked_sic)
 LISTING = Exemption("it stands in a changelog, licence or reading list", lambda s: s.listing)
 LEAD_IN = Exemption("it leads in to what follows", _leads_in)
 CONTINUATION = Exemption(

@@ -5,35 +5,18 @@ from collections.abc import Iterator
 
 from coherlint.document import Word
 from coherlint.document.terms import SMALL
-from coherlint.rules.exemptions import LISTING, NOT_A_WHOLE_SENTENCE, word_count
+from coherlint.rules.doubles import why_twice
+from coherlint.rules.exemptions import LISTING, MARKED_SIC, NOT_A_WHOLE_SENTENCE, word_count
+from coherlint.rules.letters import is_an_article
 from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Exemption, Needs, Rule, Screen
+from coherlint.rules.safe_edits import is_doubled_the
 from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import deleted, quoted
 
 _START, _END = r"(?<![^\s(])", r"(?![\w'’/(-]|[.:]\w)"
 _DOUBLED_WORD = re.compile(rf"{_START}([A-Za-z][a-z'’]*+) (?=[a-z])((?i:\1)){_END}")
 _DOUBLED_PHRASE = re.compile(rf"{_START}([A-Za-z][a-z]*+(?: [a-z]++){{1,5}}?)(\.?) ((?i:\1)){_END}")
-_NEVER_TWICE = frozenset(
-    "a an the this these those of to for with from by and or but be are was were been will would "
-    "can could should must may has have not your our their its we they if when than then also "
-    "which into".split()
-)
-_MAY_BE_TWICE = frozenset(
-    "that had do very really many much more long far so too no yes now well quite way "
-    "bye ha blah bla foo bar "
-    "etc yada knock night hush over again off out up down her there s x y z n i b c".split()
-)
-_PARTICLE = re.compile(
-    r"(?i)\b(?:log|sign|check|opt|plug|buil[dt]|fill|turn|switch|pass|zoom|dial|bake|pull"
-    r"|rel(?:y|ie)|depend|work|go|later|it|them)\w* $"
-)
-_NAMES_A_THING = re.compile(r"(?i)\b(?:the|an?|your|this|each|its|called|named) $|[\ufffc:\"] $")
-_TAKES_TO = re.compile(
-    r"\b(?:connect|refer|point|link|listen|subscribe|belong|talk|writ|sen[dt]|access"
-    r"|attach|appl)\w* $"
-)
-_CLEFT = re.compile(r"(?i)\b(?:what|where|who|how|whatever|all|problem|thing)\b")
 _LINKS = frozenset("of to by on upon after and or".split())
 _IMPOSSIBLE = re.compile(
     rf"{_START}(?:(?:[Tt]he|[Aa]n|[Yy]our|[Oo]ur|[Tt]heir) (?:the|an|a(?! (?:tag"
@@ -52,42 +35,21 @@ _SHORT_ITEM = Exemption(
 
 
 def _doubled_words(page: Page) -> Iterator[Candidate]:
-    for hit in page.search(_DOUBLED_WORD):
+    for hit in page.search_neighbours(_DOUBLED_WORD):
         word, words = hit.match[2], hit.words()
         if not word.islower() or len(words) != 2 or (hit.match[1] != word and hit.before):
             continue
         candidate = _at(page, hit, f"{quoted(word)} stands twice in a row.")
-        candidate.exemption = _why_twice(hit, *words)
-        is_stranded = word == "to" and _TAKES_TO.search(hit.before)
-        is_safe = (
-            word in _NEVER_TWICE or word in ("in", "on", "is", "you", "as", "at")
-        ) and not is_stranded
-        candidate.repair = _deletion(page, words[1:], words[:1], bool(is_safe))
+        candidate.exemption = why_twice(hit, *words)
+        candidate.repair = _deletion(page, words[1:], words[:1], is_doubled_the(hit))
         yield candidate
-
-
-def _why_twice(hit: Hit, first: Word, second: Word) -> str:
-    word = second.text
-    if word in _MAY_BE_TWICE or (word == "is" and _CLEFT.search(hit.before)):
-        return "English may have this word twice"
-    if word in ("in", "on") and _PARTICLE.search(hit.before):
-        return "the first belongs to the verb"
-    if word == "a" and hit.after[:4].strip() in ("and", "or b"):
-        return "it is a letter"
-    if word in _NEVER_TWICE and "emphasis" not in (first.style, second.style):
-        return ""
-    if first.style != second.style and word not in _NEVER_TWICE - {"this", "for", "if", "with"}:
-        return "one of them is a name or a title"
-    if word not in SMALL and (len(word) < 4 or _NAMES_A_THING.search(hit.before) or not hit.before):
-        return "the first may be the name of the second"
-    return ""
 
 
 def _doubled_phrases(page: Page) -> Iterator[Candidate]:
     """That is sound where one clause ends and the next begins with "the file", and in chains such
     as "a list of lists of lists" or "more and more and more".
     """
-    for hit in page.search(_DOUBLED_PHRASE):
+    for hit in page.search_neighbours(_DOUBLED_PHRASE):
         words = hit.match[3].split()
         if (
             len(set(words)) == 1
@@ -109,17 +71,19 @@ def _doubled_phrases(page: Page) -> Iterator[Candidate]:
         ):
             candidate.exemption = "one of them is a name or a title"
         if not hit.match[2]:
-            candidate.repair = _deletion(page, hit.words(3), hit.words(1), SMALL.issuperset(words))
+            candidate.repair = _deletion(page, hit.words(3), hit.words(1), False)
         yield candidate
 
 
 def _impossible_neighbours(page: Page) -> Iterator[Candidate]:
-    for hit in page.search(_IMPOSSIBLE):
+    for hit in page.search_neighbours(_IMPOSSIBLE):
         first, second = hit.match[0].lower().split()
         words = hit.words()
         is_noun = first in ("can", "will", "must") and re.search(
             r"(?i)\b(?:the|a|you|we|they|it|free|at) $", hit.before
         )
+        if "a" in (first, second) and not is_an_article(page, hit, words[second == "a"]):
+            continue
         if (
             first != second
             and words[-1].style in (words[0].style, "link")
@@ -181,12 +145,15 @@ RULE = Rule(
     fixed="The server reads its settings at startup. If you change the port number you must "
     "restart it. A restart takes about a second.",
     checks=(
-        *map(Check, (_doubled_words, _doubled_phrases, _impossible_neighbours, _lost_starts)),
+        *(
+            Check(find, exemptions=(MARKED_SIC,))
+            for find in (_doubled_words, _doubled_phrases, _impossible_neighbours, _lost_starts)
+        ),
         slip_check(lambda slip: not is_grammar(slip) and slip.action != "cut"),
         Check(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,
-            (LISTING, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
+            (LISTING, MARKED_SIC, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
             Screen(_possible_splices),
         ),
     ),

@@ -3,8 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from coherlint.rules.page import Candidate, Page, Repair
+from coherlint.document import Span
+from coherlint.document.terms import FUNCTION_WORDS
+from coherlint.rules.exemptions import MARKED_SIC
+from coherlint.rules.letters import is_an_article
+from coherlint.rules.page import Candidate, Hit, Page, Repair
 from coherlint.rules.rule import Check, Rule
+from coherlint.rules.safe_edits import is_article_before_its_noun
+from coherlint.rules.sounds import article_for
 from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import quoted, replaced
 
@@ -12,66 +18,68 @@ _ARTICLE = re.compile(
     r"(?m)(?:^(?P<opening>An?)"
     r"|(?<=[ (])(?P<article>an?)) (?P<word>[A-Za-z][a-z]{2,})(?![\w/]|\.\w|-\d)"
 )
-_ITS = re.compile(r"[Ii]ts(?<![^\s(].{3})(?= (?:an?|the|not|y?our|been) \w)")
-_VOWEL_SOUND = re.compile(
-    r"[aei](?!u|we)|au|o(?!ne$|neo|new|nce$|nes|ne[ht]|ui)|u(?:n(?!i|an|ar|ame|o$)|nin|nim|p|m[bp]|l[tc]|gl|rg|rb|tt)"
-    r"|hour|hono|honest|heir"
+_ITS = re.compile(r"[Ii]ts(?<![^\s(].{3}) (?:an?|the|not|y?our|been)(?= \w)")
+_OWNS = re.compile(
+    r"(?i)\b(?:about|at|by|despite|from|in|into|of|on|to|upon|with|without"
+    r"|for|given|has|have|uses?|keeps?|shows?) $"
 )
-_CONSONANT_SOUND = re.compile(
-    r"(?:[bcdgjkpqtvwz]|y[aeiou]|[lmn][aeiouy]|r[aeiouh]|f[lr]?[aeiou]|s(?:[cpt]r?|[hklmnw]|qu|ch|pl)?[aeiouy]"
-    r"|h(?:a[nrsl]|e[al]|i[dg]|o[ols]|u[gm]))|u(?:se|sa|su|ni[qvotfcx]|til)|eu|one$"
-)
-_NO_NOUN_PHRASE = frozenset(
-    "and are also about after against all along already always among another any anything around "
-    "either equal equals into its onto instead itself only out over under unless until upon else "
-    "end ends even ever every each above across appears exists occurs the that this "
-    "these those then "
-    "for with from not can will was were you your they when where which but".split()
+"""After one of these, "its" opens a noun, as in "known for its not always helpful messages"."""
+_NO_NOUN_PHRASE = FUNCTION_WORDS - {"above", "else", "if", "in", "on", "over", "under"} | frozenset(
+    "all already always another anything equal equals end ever even only out".split()
 )
 """After one of these, "a" is a letter or a stray word, and "an" is a slip for "and"."""
-_LABELLED = re.compile(
-    r"(?i)\b(?:option|type|plan|point|letter|variable|case|item|column|appendix|figure"
-    r"|key|the|press|a) $|\b[b-z],? (?:and |or )?$"
-)
-_SAID_BY_LETTER = frozenset("sha fifo sata mac lan los rest sql faq".split())
+_GERMAN = frozenset("der dem den die das".split())
 
 
 def _wrong_articles(page: Page) -> Iterator[Candidate]:
     """By the next word's sound. Acronyms, numbers and code are said in more ways than one."""
-    for hit in page.search(_ARTICLE):
-        group = "opening" if hit.match["opening"] else "article"
-        article, word = hit.match[group], hit.match["word"].lower()
-        right, sound = ("an", _VOWEL_SOUND) if len(article) == 1 else ("a", _CONSONANT_SOUND)
-        if (
-            not sound.match(word)
-            or word in _NO_NOUN_PHRASE
-            or word in _SAID_BY_LETTER
-            or _LABELLED.search(hit.before[-12:])
-        ):
+    for hit in page.search_neighbours(_ARTICLE):
+        article, word = hit.match["opening"] or hit.match["article"], hit.match["word"]
+        right = article_for(word)
+        if not right or right == article.lower() or _is_no_noun_phrase(word, hit):
             continue
-        if article == "A" and word.endswith("s") and not word.endswith(("ss", "us")):
-            continue  # "A accepts" speaks of something named A
-        if hit.words(group)[0].style == "emphasis" != hit.words("word")[0].style:
-            continue  # a variable in italics
-        if re.search(r"!\[|<img", page.source(hit.span())):
+        first, second = hit.words()[0], hit.words()[-1]
+        if right == "an" and not is_an_article(page, hit, first):
             continue
         candidate = page.at_wrong_words(
             hit.span(), f"{quoted(hit.match[0])} needs {quoted(right)}."
         )
-        may_be_and = (right == "a" and re.search(r"(?:ed|[^s]s|ly)$", word)) or re.match(
-            r" (?:the|an?|it|your|them)\b", hit.after
-        )
-        edit = replaced(hit.words(group)[0], right)
-        candidate.repair = Repair(f"Write {quoted(edit.text)}", (edit,), not may_be_and)
+        if word in _GERMAN or (word.istitle() and _is_a_name(page, hit)):
+            candidate.exemption = "it is part of a name"
+        elif right == "a" and _is_said_by_letter(page, second.text):
+            candidate.exemption = "the page has the word in capitals, so it may be said by letter"
+        edit = replaced(first, right)
+        is_safe = is_article_before_its_noun(hit)
+        candidate.repair = Repair(f"Write {quoted(edit.text)}", (edit,), is_safe)
         yield candidate
 
 
+def _is_no_noun_phrase(word: str, hit: Hit) -> bool:
+    return word.lower() in _NO_NOUN_PHRASE and not hit.after.startswith("-")
+
+
+def _is_a_name(page: Page, hit: Hit) -> bool:
+    """Two capitals that open a sentence, and that the page also has within one."""
+    within = re.compile(rf"(?<=[a-z,] ){hit.match[0]}\b")
+    return bool(hit.match["opening"] and next(page.search(within), None))
+
+
+def _is_said_by_letter(page: Page, word: str) -> bool:
+    """The names of these letters open with a vowel."""
+    capitals = re.compile(rf"\b[Aa]n (?={word[:2].upper()})(?i:{re.escape(word)})\b")
+    return word[0] in "fhlmnrsx" and any(page.search(capitals))
+
+
 def _its_for_it_is(page: Page) -> Iterator[Candidate]:
-    for hit in page.search(_ITS):
-        word = hit.words()[0]
+    for hit in page.search_neighbours(_ITS):
+        word, following = hit.words()[0], hit.words()[-1]
+        if following.text == "a" and not is_an_article(page, hit, following):
+            continue
         candidate = page.at_wrong_words(
-            hit.span(), f"""{quoted(word.text)} stands for "it's" here."""
+            Span(word.start, word.end), f"""{quoted(word.text)} stands for "it's" here."""
         )
+        if following.text == "not" and _OWNS.search(hit.before):
+            candidate.exemption = "it owns what follows"
         candidate.repair = Repair('Write "it\'s"', (replaced(word, "it's"),))
         yield candidate
 
@@ -86,6 +94,10 @@ RULE = Rule(
     why="Every word is spelled right, so a spelling checker passes it.",
     example="A sensor that stays silent raises a alert.",
     fixed="A sensor that stays silent raises an alert.",
-    checks=(Check(_wrong_articles), Check(_its_for_it_is), slip_check(is_grammar)),
+    checks=(
+        Check(_wrong_articles, exemptions=(MARKED_SIC,)),
+        Check(_its_for_it_is, exemptions=(MARKED_SIC,)),
+        slip_check(is_grammar),
+    ),
     priority=0,
 )

@@ -35,6 +35,10 @@ _ANNOUNCES = re.compile(
     r"|accepts?|ships?|has just)"
     r"(?: (?:only|just|now|currently|basically|mainly|also|exactly))? )$"
 )
+_CONDITION = re.compile(
+    r"(?m)^[ \t]*+(?:(?:ifn?def|ifeval|include)::|\.\. (?:only|ifconfig)::"
+    r"|\{[%{][<%\s-]*+(?:if|unless)\b)"
+)
 _MOST_PARTS = 20
 
 
@@ -73,7 +77,9 @@ def _miscounts(page: Page) -> Iterator[Candidate]:
         candidate = page.at_words(
             hit.span(), f"This says {quoted(hit.match[0])}, but the list has {count}."
         )
-        if claim.announces:
+        if _CONDITION.search(page.document.source.text, hit.span().end, claim.lists[0].end):
+            candidate.exemption = "a condition decides which items show"
+        elif claim.announces:
             candidate.window = Span(candidate.window.start, _end(page, claim.lists[0]))
         elif claim.wording not in fitted:
             candidate.exemption = "the number may count something else"

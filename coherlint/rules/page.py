@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from coherlint.document import Block, Document, Edit, Section, Sentence, Span, Word
 from coherlint.document.listings import Listing, listing_kind
+from coherlint.document.neighbours import are_neighbours
 from coherlint.scoring.page import PageScores
 from coherlint.scoring.slips import Slip
 
@@ -28,7 +29,7 @@ class Repair(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     safe: bool = False
-    """No model proposed it, and it cannot change the meaning."""
+    """Whether it is on the list in `safe_edits.py`."""
     order: tuple[Span, ...] = ()
     """For edits that move sentences, those sentences in their new order."""
 
@@ -200,6 +201,11 @@ class Page:
             index = bisect_right(starts, match.start()) - 1
             if starts[index + 1] - starts[index] <= LONGEST_SENTENCE:
                 yield Hit(self.sentences[index], match, starts[index])
+
+    def search_neighbours(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
+        """Like `search`, for words that are at fault only if they stand side by side."""
+        text = self.document.source.text
+        return (hit for hit in self.search(pattern) if are_neighbours(hit.words(), text))
 
     def sentence_at(self, offset: int) -> PageSentence | None:
         before = bisect_right(self.sentences, offset, key=lambda s: s.sentence.start)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from coherlint.document import Block, Sentence, Span
-from coherlint.rules.deletion import delete_copy, source_words
+from coherlint.rules.deletion import code_of, delete_copy
 from coherlint.rules.exemptions import has_stop
 from coherlint.rules.page import Candidate, Page
 from coherlint.rules.rewording import Wording, has_same_sense, has_same_terms, overlap, wording
@@ -20,6 +20,8 @@ from coherlint.rules.word_edits import place_of
 
 _Cosine = Callable[[str, str], float]
 _OTHER_VARIANT = re.compile(r"</div>\s*+<div class=")
+_FIGURE = re.compile(r"(?![ \t]*+\n[\s>]*+\(?\d++[.)][ \t]++\Z)\W*+\d[\W\d]*+")
+"""What has no letter is no sentence. The number of a list item is no figure."""
 REACH_SENTENCES, _REACH_BLOCKS = 12, 4
 _LONG_BLOCK = 20
 """Words in a paragraph that is not said twice by chance, even in a series of examples."""
@@ -67,24 +69,19 @@ def _repeats(page: Page) -> Iterator[Candidate]:
 def _why_alike(page: Page, copy: range, original: range, is_verbatim: bool) -> str:
     this, other = page.sentences[copy[0]], page.sentences[original[0]]
     between = page.source(Span(other.sentence.end, this.sentence.start))
-    if is_verbatim and _code(page, copy[0]) != _code(page, original[0]):
+    if is_verbatim and code_of(page, this) != code_of(page, other):
         return "they differ in code that is long, or is filled in later"
     if _OTHER_VARIANT.search(between) or (this.block is other.block and "|\n|" in between):
         return "they stand in different variants of the text, or in rows of a table"
+    if this.before and _FIGURE.fullmatch(
+        page.source(Span(this.before.sentence.end, this.sentence.start))
+    ):
+        return "each goes with a version, date or figure of its own"
     if not is_verbatim and this.listing:
         return "entries and legal clauses are alike on purpose"
     if not is_verbatim and any(word.style == "emphasis" for word in this.sentence.words):
         return "emphasis marks how they differ"
     return ""
-
-
-def _code(page: Page, at: int) -> list[list[str]]:
-    words = page.sentences[at].sentence.words
-    return [
-        source_words(page.source(Span(word.start, word.end)))
-        for word in words
-        if word.kind == "code"
-    ]
 
 
 def _copied_runs(

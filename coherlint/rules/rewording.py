@@ -24,6 +24,12 @@ _OPPOSITES = frozenset(
     "top bottom up down above below inside outside off over under must".split()
 )
 """Words that say little about a topic, and yet set one statement apart from its twin."""
+_NUMBERS = frozenset(
+    "zero five six seven eight nine ten eleven twelve twenty thirty forty fifty sixty hundred "
+    "thousand million once twice half".split()
+)
+_NEGATIONS = frozenset("none nothing nobody nowhere hardly rarely seldom".split())
+_GOVERNED = re.compile(r"(?i)\b(to|from|for|on|in|with) (?:(?:the|an?|its|your) )?(\w+)")
 _COMPOUND = re.compile(r"[a-z]+['’-][a-z'’-]+")
 _DIRECTED = re.compile(r"\b(to|from|into|than|by) (?:(?:the|an?|its|your) )?(\w+)")
 _DRAWS_ON = re.compile(
@@ -111,6 +117,46 @@ def has_same_sense(first: Wording, second: Wording, cosine: Callable[[str, str],
     if matcher.ratio() < _REARRANGED and first.tokens[:2] != second.tokens[:2]:
         return cosine(first.text, second.text) > _NEAR_SENSE
     return changes > 2 and cosine(first.text, second.text) > _SAME_SENSE
+
+
+def says_the_same(copy: Wording, original: Wording) -> bool:
+    """Whether they differ only in the order and form of their terms, and in small words.
+
+    A term that only one of them has may be a synonym, but it may also be a name in lower case.
+    """
+    if _particulars(copy.text) != _particulars(original.text):
+        return False
+    if copy.tokens == original.tokens:
+        return True
+    own = set(copy.tokens) ^ set(original.tokens)
+    if own & (copy.fixed | original.fixed | _OPPOSITES | _NUMBERS | _NEGATIONS) - {"when"}:
+        return False
+    one, other = (
+        {(word.lower(), stem(term.lower())) for word, term in _GOVERNED.findall(some.text)}
+        for some in (copy, original)
+    )
+    is_redirected = {word for word, _ in one - other} & {word for word, _ in other - one}
+    return (
+        _stems(copy) == _stems(original)
+        and copy.tokens.count("not") == original.tokens.count("not")
+        and not (is_redirected or _have_changed_places(original, copy))
+    )
+
+
+def _stems(some: Wording) -> set[str]:
+    """With "retries" and "retry" as one."""
+    return {term.rstrip("iy") for term in some.terms}
+
+
+def _particulars(text: str) -> list[str]:
+    """Names, numbers and code, in their order and with their capitals."""
+    label = _LABEL.match(text)
+    words = enumerate(_TOKEN.findall(text[label.end() if label else 0 :]))
+    return [
+        word
+        for at, word in words
+        if not re.fullmatch(r"[a-z][a-z'’-]*", word if at else word[0].lower() + word[1:])
+    ]
 
 
 def _two_end_alike(words: set[str]) -> bool:

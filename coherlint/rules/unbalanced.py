@@ -11,13 +11,13 @@ from coherlint.rules.word_edits import quoted
 
 _MARK = re.compile(r'[()“”"]')
 _BROKEN_LINK = re.compile(
-    rf"\[(?<![\w\]\\]\[)[^\[\]\n]{{2,100}}\](?P<gap> )\((?:{CODE}+|[./#][\w./#-]{{3,}}"
+    rf"\[(?<![\w\]\\]\[)[^\[\]\n]{{2,100}}\](?P<gap> )\((?:{CODE}+"
+    rf"|(?!#\d|\.\.\.|\.\d|\.[A-Z])[./#][\w./#-]{{3,}}"
     rf"|[\w./-]+\.(?:md|html)[\w#-]*)\)"
     rf"|\]\((?={CODE}|[./#]\w|\.\./|[\w/-]+\.(?:md|html))|\)\[(?={CODE}+\])"
 )
-_INTERVAL = re.compile(
-    r"\[[^\[\]()]{1,25}(?:,|\.\.)[^\[\]()]{1,25}\)|\([^\[\]()]{1,25}(?:,|\.\.)[^\[\]()]{1,25}\]"
-)
+_BOUND = r"(?:[^\[\]()]|\([^\[\]()]{0,20}\)|\[[^\[\]()]{0,20}\]){1,30}"
+_INTERVAL = re.compile(rf"\[{_BOUND}(?:[,;]|\.\.|…){_BOUND}\)|\({_BOUND}(?:[,;]|\.\.|…){_BOUND}\]")
 _LABEL = re.compile(r"(?:^|[\s:;,/])(?:[a-zA-Z]|[ivx]{2,4}|[Ee][xg]|\d{1,2}(?:\.\d)?[a-z]?)\.?$")
 _EMOTICON = re.compile(r"(?:^|[\s\w.!?])(?:[:;=][-o^']?|8-)\)?$")
 _LOOKS_LIKE_CODE = re.compile(r"[\\{}$]|[=;]\s*$|==|=>|->|\w=")
@@ -91,13 +91,11 @@ def _alone(hits: Sequence[Hit]) -> list[tuple[Hit, bool]]:
 
 
 def _bracket_side(hit: Hit, is_open: bool) -> str:
-    before, after, opens = hit.before[-30:], hit.after[:30], hit.match[0] == "("
+    before, after, opens = hit.before[-60:], hit.after[:60], hit.match[0] == "("
     if re.search(r"""['"“‘]\w?$""", before) and after[:1] in ("'", '"', "”", "’"):
         return ""
-    if any(
-        m.start() <= len(before) < m.end()
-        for m in _INTERVAL.finditer(before + hit.match[0] + after)
-    ):
+    intervals = _INTERVAL.finditer(before + hit.match[0] + after)
+    if any(len(before) in (found.start(), found.end() - 1) for found in intervals):
         return ""
     if opens:
         return "" if _EMOTICON.search(before) and not after[:1].isalnum() else "opens"
@@ -158,7 +156,6 @@ def _broken_links(page: Page) -> Iterator[Candidate]:
                         + page.source(Span(opening.start, words[-1].end)),
                     ),
                 ),
-                True,
             )
         yield candidate
 

@@ -32,7 +32,7 @@ def test_a_walk_standard_input_a_baseline_and_a_fix(project, monkeypatch, name):
     assert project.places() == project.places("--no-cache")
     project.run("--write-baseline", "base.json")
     assert project.places("--baseline", "base.json") == []
-    assert project.run("--fix").status == 0
+    assert project.run("--fix", "--unsafe-fixes").status == 0
     assert path.read_text() == converted(MENDED, name)
 
 

@@ -40,13 +40,13 @@ def test_a_fix_changes_nothing_but_its_edit(project, as_lists, style):
         return notebook(cells, as_lists, **style).replace("\n", "\r\n").encode()
 
     path = project.write("a.ipynb", saved(CELLS))
-    assert project.run("--fix").status == 0
+    assert project.run("--fix", "--unsafe-fixes").status == 0
     assert path.read_bytes() == saved([*CELLS[:2], MENDED])
 
 
 def test_a_copy_in_the_next_cell_is_deleted_and_every_cell_stays(project):
     path = project.write("a.ipynb", notebook([TWICE, f"{TWICE}\n\nRenew them online.", TWICE[:6]]))
-    project.run("--fix", "--select", "repeated")
+    project.run("--fix", "--unsafe-fixes", "--select", "repeated")
     assert [text.strip() for text in sources(path.read_text())] == [
         TWICE,
         "Renew them online.",
@@ -85,7 +85,10 @@ def test_outputs_do_not_count_toward_the_limit_on_text(project, monkeypatch):
     path = project.write("a.ipynb", text)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
     assert len(project.places("--stdin-filename", "b.ipynb")) == 1
-    assert project.run("--fix").status == 0 and sources(path.read_text())[2] == MENDED
+    assert (
+        project.run("--fix", "--unsafe-fixes").status == 0
+        and sources(path.read_text())[2] == MENDED
+    )
     project.write("a.ipynb", notebook(["x" * 11_000_000]))
     assert "a.ipynb: larger than the limit of 10 MB" in project.run().err
 

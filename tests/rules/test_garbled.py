@@ -39,6 +39,14 @@ def test_plain_breaks_are_found_whatever_the_model_says(linter, text, is_garbled
         "**cache**\ncache entries expire.",
         "It returns «the a» copy, and «can will» fail.",
         "Use the a tag.",
+        "The steps are listed «in [in» the manual](a.html).",
+        "It lists the file that you need «to to» run the job.",
+        "Pass the name that you chose «to to» the server.",
+        "The scripts «have have» been moved, and run «on on» the server.",
+        "It names the tokens which are paid by the end «of of» the year.",
+        "It is «not not» allowed.",
+        "It is «a the» first choice.",
+        "It «will will» run.",
     ],
 )
 def test_just_the_marked_words_are_reported(text):
@@ -48,13 +56,50 @@ def test_just_the_marked_words_are_reported(text):
 @pytest.mark.parametrize(
     ("text", "mended"),
     [
-        ("> Wait for the\n> the next job.", "> Wait for the\n> next job."),
+        ("- Wait for the\n  the next job.", "- Wait for the\n  next job."),
+        ("The the job ends.", "The job ends."),
+        ("> [!NOTE]\n> It reads the\n> the file.", "> [!NOTE]\n> It reads the\n> file."),
         ("Wait for the the\nnext job.", "Wait for the\nnext job."),
         ("Read the [the sheet](a.md).", "Read [the sheet](a.md)."),
         ("Read [the the](a.md) sheet.", "Read [the the](a.md) sheet."),
-        ("Put it in the in the folder now.", "Put it in the folder now."),
-        ("It has better better colours.", "It has better better colours."),
     ],
 )
 def test_safe_fixes(text, mended):
     assert fixed("garbled", text) == mended
+
+
+@pytest.mark.parametrize(
+    ("text", "twice"),
+    [
+        ("Put it in the in the folder now.", "in the "),
+        ("It has better better colours.", "better "),
+        ("It is not not allowed.", "not "),
+        ("This is is the default.", "is "),
+        ("Then go the the settings tab.", "the "),
+        ("It is known the the proxy.", "the "),
+        ("Drop the the from each title.", "the "),
+        ("It finds the the typo.", "the "),
+    ],
+)
+def test_any_other_deletion_must_be_asked_for(text, twice):
+    assert fixed("garbled", text) == text
+    assert fixed("garbled", text, unsafe=True) == text.replace(twice * 2, twice)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Go to ![Settings](gear.png) to change it."),
+        ("a.md", 'Go to <img src="gear.png"> to change it.'),
+        ("a.md", "Press the ![](gear.png)the ![](cog.png)icon."),
+        ("a.md", "Read the <!-- old --> the file."),
+        ("a.md", "Read <del>the</del> <ins>the</ins> file, or ~~the~~ the page."),
+        ("a.md", "Read {% if a %}the{% else %} the{% endif %} file."),
+        ("a.md", "It ends on the<br>the next line, or the  \nthe last."),
+        ("a.mdx", "Read <Mac>the</Mac> <Windows>the</Windows> file."),
+        ("a.adoc", "Read the\nifdef::a[]\nthe\nendif::[]\nfile."),
+        ("a.txt", "cache    the     the"),
+    ],
+)
+def test_words_with_more_than_a_space_between_them_are_no_neighbours(name, text):
+    assert marked("garbled", text, name) == text

@@ -32,5 +32,10 @@ def test_a_count_that_fitted_the_old_list_is_evidence(text):
     )
 
 
+def test_a_list_with_conditions_has_no_one_count():
+    text = "There are two steps:\n\n. Dig.\nifdef::a[]\n. Sand.\nendif::[]\nifndef::a[]\n. Clay.\nendif::[]"
+    assert marked("miscount", text, "a.adoc") == text
+
+
 def test_snapshot(rule_snapshot):
     rule_snapshot("miscount", RULES["miscount"].example)

@@ -1,6 +1,6 @@
 import pytest
 
-from checks import found
+from checks import fixed, found
 from pages import LONG, REPEAT
 
 FULLER = LONG.replace("The scheduler", "The `cron` scheduler")
@@ -8,6 +8,7 @@ FULLER = LONG.replace("The scheduler", "The `cron` scheduler")
 
 EXPIRED = "Expired sessions are removed from the database by a nightly cleanup job."
 EXPIRED_AGAIN = "A nightly cleanup job deletes the expired sessions in the database."
+REORDERED = "Before it gives up, the scheduler will retry each failed job three times."
 WHOLE = f"{LONG} It then moves the job to a list that you can inspect."
 
 
@@ -58,11 +59,49 @@ def test_copies_nearby_are_repeats(linter, text, copy):
         "For the first retry the worker waits for the queue. The worker waits for the queue on its last retry too.",
         "Uploads are limited by the size of the disk. Downloads are limited only by the speed of the network.",
         "Try it in the playground\n\n" * 2,
+        "1.2.0\n\nFixed a crash in the parser.\n\n1.1.0\n\nFixed a crash in the parser.",
+        "The sensor was read again at noon. 21.5. The sensor was read again at noon. 22.1.",
         "Now run the tests again with this command:\n\n    a\n\n" * 2,
     ],
 )
 def test_wording_repeated_on_purpose_is_not(linter, text):
     assert found(linter.with_rules(select=["repeated"]), text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        (f"{LONG} {LONG}", LONG),
+        (f"1. Open it.\n2. {LONG}\n3. {LONG}\n", f"1. Open it.\n2. {LONG}\n"),
+        (f"{LONG}\n\n{REORDERED}", LONG),
+    ],
+)
+def test_deleting_a_copy_must_be_asked_for(text, mended):
+    assert fixed("repeated", text) == text
+    assert fixed("repeated", text, unsafe=True) == mended
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        FULLER,
+        LONG.replace("The scheduler", "The Linux scheduler"),
+        LONG.replace("The scheduler", "The cron scheduler"),
+        LONG.replace("failed job", "failed job 2"),
+        LONG.replace("each failed job", "each of two failed jobs"),
+        LONG.replace("retries", "rarely retries"),
+        f"Alternatively, {LONG.lower()}",
+    ],
+)
+def test_no_deletion_is_offered_for_sentences_that_differ_in_what_they_say(copy):
+    for text in f"{LONG} {copy}", f"{copy} {LONG}":
+        assert fixed("repeated", text, unsafe=True) == text
+
+
+def test_no_deletion_is_offered_where_two_terms_have_changed_places():
+    text = "For a client this verifies the server certificate. "
+    text += "For a server this verifies client certificates."
+    assert fixed("repeated", text, unsafe=True) == text
 
 
 def test_snapshot(rule_snapshot):

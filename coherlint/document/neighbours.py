@@ -1,0 +1,27 @@
+"""Whether words that follow each other in a sentence also stand side by side in the source."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from coherlint.document.structure import Word
+
+_SPACE = re.compile(r" ?(?:\n[ \t>]*+)?")
+_UNSEEN = re.compile(r"<[\w/!]|!\[|\{|::|//|%%")
+_PARTING_MARKUP = re.compile(r"(?<!<)</?\w|!\[|\[\^|~~|footnote|\[[.#]")
+_ADDRESS = re.compile(r"\]\([^()]*+\)|<[^<>]*+>`")
+
+
+def are_neighbours(words: Sequence[Word], text: str) -> bool:
+    """One space or a line wrap parts each from the next. Emphasis or a link may open or close."""
+    for first, second in pairwise(words):
+        if not _SPACE.fullmatch(text, first.outer.end, second.outer.start):
+            return False
+        if _PARTING_MARKUP.search(_ADDRESS.sub("", text[first.end : second.start])):
+            return False
+    return True
+
+
+def have_unseen_between(first: Word, second: Word, text: str) -> bool:
+    """An image, a tag, a comment or a condition, which the sentence's text leaves out."""
+    return bool(_UNSEEN.search(text, first.outer.end, second.outer.start))
