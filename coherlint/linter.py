@@ -2,6 +2,7 @@
 
 import copy
 import os
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,7 +17,7 @@ from coherlint.heat import score_report
 from coherlint.models.folder import BUNDLED, SCREENED, SENSITIVITIES, ModelFolder
 from coherlint.pipeline import Join, analyse, needs_model
 from coherlint.readers import read
-from coherlint.results import Report, ScoreReport
+from coherlint.results import LazilyScoredReport, Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Progress, Scorer
@@ -41,6 +42,7 @@ class Linter:
         folder = ModelFolder.open(BUNDLED if model is None else Path(model))
         self._scorer = Scorer(folder, ScoreCache(default_folder()) if cache else None, threads)
         self._reports = ReportCache(default_folder()) if cache else None
+        self._closed = threading.Event()
         self._choose(sensitivity, select, ignore)
 
     @property
@@ -63,8 +65,16 @@ class Linter:
     def check(
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> Report:
-        """Find the faults in `text`. The file name's suffix tells Markdown from plain text."""
-        return Join().settle(Path(filename), self.check_alone(text, filename, progress=progress))
+        """Find the faults in `text`. The file name's suffix tells Markdown from plain text.
+
+        If the check read only part of the page, the rest is read when `score` is first used.
+        """
+        report = Join().settle(Path(filename), self.check_alone(text, filename, progress=progress))
+        if report.score is not None or not needs_model(self._rules):
+            return report
+        return LazilyScoredReport.of(
+            report, lambda: None if self._closed.is_set() else self.score(text, filename).score
+        )
 
     def check_alone(
         self,
@@ -132,6 +142,7 @@ class Linter:
 
     def close(self) -> None:
         """Stop the worker threads and close the cache."""
+        self._closed.set()
         self._scorer.close()
         if self._reports:
             self._reports.close()
