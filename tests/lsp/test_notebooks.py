@@ -47,16 +47,17 @@ class Notebook:
 
 
 async def test_findings_and_fixes_are_in_the_lines_of_their_cell(project):
-    cells = [(MARKUP, "# Tokens"), (CODE, "x"), (MARKUP, f"A\u2028B\r\n\r\n🚀 Go. {TWICE} {TWICE}")]
+    text = f"A\u2028B\r\n\r\n🚀 Go. {TWICE} {TWICE} It reads the the log."
+    cells = [(MARKUP, "# Tokens"), (CODE, "x"), (MARKUP, text)]
     async with editing(project.root) as editor:
         notebook = Notebook(editor, (project.root / "a.ipynb").as_uri(), cells)
-        first, second, (found,) = await notebook.diagnostics()
+        first, second, (found, _) = await notebook.diagnostics()
         assert (first, second, found.range) == ([], [], span(2, 40, 72))
         assert found.related_information[0].location == types.Location(cell(2), span(2, 7, 39))
         assert await editor.actions(cell(0), ["source.fixAll"]) == []
         (action,) = await editor.actions(cell(2), ["source.fixAll"])
         notebook.edit(2, *action.edit.changes[cell(2)])
-        assert await notebook.diagnostics() == [[], [], []]
+        assert await notebook.diagnostics() == [[], [], [found]]
 
 
 @pytest.mark.parametrize("changed", [None, 0])
