@@ -11,7 +11,7 @@ from coherlint.results import Finding, Fix, TextEdit
 from coherlint.rules.page import Repair
 from coherlint.trial import Trial
 
-_CHARS_TO_REREAD = 4_000_000
+_CHARS_TO_REREAD = 1_000_000
 _MOST_PASSES = 30
 _FEWEST_TRIES, _MOST_TRIES = 4, 64
 

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from coherlint.document import Document, Edit, Span
+from coherlint.document.spans import Spans
 from coherlint.errors import InputError
 from coherlint.readers import read
 from coherlint.rules.page import Candidate, Page
@@ -34,11 +35,6 @@ class _Places:
             return offset
         past = offset - self.new[at].end
         return self.old[at].start if past < 0 else self.old[at].end + past
-
-    def anchor(self, offset: int) -> int:
-        """An old offset. All those in an edit, or at its end, count as the edit's start."""
-        at = bisect_right(self.old, offset, key=lambda span: span.start) - 1
-        return self.old[at].start if at >= 0 and offset <= self.old[at].end else offset
 
 
 class Trial:
@@ -68,18 +64,24 @@ class Trial:
         return [start for start, _ in after ^ set(_parts(self._document, places.old))]
 
     def _new_faults(self, edited: Document, places: _Places) -> Iterator[int]:
-        if not (faults := list(_exact_faults(Page(edited, self._filename)))):
-            return
-        known = Counter((places.anchor(old.span.start), _kind(old)) for old in self._faults)
-        for fault in faults:
-            key = places.anchor(places.to_old(fault.span.start)), _kind(fault)
-            known[key] -= 1
-            if known[key] < 0:
-                yield places.to_old((fault.focus or fault.span).start)
+        """A fault is old if its rule reported the place. Edited words need the same message too."""
+        changed = Spans(places.new)
+        for fault in _exact_faults(Page(edited, self._filename)):
+            place = fault.focus or fault.span
+            is_edited = fault.focus and changed.overlapping(*place)
+            known = self._faults.get((fault.rule, _wording(fault) if is_edited else ""))
+            start, last = places.to_old(place.start), places.to_old(place.end - 1)
+            if not (known and known.overlapping(start, last + 1)):
+                yield start
 
     @cached_property
-    def _faults(self) -> list[Candidate]:
-        return list(_exact_faults(Page(self._document, self._filename)))
+    def _faults(self) -> dict[tuple[str, str], Spans]:
+        """Their places, under their rule both with their message and without it."""
+        places = defaultdict(list)
+        for fault in _exact_faults(Page(self._document, self._filename)):
+            for wording in _wording(fault), "":
+                places[fault.rule, wording].append(fault.focus or fault.span)
+        return {key: Spans(spans) for key, spans in places.items()}
 
 
 def _exact_faults(page: Page) -> Iterator[Candidate]:
@@ -94,9 +96,9 @@ def _exact_faults(page: Page) -> Iterator[Candidate]:
                     yield candidate
 
 
-def _kind(fault: Candidate) -> tuple[str, str]:
+def _wording(fault: Candidate) -> str:
     """Without the numbers of lines, which an edit moves."""
-    return fault.rule, re.sub(r"\d+", "", fault.message).lower()
+    return re.sub(r"\d+", "", fault.message).lower()
 
 
 def _parts(document: Document, changed: Sequence[Span]) -> Iterator[tuple[int, object]]:

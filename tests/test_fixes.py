@@ -137,6 +137,11 @@ def test_a_fault_that_was_there_does_not_count_against_a_fix():
     assert mended("garbled", "It (reads the the file.") == "It (reads the file."
 
 
+def test_a_slip_in_every_copy_of_a_sentence_is_fixed():
+    text = "It reads the the file again.\n\n" * 3
+    assert mended(["garbled", "repeated"], text) == text.replace("the the", "the")
+
+
 @pytest.mark.parametrize(
     "padding", ["", "```\n" + "x\n" * 600_000 + "```\n"], ids=["short", "long"]
 )

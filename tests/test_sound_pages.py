@@ -36,6 +36,13 @@ An empty can can be recycled.
 Its tone is what makes poems poems.
 It should never ever ever happen.
 Put the word the the same way in each title.
+Those who can can skip this step.
+The options that users have have changed.
+Can a overflow?
+Then a immediately returns.
+Keep a under ten.
+A often wins against B.
+It needs an SELinux label, so set an selinux label.
 If a exceeds b, the function returns true.
 When a overflows, the result wraps.
 If a exceeded the limit, it stops.

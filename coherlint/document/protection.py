@@ -1,15 +1,16 @@
 """What no fix may touch: quotations, text marked [sic], links, aligned columns and code."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from coherlint.document.columns import in_columns
 from coherlint.document.neighbours import have_unseen_between
 from coherlint.document.quotations import SIC, quoted_blocks, quoted_words
 from coherlint.document.source import Edit, Span
+from coherlint.document.spans import Spans
 from coherlint.document.structure import Document, Section, Sentence
 
 _NAME_OR_CODE = re.compile(
@@ -20,23 +21,10 @@ _NAME_OR_CODE = re.compile(
 """As written, since a name that nothing on the page defines may be a link's on the site."""
 
 
-class _Spans:
-    """Spans that may overlap."""
-
-    def __init__(self, spans: Iterable[Span]) -> None:
-        self._spans = sorted(spans)
-        self._reach = list(accumulate((span.end for span in self._spans), max))
-
-    def overlapping(self, start: int, end: int) -> list[Span]:
-        """With an empty stretch, those that have it strictly inside."""
-        near = self._spans[bisect_right(self._reach, start) : bisect_left(self._spans, (end,))]
-        return [span for span in near if start < span.end]
-
-
 class Protection:
     def __init__(self, document: Document) -> None:
         self._document, self._text = document, document.source.text
-        self._by_section: dict[int, tuple[_Spans, _Spans]] = {}
+        self._by_section: dict[int, tuple[Spans, Spans]] = {}
 
     def allows(self, edits: Sequence[Edit]) -> bool:
         """Whether the edits of one fix keep clear of it all.
@@ -94,12 +82,12 @@ class Protection:
         )
         return range(first, last + 1)
 
-    def _in_section(self, number: int) -> tuple[_Spans, _Spans]:
+    def _in_section(self, number: int) -> tuple[Spans, Spans]:
         """Its sentences that are marked [sic], and what is protected within sentences."""
         if number not in self._by_section:
             section = self._document.sections[number]
             marked = (Span(s.start - 1, s.end + 1) for s in _marked_sic(section))
-            self._by_section[number] = _Spans(marked), _Spans(self._inline(section))
+            self._by_section[number] = Spans(marked), Spans(self._inline(section))
         return self._by_section[number]
 
     def _inline(self, section: Section) -> Iterator[Span]:
@@ -118,17 +106,17 @@ class Protection:
         return self._document.sentences
 
     @cached_property
-    def _links_and_code(self) -> _Spans:
+    def _links_and_code(self) -> Spans:
         links = (Span(link.start, link.end) for link in self._document.links)
-        return _Spans([*links, *(Span(code.start, code.end) for code in self._document.code)])
+        return Spans([*links, *(Span(code.start, code.end) for code in self._document.code)])
 
     @cached_property
-    def _blocks(self) -> _Spans:
+    def _blocks(self) -> Spans:
         """Without the line break that ends each, which a deletion next to it may take."""
         document = self._document
         code = (Span(code.start, code.end) for code in document.code if code.is_block)
         spans = (*quoted_blocks(document), *code, *document.tables)
-        return _Spans(Span(a, a + len(self._text[a:b].rstrip())) for a, b in spans)
+        return Spans(Span(a, a + len(self._text[a:b].rstrip())) for a, b in spans)
 
 
 def _marked_sic(section: Section) -> Iterator[Sentence]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from coherlint.document import Span
 from coherlint.readers.line import Line
 
-_FENCED = re.compile(r"(?ms)^[ \t]*+(```|~~~)[\w+-]*+[ \t]*+\n(?=[ \t]*+\S).*?^[ \t]*+\1[ \t]*+$")
+_FENCE = re.compile(r"(?m)^[ \t]*+```[\w+-]*+[ \t]*+$")
 _CODE = re.compile(
     r"^\s*+(?:\$ |>>> |#!|#include\b|[})\]][;,)]*+\s*$|(?:def|class|function) \w++[(:]"
     r"|(?:(?:const|let|var|export|set) )?[\w.\[\]]++ ?[:+-]?= ?\S"
@@ -20,7 +20,8 @@ _RULE = re.compile(r"[\s=+|-]++")
 
 
 def fenced(text: str) -> Iterator[Span]:
-    return (Span(*found.span()) for found in _FENCED.finditer(text))
+    fences = _FENCE.finditer(text)
+    return (Span(a.start(), b.end()) for a, b in zip(fences, fences, strict=False))
 
 
 def is_code(lines: Sequence[str]) -> bool:

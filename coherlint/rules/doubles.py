@@ -111,8 +111,10 @@ def _ends_a_phrase(word: str, hit: Hit) -> bool:
     if word in _PREPOSITIONS:
         return _is_left_by_its_verb(word, before, after)
     if word == "is":
-        return bool(_CLEFT.search(before))
+        return bool(_CLEFT.search(before) or re.match(r" (?:it|this|there)\b", after))
     if word in _AUXILIARIES:
+        if re.search(r"\b(?:who|that \w+s) $", before) and word in ("can", "will", "have"):
+            return True
         ends_clause = _OPEN_CLAUSE.search(before[:-1] + " x ") and _OWN_SUBJECT.search(before)
         return bool(ends_clause or _ASKS.search(before))
     if word in ("you", "it"):

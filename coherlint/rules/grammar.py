@@ -24,10 +24,13 @@ _OWNS = re.compile(
     r"|for|given|has|have|uses?|keeps?|shows?) $"
 )
 """After one of these, "its" opens a noun, as in "known for its not always helpful messages"."""
-_NO_NOUN_PHRASE = FUNCTION_WORDS - {"above", "else", "if", "in", "on", "over", "under"} | frozenset(
-    "all already always another anything equal equals end ever even only out".split()
+_NO_NOUN_PHRASE = FUNCTION_WORDS - {"else", "if"} | frozenset(
+    "all already always another anything equal equals end ever even often only out".split()
 )
 """After one of these, "a" is a letter or a stray word, and "an" is a slip for "and"."""
+_NAME_WITHIN_A_SENTENCE = re.compile(r"(?<=[a-z,] )An? [A-Z][a-z]++")
+_INITIALS_AFTER_AN = re.compile(r"\b[Aa]n ([FHLMNRSX][A-Z]\w++)")
+"""The names of these letters open with a vowel."""
 _GERMAN = frozenset("der dem den die das".split())
 
 
@@ -60,14 +63,11 @@ def _is_no_noun_phrase(word: str, hit: Hit) -> bool:
 
 def _is_a_name(page: Page, hit: Hit) -> bool:
     """Two capitals that open a sentence, and that the page also has within one."""
-    within = re.compile(rf"(?<=[a-z,] ){hit.match[0]}\b")
-    return bool(hit.match["opening"] and next(page.search(within), None))
+    return hit.match[0] in page.all_matches(_NAME_WITHIN_A_SENTENCE)
 
 
 def _is_said_by_letter(page: Page, word: str) -> bool:
-    """The names of these letters open with a vowel."""
-    capitals = re.compile(rf"\b[Aa]n (?={word[:2].upper()})(?i:{re.escape(word)})\b")
-    return word[0] in "fhlmnrsx" and any(page.search(capitals))
+    return word.lower() in map(str.lower, page.all_matches(_INITIALS_AFTER_AN))
 
 
 def _its_for_it_is(page: Page) -> Iterator[Candidate]:

@@ -17,11 +17,12 @@ _LABELS = _ONLY_LABELS | frozenset(
 """Before the letter. Most are verbs too, as in "list a error", so they do not decide alone."""
 _LABELLED = frozenset(
     "and argument array attribute axis button channel coefficient column command component "
-    "element field flag in is key matrix of operand option or parameter property record register "
-    "tag term to value values variable vector".split()
+    "element field flag href in is key matrix of operand option or parameter property record "
+    "register tag term to value values variable vector".split()
 )
 """After the letter, as in "the a tag"."""
 _BEFORE_AN_ARTICLE = frozenset("as be has have is provide provides was with".split())
+_OPENS_A_CLAUSE = frozenset(["", *"and if now once so that then until when while ,".split()])
 _GIVES = re.compile(r"(?:call|name|give|assign|make|denote)(?:s|e?d)?|by")
 _VERB = re.compile(r"(?!(?:alias|atlas|upwards)$)\w+[^sui]s|are|was|were|of|\w+of")
 _STATE = re.compile(
@@ -52,7 +53,11 @@ def is_an_article(page: Page, hit: Hit, letter: Word) -> bool:
         return True
     if before in _LABELS or names_a_variable(hit):
         return False
-    if after.endswith("ed") and ends_phrase and before in ("if", "when", "once", "until", ""):
+    if before in ("can", "does", "did", "will", "must", "should", "may", "might") and at == 1:
+        return not ends_phrase  # a question about it
+    if before in _OPENS_A_CLAUSE and after.endswith("ed") and ends_phrase:
+        return False
+    if before in _OPENS_A_CLAUSE and after.endswith("ly") and _VERB.fullmatch(then):
         return False
     may_be_a_verb = after.endswith(("ed", "ly")) or ends_phrase
-    return not (may_be_a_verb and _IN_MARKUP.search(page.document.source.text))
+    return not (may_be_a_verb and page.all_matches(_IN_MARKUP))

@@ -157,6 +157,7 @@ class Page:
         """What the tagger found, by the sentence's index. None if it did not run."""
         self.previous: Page | None = Page(previous, filename, vectors=vectors) if previous else None
         """The page before the edit that is being checked."""
+        self._matches: dict[re.Pattern[str], set[str]] = {}
 
     @cached_property
     def sentences(self) -> list[PageSentence]:
@@ -187,6 +188,12 @@ class Page:
     def lower_case(self) -> str:
         """Each sentence after a line break."""
         return "".join(f"\n{s.text}" for s in self.sentences).lower()
+
+    def all_matches(self, pattern: re.Pattern[str]) -> set[str]:
+        """In the whole source. It is searched once, however many candidates ask."""
+        if pattern not in self._matches:
+            self._matches[pattern] = set(pattern.findall(self.document.source.text))
+        return self._matches[pattern]
 
     @cached_property
     def paragraphs(self) -> list[range]:

@@ -145,7 +145,7 @@ def says_the_same(copy: Wording, original: Wording) -> bool:
 
 def _stems(some: Wording) -> set[str]:
     """With "retries" and "retry" as one."""
-    return {term.rstrip("iy") for term in some.terms}
+    return {term.rstrip("iy") for term in some.terms if term not in ("each", "every")}
 
 
 def _particulars(text: str) -> list[str]:

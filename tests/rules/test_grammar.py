@@ -22,6 +22,16 @@ def test_just_the_marked_words_are_reported(text):
     assert marked("grammar", text) == text
 
 
+def test_the_page_shows_what_is_a_name_a_variable_or_said_by_letter():
+    for sentence, evidence in (
+        ("«An Post» delivers it.", "We use An Post."),
+        ("It needs «an ledger» entry.", "It is an LEDGER file."),
+        ("Here «a overflowed» twice.", "Take `a` first."),
+    ):
+        assert marked("grammar", sentence) == sentence
+        assert "«" not in marked("grammar", f"{sentence}\n\n{evidence}")
+
+
 def test_a_slip_that_may_be_for_and_is_not_fixed_unasked():
     text = "A error is an warning. Read an write the file."
     assert fixed("grammar", text) == "An error is a warning. Read an write the file."
