@@ -120,9 +120,10 @@ def test_pre_commit_stops_a_faulty_commit_and_passes_the_mended_one(clone, proje
     assert passed.returncode == 0 and "a.md:14:" in passed.stderr
 
     use("      - id: coherlint-fix\n")
-    assert commit(REPEAT).returncode == 1 and Path("-a.md").read_text() == MENDED
+    doubled = MENDED.replace("from the", "from the the")
+    assert commit(doubled).returncode == 1 and Path("-a.md").read_text() == MENDED
 
-    paths = [project.write(n, converted(REPEAT, n)) for n in ("b.rst", "b.adoc", "b.ipynb")]
+    paths = [project.write(n, converted(doubled, n)) for n in ("b.rst", "b.adoc", "b.ipynb")]
     assert commit(MENDED).returncode == 1
     assert all(path.read_text() == converted(MENDED, path.name) for path in paths)
 

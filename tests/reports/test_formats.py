@@ -30,15 +30,21 @@ docs/a.md:1:30: repeated This sentence repeats the one on line 1.
    |   ^^^^^^^^^^^
    |
    = Keep the better copy and delete the other.
-   = --fix: Delete the repeated sentence
 
 1 finding in 1 of 2 files: 1 repeated. Skipped 1 paragraph not in English.
---fix mends 1 finding.
 To see the evidence for a finding, run coherlint explain FILE:LINE.
 To suppress a finding, put <!-- coherlint-disable-next repeated --> above its paragraph.
 To accept all present findings, use --write-baseline FILE.
 """
     )
+
+
+def test_the_full_report_says_which_option_applies_each_fix(project):
+    project.write("a.md", f"{REPEAT}\nSign it with the the key.\n")
+    out = project.run().out
+    assert "   = --fix --unsafe-fixes: Delete the repeated sentence\n" in out
+    assert '   = --fix: Delete one "the"\n' in out
+    assert "\n--fix mends 1 finding, and --unsafe-fixes 1 more.\n" in out
 
 
 def test_long_lines_wrap_with_the_underline_beneath_the_fault(project):
@@ -78,7 +84,7 @@ def test_json(project):
         | {
             "fix": {
                 "title": "Delete the repeated sentence",
-                "safe": True,
+                "safe": False,
                 "edits": [span(33, 66) | {"text": ""}],
             }
         }
@@ -170,7 +176,7 @@ def test_statistics_count_by_rule_and_by_file(project):
     result = project.run(*options)
     assert result.status == 1 and [" ".join(row.split()) for row in result.out.splitlines()] == [
         "findings rule files safe fixes other fixes",
-        "2 repeated 2 2 0",
+        "2 repeated 2 0 2",
         "1 off-topic 1 0 0",
         "0 miscount 0 0 0",
         "off out-of-order, garbled, truncated, weak-flow, dead-reference, duplicate, empty-section, grammar, leftover, stale-name, unbalanced",
@@ -186,8 +192,8 @@ def test_statistics_count_by_rule_and_by_file(project):
     assert counts["rules"]["repeated"] == {
         "findings": 2,
         "files": 2,
-        "safe_fixes": 2,
-        "unsafe_fixes": 0,
+        "safe_fixes": 0,
+        "unsafe_fixes": 2,
     }
     project.run("--write-baseline", "base.json")
     hidden = project.run(*options, "--baseline", "base.json")

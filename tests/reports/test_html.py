@@ -64,7 +64,12 @@ def test_it_keeps_the_structure_and_marks_each_finding_at_its_words(project):
     assert (
         "A <em>secret</em> key raises <mark>a alert</mark> in <code>the &lt;log&gt;</code>" in text
     )
-    assert "needs &quot;an&quot;" in text and "raises <del>a</del><ins>an</ins> alert" in text
+    assert "needs &quot;an&quot;" in text and "<del>" not in text  # a quotation gets no fix
+
+
+def test_it_shows_a_fix_among_its_words(project):
+    project.write("a.md", "A secret key raises a alert.\n")
+    assert "raises <del>a</del><ins>an</ins> alert" in report(project)
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.rst", "a.adoc", "a.ipynb"])
