@@ -25,15 +25,20 @@ _LEADS_TO_A_NOUN = frozenset(
     "whereas whether while is are was were be has have had all both".split()
 )
 _TRANSITIVE = frozenset(
-    "accept allow avoid build call cancel check choose clean clear click close compile compute "
-    "configure contain copy create declare define delete deploy describe disable display "
-    "download drain edit emit enable enter ensure execute expect explain fetch fill find fix "
-    "follow generate handle hold ignore implement include inspect install keep launch list load "
-    "lock maintain manage match modify need omit open override own parse press print process "
-    "produce protect provide publish pull query raise read rebuild receive reject reload remove "
-    "rename renew replace require reset respect restart restore retry review rotate run save "
-    "scan see select serve set show sign skip specify start stop store take test throw trigger "
-    "unpack upload use validate verify visit want watch".split()
+    "accept affect allow approve archive avoid block build cache calculate call cancel "
+    "check choose clean clear click close collect compile complete compress compute "
+    "configure confirm contain copy count cover create declare decode decrypt define "
+    "delete deploy describe detect determine disable discard display download drain drop "
+    "edit emit empty enable encode encrypt ensure enter examine exceed execute expect "
+    "explain extract fetch fill find fix flush follow generate handle hold ignore "
+    "implement improve include inspect install invoke keep launch list load lock maintain "
+    "manage mark match measure meet modify monitor need notify omit open override own "
+    "parse pick prepare press prevent print process produce protect provide publish pull "
+    "query raise reach read rebuild receive record refresh register reject reload remove "
+    "rename renew replace require reset respect restart restore retry reuse review revoke "
+    "rinse rotate run save scan schedule search see select serve set share show sign skip "
+    "sort specify start stop store support take test throw track trigger trust understand "
+    "uninstall unlock unpack upload use validate verify view visit want watch".split()
 )
 """Verbs that take their object at once. After "go" or "added", a preposition is missing."""
 _NAMES_A_WORD = frozenset(
@@ -57,6 +62,7 @@ NOUNS_AFTER_A = frozenset(
     "service session string system table task template test token tool type user value variable "
     "version warning way window".split()
 )
+_IS_ACTIVE = re.compile(r"(?i)\b(?:I|you|s?he|it|we|they|has|have|had) \w+ $")
 _LONE_LETTER = re.compile(r"(?<![\w'’./&-])[b-z](?![\w'’/&-]|\.\w)|`[a-z]`")
 
 
@@ -70,7 +76,7 @@ def is_doubled_the(hit: Hit) -> bool:
     opens_a_name = after and after.kind == "punctuation" and after.text not in '"“'
     return not (
         names_it or opens_a_name or _is_styled(first, hit) or second.style == "emphasis"
-    ) and (not before or before.text in (",", "and", "or") or _leads_to_a_noun(before))
+    ) and (not before or before.text in (",", "and", "or") or _leads_to_a_noun(before, hit))
 
 
 def is_article_before_its_noun(hit: Hit) -> bool:
@@ -84,7 +90,7 @@ def is_article_before_its_noun(hit: Hit) -> bool:
         return article.text.istitle()
     # "Log in an link it" and "search for an copy it" have lost the "d" of "and".
     may_be_and = len(article.text) == 2 and before.text in ("in", "on", "to", "for", "over")
-    return article.text.islower() and not may_be_and and _leads_to_a_noun(before)
+    return article.text.islower() and not may_be_and and _leads_to_a_noun(before, hit)
 
 
 def names_a_variable(hit: Hit) -> bool:
@@ -104,8 +110,17 @@ def _around(hit: Hit) -> Sequence[Word | None]:
     return words[at - 1] if at else None, words[stop] if stop < len(words) else None
 
 
-def _leads_to_a_noun(word: Word) -> bool:
+def _leads_to_a_noun(word: Word, hit: Hit) -> bool:
     text = word.text.lower()
-    endings = ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ing", ""), ("ing", "e")
+    endings: tuple[tuple[str, str], ...] = (
+        ("", ""),
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ing", ""),
+        ("ing", "e"),
+    )
+    if _IS_ACTIVE.search(hit.before):
+        endings += ("ed", ""), ("ed", "e"), ("ied", "y")
     verbs = {text.removesuffix(old) + new for old, new in endings if text.endswith(old)}
     return text in _LEADS_TO_A_NOUN or not _TRANSITIVE.isdisjoint(verbs)

@@ -57,6 +57,7 @@ def test_just_the_marked_words_are_reported(text):
     ("text", "mended"),
     [
         ("- Wait for the\n  the next job.", "- Wait for the\n  next job."),
+        ("We removed the the job.", "We removed the job."),
         ("The the job ends.", "The job ends."),
         ("> [!NOTE]\n> It reads the\n> the file.", "> [!NOTE]\n> It reads the\n> file."),
         ("Wait for the the\nnext job.", "Wait for the\nnext job."),
@@ -76,6 +77,7 @@ def test_safe_fixes(text, mended):
         ("It is not not allowed.", "not "),
         ("This is is the default.", "is "),
         ("Then go the the settings tab.", "the "),
+        ("It is restored the the server.", "the "),
         ("It is known the the proxy.", "the "),
         ("Drop the the from each title.", "the "),
         ("It finds the the typo.", "the "),
