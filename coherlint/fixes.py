@@ -29,7 +29,7 @@ def to_repair(fix: Fix, source: Source) -> Repair:
 def sound_repairs(document: Document, filename: str, repairs: Iterable[Repair]) -> set[Repair]:
     """Those that touch nothing protected, leave the rest of the page, and bring no new fault."""
     protection = Protection(document)
-    allowed = [repair for repair in dict.fromkeys(repairs) if protection.allows(repair.edits)]
+    allowed = [r for r in dict.fromkeys(repairs) if protection.allows(r.edits, r.renames)]
     return {repair for group in _sound_groups(document, filename, allowed) for repair in group}
 
 

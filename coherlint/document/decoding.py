@@ -2,7 +2,6 @@
 
 import stat
 from pathlib import Path
-from typing import BinaryIO
 
 from coherlint.document.source import BYTE_ORDER_MARK, Source
 from coherlint.errors import InputError
@@ -40,10 +39,6 @@ def decode_source(data: bytes, most: int = MAX_BYTES) -> Source:
 
 def decode(data: bytes, most: int = MAX_BYTES) -> str:
     return decode_source(data, most).original.removeprefix(BYTE_ORDER_MARK)
-
-
-def read_stream(stream: BinaryIO, most: int) -> str:
-    return decode(stream.read(most + 1), most)
 
 
 def read_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:

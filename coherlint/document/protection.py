@@ -26,10 +26,11 @@ class Protection:
         self._document, self._text = document, document.source.text
         self._by_section: dict[int, tuple[Spans, Spans]] = {}
 
-    def allows(self, edits: Sequence[Edit]) -> bool:
+    def allows(self, edits: Sequence[Edit], renames: bool = False) -> bool:
         """Whether the edits of one fix keep clear of it all.
 
         A link, code or quoted words may move whole, or go with a whole sentence that is deleted.
+        A fix that `renames` may replace one piece of inline code.
         """
         written = "".join(edit.text for edit in edits)
         for edit in edits:
@@ -41,7 +42,8 @@ class Protection:
                 if marked.overlapping(edit.start, edit.end):
                     return False
                 for span in inline.overlapping(edit.start, edit.end):
-                    if not self._is_carried(span, edit, written):
+                    is_renamed = renames and span == (edit.start, edit.end)
+                    if not (is_renamed or self._is_carried(span, edit, written)):
                         return False
         return True
 

@@ -32,6 +32,8 @@ class Repair(NamedTuple):
     """Whether it is on the list in `safe_edits.py`."""
     order: tuple[Span, ...] = ()
     """For edits that move sentences, those sentences in their new order."""
+    renames: bool = False
+    """Whether the fault is a name in inline code, which the edit replaces whole."""
 
 
 @dataclass(slots=True)

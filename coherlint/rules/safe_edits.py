@@ -25,20 +25,22 @@ _LEADS_TO_A_NOUN = frozenset(
     "whereas whether while is are was were be has have had all both".split()
 )
 _TRANSITIVE = frozenset(
-    "accept affect allow approve archive avoid block build cache calculate call cancel "
-    "check choose clean clear click close collect compile complete compress compute "
-    "configure confirm contain copy count cover create declare decode decrypt define "
-    "delete deploy describe detect determine disable discard display download drain drop "
-    "edit emit empty enable encode encrypt ensure enter examine exceed execute expect "
-    "explain extract fetch fill find fix flush follow generate handle hold ignore "
-    "implement improve include inspect install invoke keep launch list load lock maintain "
-    "manage mark match measure meet modify monitor need notify omit open override own "
-    "parse pick prepare press prevent print process produce protect provide publish pull "
-    "query raise reach read rebuild receive record refresh register reject reload remove "
-    "rename renew replace require reset respect restart restore retry reuse review revoke "
-    "rinse rotate run save scan schedule search see select serve set share show sign skip "
-    "sort specify start stop store support take test throw track trigger trust understand "
-    "uninstall unlock unpack upload use validate verify view visit want watch".split()
+    "accept affect allow approve archive ask avoid block break build cache calculate call cancel "
+    "check choose clean clear click clone close collect compile complete compress compute "
+    "configure confirm consult contact contain copy count cover create cut declare decode decrypt "
+    "define delete deploy describe destroy detect determine disable discard display download "
+    "drain drop edit emit empty enable encode encrypt enforce ensure enter evaluate examine "
+    "exceed execute expect explain extract fetch fill find fix flush follow generate handle hold "
+    "identify ignore implement import improve include inform initialize inspect install invoke "
+    "keep kill launch leave list load lock lose maintain make manage mark match measure meet mend "
+    "modify monitor mount need notify omit open override own parse paste pick place prefer "
+    "prepare press prevent print process produce protect provide publish pull put query raise "
+    "reach read reboot rebuild receive record recreate refresh register reject reload remember "
+    "remove rename renew repair repeat replace require reset respect restart restore retry reuse "
+    "review revoke rinse rotate run save scan schedule search see select serve set share show "
+    "sign simplify skip sort specify split start stop store summarize support take tell test "
+    "throw track trigger trust understand uninstall unlock unpack unzip upload use validate "
+    "verify view violate visit want wash watch wrap".split()
 )
 """Verbs that take their object at once. After "go" or "added", a preposition is missing."""
 _NAMES_A_WORD = frozenset(
@@ -63,7 +65,7 @@ NOUNS_AFTER_A = frozenset(
     "version warning way window".split()
 )
 _IS_ACTIVE = re.compile(r"(?i)\b(?:I|you|s?he|it|we|they|has|have|had) \w+ $")
-_LONE_LETTER = re.compile(r"(?<![\w'’./&-])[b-z](?![\w'’/&-]|\.\w)|`[a-z]`")
+LONE_LETTER = re.compile(r"(?<![\w'’./&-])[b-z](?![\w'’/&-]|\.\w)|`[a-z]`")
 
 
 def is_doubled_the(hit: Hit) -> bool:
@@ -95,7 +97,7 @@ def is_article_before_its_noun(hit: Hit) -> bool:
 
 def names_a_variable(hit: Hit) -> bool:
     """Whether its sentence has a letter that stands alone, so that "a" may be one too."""
-    return bool(_LONE_LETTER.search(hit.sentence.text))
+    return bool(LONE_LETTER.search(hit.sentence.text))
 
 
 def _is_styled(word: Word, hit: Hit) -> bool:

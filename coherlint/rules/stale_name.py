@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from coherlint.document import Block, Code, Section, Span
-from coherlint.rules.page import Candidate, Page
+from coherlint.document import Block, Code, Edit, Section, Span
+from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.rule import Check, Rule
 from coherlint.rules.word_edits import quoted
 
@@ -47,7 +47,10 @@ def _stale_names(page: Page) -> Iterator[Candidate]:
         ]
         if len(alike) == 1:
             message = f"This says {quoted(match[1])}, but the code has {quoted(alike[0])}."
-            yield page.at_words(Span(*match.span()), message)
+            candidate = page.at_words(Span(*match.span()), message)
+            edit = Edit(*match.span(), match[0].replace(match[1], alike[0]))
+            candidate.repair = Repair(f'Write "{alike[0]}"', (edit,), renames=True)
+            yield candidate
 
 
 def _is_near(code: Code, block: Block, section: Section) -> bool:

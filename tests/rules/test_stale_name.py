@@ -21,3 +21,14 @@ def test_just_the_marked_words_are_reported(text):
 
 def test_snapshot(rule_snapshot):
     rule_snapshot("stale-name", RULES["stale-name"].example)
+
+
+def test_its_fix_replaces_the_name_but_not_within_a_quotation(linter):
+    def fix(lead_in):
+        text = f"{lead_in}:\n\n    max_retry = 3"
+        (finding,) = linter.with_rules(select=["stale-name"]).check(text).findings
+        return finding.fix
+
+    plain = fix("Set `max_retries`")
+    assert [edit.text for edit in plain.edits] == ["`max_retry`"] and not plain.safe
+    assert fix('It says "set `max_retries` first"') is None
