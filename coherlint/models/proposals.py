@@ -1,9 +1,22 @@
 """From the tagger's doubts about a sentence to the one repair that it proposes."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from coherlint.models.tagger_text import LOWEST_ODDS, Doubt, unmarked
+
+_TAKES_ES = r"(?:ss|x|sh|(?<!\bca)(?<!\bni)(?<!da)ch)"
+_SPELLINGS = {
+    ("s", ""): [(r"\w\w(?<!cook)(?<!mov)(?<!ser)ies", "ies", "y"), (f"{_TAKES_ES}es", "es", "")],
+    ("", "s"): [("[^aeiou]y", "y", "ies"), (_TAKES_ES, "", "es")],
+    ("", "d"): [("[^aeiou]y", "y", "ied"), ("[^e]", "", "ed")],
+    ("", "ed"): [("[^aeiou]y", "y", "ied"), ("e", "", "d")],
+    ("s", "d"): [("[^e]s", "s", "ed")],
+    ("s", "ed"): [("es", "s", "d")],
+    ("", "ing"): [(r"\w[^aeio]e", "e", "ing")],
+}
+"""For a change of ending, how a word must end to take another spelling of it."""
 
 
 class Proposal(NamedTuple):
@@ -41,12 +54,18 @@ def propose(words: Sequence[str], doubts: Sequence[Doubt], tags: Sequence[str]) 
     elif action == "replace" and detail not in ("", word.lower()):
         right = (detail,)
     elif action == "ending":
-        old, _, new = detail.partition(">")
+        old, new = _spelt_for(word.lower(), *detail.split(">"))
         stem = word[: len(word) - len(old)]
         if word.lower().endswith(old) and _takes_ending(stem.lower(), old, new):
             right = (stem + new,)
     next_odds = doubts[1].log_odds if doubts[1:] else LOWEST_ODDS
     return Proposal(start, stop, right, action, top, next_odds)
+
+
+def _spelt_for(word: str, old: str, new: str) -> tuple[str, str]:
+    """The tagger may name the right ending in a spelling that suits other words."""
+    spellings = _SPELLINGS.get((old, new), ())
+    return next(((a, b) for ending, a, b in spellings if re.search(f"{ending}$", word)), (old, new))
 
 
 def _takes_ending(stem: str, old: str, new: str) -> bool:

@@ -156,9 +156,52 @@ def test_each_repair_has_its_words_and_its_edit(marked, tag, message, mended):
             ("ending", ">s"),
             "throughout",
         ),
+        ("The treaty was «an» historic step for them.", ("replace", "a"), "a consonant"),
+        ("Each of the users needs «an» ldap account.", ("replace", "a"), "a consonant"),
+        ("If a «exceeds» b, it returns the first one.", ("ending", "s>"), "a variable"),
+        ("In that case Rails «reads» the whole file again.", ("ending", "s>"), "may be singular"),
+        ("In that case AWS also «has» a copy of it.", ("replace", "have"), "may be singular"),
+        (
+            "We build with Jenkins. Jenkins «retries» the job when it fails.",
+            ("ending", "ies>y"),
+            "may be singular",
+        ),
+        ("# Hermes\n\nHermes «runs» the job when it is due.", ("ending", "s>"), "may be singular"),
+        ("We use Pages here. «Pages» is where the site is kept.", ("ending", "s>"), "it is a name"),
+        ("We use Relay here. «Relay» reads it from the disk.", ("insert", "the"), "no article"),
+        ("The data «contain» several gaps in the night.", ("ending", ">s"), "either number"),
+        ("The company «have» said that it will close.", ("replace", "has"), "either number"),
+        ("`--keep` «keep» all copies of the file.", ("ending", ">s"), "an entry"),
+        ("- `-f`, `force` «skip» the check of each file.", ("ending", ">s"), "an entry"),
+        ("You can turn the heater on «on» cold nights.", ("delete",), "twice"),
+        ('It said "you «has» no more room" [sic] and quit.', ("replace", "have"), "[sic]"),
         ("(Ada «in» 1.2, `b`, `c`.)", ("delete",), "mostly names"),
         ("- Reads «file» from the disk at once", ("insert", "the"), "not a whole sentence"),
     ],
 )
 def test_where_the_taggers_doubt_does_not_count(marked, tag, reason):
     assert reason in decided(marked, *tag)[0].reason
+
+
+@pytest.mark.parametrize(
+    ("marked", "tag", "mended"),
+    [
+        ("Users «reads» the file when they log in.", ("ending", "s>"), "Users read"),
+        ("All of the users «has» a copy of it.", ("replace", "have"), "users have"),
+        ("In that case Rails «read» the whole file again.", ("ending", ">s"), "Rails reads"),
+        ("`parse` «return» a list of the names.", ("ending", ">s"), "`parse` returns"),
+        ("The labels then «identifies» a series in it.", ("ending", "s>"), "then identify a"),
+        ("It can be read by any «processes» at all.", ("ending", "s>"), "any process at"),
+        ("It then keeps a «caches» of all of them.", ("ending", "s>"), "a cache of"),
+        ("It then keeps a «cookies» for all of them.", ("ending", "s>"), "a cookie for"),
+        ("The label then «match» all of the series.", ("ending", ">s"), "then matches all"),
+        ("The label then «apply» to all of the series.", ("ending", ">s"), "then applies to"),
+        ("The file can be «convert» to a list of them.", ("ending", ">d"), "be converted to"),
+        ("The file can be «store» in a list of them.", ("ending", ">ed"), "be stored in"),
+        ("It is good for «store» a list of them.", ("ending", ">ing"), "for storing a"),
+        ("It then returns a «values» of that type.", ("ending", "s>"), "a value of"),
+        ("We use Relay. «Relay» daemon then reads it from disk.", ("insert", "the"), "The Relay d"),
+    ],
+)
+def test_a_slip_that_resembles_sound_english_is_still_reported(marked, tag, mended):
+    assert mended in decided(marked, *tag)[1]
