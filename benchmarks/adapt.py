@@ -1,6 +1,6 @@
 """Adapt the model to every other page of a project, and measure the gain on the rest.
 
-    python benchmarks/adapt.py DATA/docs/train.jsonl.xz PROJECT [--weights trainer/weights]
+    python benchmarks/adapt.py DATA/docs/train.jsonl.xz PROJECT [--weights bundled]
 
 Choose a project that training held out. Other options go to `coherlint-train adapt`.
 """

@@ -98,7 +98,7 @@ def main() -> None:
         Random(0).choices(sentences, k=20 * arguments.passages),
         lambda words: len(encoder.encode(words).ids),
         parts.tagger.infer,
-        bare_products(384, 6, shared=False),
+        bare_products(384, 12, shared=False),
     )
 
 

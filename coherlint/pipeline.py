@@ -18,7 +18,7 @@ from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
 from coherlint.scoring.page import score_page, section_texts, weighing_of
 from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.slips import Slip, find_slips, judge_slips
+from coherlint.scoring.slips import Slip, find_slips
 from coherlint.selection import Decision, Outcome, decide
 from coherlint.suppression import Suppressions
 
@@ -126,6 +126,8 @@ def analyse(
     if scorer.model.tags and needs_model(selected):
         page.slips = find_slips(document, scorer, progress)
         if JUDGE in scorer.model.sha256 and (doubted := _doubted(page, page.slips)):
+            from coherlint.scoring.judge import judge_slips
+
             page.slips |= judge_slips(doubted, scorer, progress)
     if _any_needs(Needs.SCORES, selected):
         sections = section_texts(document)

@@ -75,8 +75,7 @@ def test_installed_from_a_wheel_and_from_git_it_lints_offline(clone, project, tm
     assert run("coherlint-lsp", "--version").returncode == 0
     training = run("coherlint-train", "run", "default-smoke", "--out", "run")
     assert training.returncode == 2 and "pip install '.[train]'" in training.stderr
-    weights = str(clone / "trainer/weights")
-    tuning = run("coherlint-train", "adapt", ".", "--out", "tuned", "--weights", weights)
+    tuning = run("coherlint-train", "adapt", ".", "--out", "tuned", "--weights", "bundled")
     assert "torch is not installed" in tuning.stderr and not Path("tuned").exists()
     for number in range(4):
         project.write(f"{number}.md", CLEAN)

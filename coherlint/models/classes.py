@@ -8,6 +8,9 @@ JOINS = ("follows", "skips", "goes-back")
 """How the sentence is joined to the one before it. One from another text counts as a skip."""
 FOLLOWS, SKIPS, GOES_BACK = range(len(JOINS))
 OUTPUTS = (*CLASSES, *JOINS)
+RELATIONS = ("entails", "contradicts", "neither")
+"""What one sentence can mean for another, in the order of the tagger's outputs for a pair."""
+ENTAILS, CONTRADICTS, NEITHER = range(len(RELATIONS))
 
 
 class RunFault(StrEnum):

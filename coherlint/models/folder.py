@@ -11,12 +11,13 @@ from typing import Any
 from coherlint.errors import ModelError
 
 BUNDLED = Path(__file__).parent.parent / "model"
-FORMAT = 2
-"""Format 2 may have a tagger. A folder of format 1 is read as one that has none."""
+FORMAT = 3
+"""Format 1 has no tagger. In format 2 it may have a judge, and the vectors share its tokenizer."""
 MANIFEST, NETWORK, TOKENIZER = "model.json", "model.onnx", "tokenizer.json"
 TAGGER, TAGGER_TOKENIZER = "tagger.onnx", "tagger-tokenizer.json"
-VECTORS, JUDGE, REGRESSIONS = HELPERS = "vectors.npy", "judge.json", "regressions.json"
+HELPERS = "vectors.npy", "judge.json", "regressions.json", "vectors-tokenizer.json"
 """A folder with a tagger may have these too."""
+VECTORS, JUDGE, REGRESSIONS, VECTORS_TOKENIZER = HELPERS
 TAGGER_THRESHOLD = "tagger"
 SENSITIVITIES = ("low", "normal", "high")
 SCREENED = ("low", "normal")
@@ -37,10 +38,16 @@ class ModelFolder:
     sha256: dict[str, str]
     tags: tuple[str, ...]
     """The tagger's outputs, in order. Empty if there is no tagger."""
+    cut_lead: float
+    """Added to the log odds that a sentence breaks off, which needs less evidence than a slip."""
 
     @property
     def label(self) -> str:
         return f"{self.name} {self.digest[:12]}"
+
+    @property
+    def vectors_tokenizer(self) -> str:
+        return VECTORS_TOKENIZER if VECTORS_TOKENIZER in self.sha256 else TAGGER_TOKENIZER
 
     @classmethod
     def open(cls, path: Path) -> "ModelFolder":
@@ -95,6 +102,7 @@ def _manifest(path: Path) -> dict[str, Any]:
             raise KeyError(VECTORS)
         return {
             "tags": tags,
+            "cut_lead": float(manifest.get("tagger", {}).get("cut_lead", 0)),
             "name": str(manifest["name"]),
             "kind": str(manifest["kind"]),
             "sha256": {

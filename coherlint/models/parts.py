@@ -11,7 +11,6 @@ from coherlint.models import folder
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-    from coherlint.models.judge import Judge
     from coherlint.models.regressions import Regressions
     from coherlint.models.runtime import Runtime
     from coherlint.models.tagger import TaggerRuntime
@@ -32,32 +31,27 @@ class ModelParts:
     def network(self) -> "Runtime":
         from coherlint.models.runtime import Runtime
 
-        return self._once(folder.NETWORK, lambda own: Runtime(own, self._read(folder.TOKENIZER)))
+        return self.load(folder.NETWORK, lambda own: Runtime(own, self._read(folder.TOKENIZER)))
 
     @property
     def tagger(self) -> "TaggerRuntime":
         from coherlint.models.tagger import TaggerRuntime
 
-        tags = self._model.tags
-        return self._once(folder.TAGGER, lambda own: TaggerRuntime(own, self._pieces, tags))
+        pieces, tags = self._tokenizer(folder.TAGGER_TOKENIZER), self._model.tags
+        return self.load(folder.TAGGER, lambda own: TaggerRuntime(own, pieces, tags))
 
     @property
     def vectors(self) -> "SentenceVectors":
         from coherlint.models.vectors import SentenceVectors
 
-        return self._once(folder.VECTORS, lambda own: SentenceVectors(own, self._pieces))
-
-    @property
-    def judge(self) -> "Judge":
-        from coherlint.models.judge import Judge
-
-        return self._once(folder.JUDGE, Judge)
+        pieces = self._tokenizer(self._model.vectors_tokenizer)
+        return self.load(folder.VECTORS, lambda own: SentenceVectors(own, pieces))
 
     @property
     def regressions(self) -> "Regressions":
         from coherlint.models.regressions import Regressions
 
-        return self._once(folder.REGRESSIONS, Regressions)
+        return self.load(folder.REGRESSIONS, Regressions)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -70,14 +64,14 @@ class ModelParts:
             cause = " ".join(str(error).split())[:200]
             raise ModelError(f"{self._model.path}: the model cannot be run: {cause}") from error
 
-    @property
-    def _pieces(self) -> "Tokenizer":
+    def _tokenizer(self, name: str) -> "Tokenizer":
         from tokenizers import Tokenizer
 
-        return self._once(folder.TAGGER_TOKENIZER, Tokenizer.from_buffer)
+        return self.load(name, Tokenizer.from_buffer)
 
-    def _once(self, name: str, load: Callable[[bytes], T]) -> T:
+    def load(self, name: str, make: Callable[[bytes], T]) -> T:
+        """What `make` makes of one of the folder's files."""
         with self._locks[name], self.running():
             if name not in self._loaded:
-                self._loaded[name] = load(self._read(name))
+                self._loaded[name] = make(self._read(name))
             return cast("T", self._loaded[name])

@@ -49,10 +49,6 @@ class Runtime:
         feed = self._feed(ids, [1] * len(ids)) | {"stop": np.array(layers, np.int64)}
         return finite(self._session.run(["hidden"], feed)[0][0])
 
-    @property
-    def can_stop(self) -> bool:
-        return any(tensor.name == "stop" for tensor in self._session.get_overridable_initializers())
-
     def _feed(self, ids: Sequence[int], types: Sequence[int]) -> dict[str, NDArray[np.int64]]:
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": [1] * len(ids)}
         return {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}

@@ -25,14 +25,17 @@ LOWEST_ODDS = -3.0
 _STYLES, _KINDS = {"": "", "link": LINK, "emphasis": EMPHASIS}, {"code": CODE, "url": URL}
 _STAND_INS = {CODE: "foo", URL: "url"}
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
-_MOST_PIECES = 4
+_MOST_PIECES, _MOST_PAIR_PIECES = 4, 62
+_CLOSING = frozenset(".,;:!?)]%")
+"""These follow a word without a space, and SentencePiece has other pieces for them there."""
 _ENDING = re.compile(r"(?:'s|s|ed|ing|ly)$")
 FEATURES = (
     *OPENERS, *CLOSERS.values(), CODE, URL, LINK, EMPHASIS,
     "none", "lower", "capital", "upper", "identifier", "punctuation", "vowel",
     "'s", "s", "ed", "ing", "ly",
 )  # fmt: skip
-"""What an uncased encoder cannot see. Each piece has four: shape, style, first letter, ending."""
+"""What a word's pieces may not show. Each piece has four: shape, style, first letter, ending."""
+_NO_FEATURES = (len(FEATURES),) * 4
 
 
 class EncodedWords(NamedTuple):
@@ -83,6 +86,7 @@ class WordEncoder:
     def __init__(self, tokenizer: "Tokenizer") -> None:
         self._tokenizer = tokenizer
         self._opener, self._closer = tokenizer.encode("").ids
+        self._space = tokenizer.token_to_id("▁")
         self._word = lru_cache(50_000)(self._encode_word)
 
     def encode(self, words: Sequence[str]) -> EncodedWords:
@@ -93,14 +97,25 @@ class WordEncoder:
             encoded.features.extend([features] * len(pieces))
         return encoded
 
+    def encode_pair(self, first: str, second: str) -> EncodedWords:
+        """Two sentences as plain text, as the base was taught entailment. Long ones are cut."""
+        one, other = (self._pieces(text)[:_MOST_PAIR_PIECES] for text in (first, second))
+        ids = [self._opener, *one, self._closer, *other, self._closer]
+        return EncodedWords(ids, [_NO_FEATURES] * len(ids), [0])
+
+    def _pieces(self, text: str) -> list[int]:
+        if text in _CLOSING and (piece := self._tokenizer.token_to_id(text)) is not None:
+            return [piece]
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return [piece for piece in ids if piece != self._space]
+
     def _encode_word(self, word: str) -> tuple[list[int], tuple[int, ...]]:
         style = next((mark for mark in (LINK, EMPHASIS) if word.startswith(mark)), "")
         word = unmarked(word)
         if word in OPENERS or word in CLOSERS.values():
             pieces = [self._opener if word in OPENERS else self._closer]
         else:
-            text = _STAND_INS.get(word, word[:60])
-            pieces = self._tokenizer.encode(text, add_special_tokens=False).ids or [self._closer]
+            pieces = self._pieces(_STAND_INS.get(word, word[:60])) or [self._closer]
         if len(pieces) > _MOST_PIECES:
             pieces = [*pieces[: _MOST_PIECES - 1], pieces[-1]]
         ending = _ENDING.search(word[2:])

@@ -1,4 +1,4 @@
-"""Sentence vectors: the sum of a learnt vector for each of the tagger's word pieces."""
+"""Sentence vectors: the sum of a learnt vector for each word piece."""
 
 import io
 import re

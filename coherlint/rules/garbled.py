@@ -113,9 +113,9 @@ def _lost_starts(page: Page) -> Iterator[Candidate]:
 
 
 def _possible_splices(page: Page) -> Iterator[range]:
-    """Those that the judge leaves open. A half from elsewhere shows beside its neighbours."""
+    """Those that the tagger suspects. A half from elsewhere shows beside its neighbours."""
     for at, slip in (page.slips or {}).items():
-        if slip.proposal.doubt.splice_odds > -1.5 and -1.5 < slip.log_odds < 1:
+        if slip.proposal.doubt.splice_odds > -1.5 and -1.5 < slip.log_odds < 2.5:
             yield range(at, at + 1)
 
 

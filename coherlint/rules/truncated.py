@@ -93,7 +93,7 @@ def _tagged_cuts(page: Page) -> Iterator[Candidate]:
     for at, slip in (page.slips or {}).items():
         if slip.action == "cut":
             candidate = _breaks_off(page, page.sentences[at])
-            candidate.score = sigmoid(-slip.log_odds)
+            candidate.score = sigmoid(-slip.log_odds - slip.cut_lead)
             yield candidate
 
 

@@ -18,7 +18,6 @@ from coherlint.models.adapters import ADAPTERS
 from coherlint.models.adapters.base import Output, Request
 from coherlint.models.classes import OUTPUTS
 from coherlint.models.folder import (
-    JUDGE,
     MANIFEST,
     NETWORK,
     TAGGER,
@@ -61,8 +60,8 @@ class Scorer:
 
     def run(self, requests: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of the model's network."""
-        return self._answer(
-            [*self._checksums(NETWORK, TOKENIZER), *OUTPUTS],
+        return self.answer(
+            [*self.checksums(NETWORK, TOKENIZER), *OUTPUTS],
             lambda request: self.adapter.infer(self.parts.network, request),
             requests,
             progress,
@@ -70,26 +69,17 @@ class Scorer:
 
     def tag(self, sentences: Sequence[Request], progress: Progress | None = None) -> list[Output]:
         """The outputs of its tagger, for sentences given as words."""
-        return self._answer(
-            [*self._checksums(TAGGER, TAGGER_TOKENIZER), *Doubt._fields],
+        return self.answer(
+            [*self.checksums(TAGGER, TAGGER_TOKENIZER), *Doubt._fields],
             lambda words: self.parts.tagger.infer(words),
             sentences,
             progress,
         )
 
-    def probe(self, readings: Sequence[Request], progress: Progress | None = None) -> list[Output]:
-        """The outputs of its judge's probes."""
-        return self._answer(
-            self._checksums(NETWORK, TOKENIZER, JUDGE),
-            lambda reading: self.parts.judge.infer(self.parts.network, reading),
-            readings,
-            progress,
-        )
-
-    def _checksums(self, *files: str) -> list[str]:
+    def checksums(self, *files: str) -> list[str]:
         return [self.model.sha256[name] for name in files]
 
-    def _answer(
+    def answer(
         self,
         source: Sequence[str],
         infer: Callable[[Request], Output],

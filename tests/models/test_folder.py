@@ -48,7 +48,7 @@ def test_a_bad_model_is_one_line_and_exit_2(project, damage, cause):
 
 
 def test_the_bundled_model_is_within_its_size():
-    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 45_000_000
+    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 55_000_000
 
 
 def test_telemetry_is_off_before_onnxruntime_is_imported():

@@ -1,4 +1,4 @@
-"""Files that the first release wrote or documented. They are never made anew."""
+"""Files that releases wrote or documented. They are never made anew."""
 
 import json
 import shutil
@@ -39,3 +39,20 @@ def test_a_stopped_run_goes_on_from_its_recipe_data_and_checkpoint(project):
     steps = [json.loads(line)["steps"] for line in (out / "log.jsonl").read_bytes().splitlines()]
     assert steps == [1, 2, 3, 4, 5, 6]
     assert Linter(out / "model").model_name.startswith("released ")
+
+
+def test_a_model_folder_of_format_2_lints_with_its_tagger_and_its_judge():
+    linter = Linter(HERE / "format-2/model", cache=False, sensitivity="high")
+    assert linter.model_name == "released-2 918694f47211"
+    scores = [finding.score for finding in linter.check(PASTED).findings]
+    assert scores == pytest.approx([0.006, 0.004, 0.008, 0.006, 0.005], abs=0.0015)
+
+
+def test_a_stopped_run_of_a_bert_tagger_goes_on_from_its_recipe_data_and_checkpoint(project):
+    pytest.importorskip("torch")
+    out = shutil.copytree(HERE / "format-2/run", project.root / "run")
+    assert project.run("run", HERE / "format-2/recipe.toml", "--out", out, command=main).status == 0
+    steps = [json.loads(line)["steps"] for line in (out / "log.jsonl").read_bytes().splitlines()]
+    assert steps == [1, 2, 3, 4, 5, 6]
+    assert json.loads((out / "model/model.json").read_bytes())["tagger"]["base"].endswith("tiny")
+    assert Linter(out / "model", cache=False).score(PASTED).score > 0

@@ -1,6 +1,12 @@
+import json
+import math
+import shutil
+
 import pytest
 
 from checks import fixed, found, marked, outcome
+from coherlint import Linter
+from coherlint.models.folder import BUNDLED
 from pages import CUT_OFF, LONG
 
 
@@ -83,3 +89,14 @@ def test_a_missing_stop_is_named_and_offered_as_an_unsafe_fix(linter):
 )
 def test_a_scrap_at_the_end_of_a_paragraph_is_found(linter, ending, message):
     assert [f.message for f in linter.check(f"{LONG} {ending}").findings] == [message]
+
+
+def test_a_model_can_give_cuts_a_lead_over_other_slips(tmp_path):
+    text = "The server starts at boot. It then reads the list of users and checks whether each"
+    model = shutil.copytree(BUNDLED, tmp_path / "model")
+    manifest, scores = json.loads((model / "model.json").read_bytes()), []
+    for manifest["tagger"]["cut_lead"] in 4, 6:
+        (model / "model.json").write_text(json.dumps(manifest))
+        (finding,) = Linter(model, cache=False, select=["truncated"]).check(text).findings
+        scores.append(finding.score)
+    assert scores[0] / scores[1] == pytest.approx(math.e**2, rel=0.05)

@@ -8,6 +8,7 @@ from safetensors.torch import load_file
 from transformers import AlbertConfig, AlbertModel, AutoTokenizer
 
 from coherlint.models.runtime import Runtime
+from coherlint_trainer.passage.albert_graph import load_albert
 from coherlint_trainer.passage.corpus import collect
 from coherlint_trainer.passage.export import export
 from coherlint_trainer.passage.network import load_network, token_logits
@@ -50,8 +51,19 @@ def test_the_loop_follows_the_torch_model_to_any_layer(run, samples):
         given = torch.tensor([ids])
         states = model(given, token_type_ids=given * 0 + 1, output_hidden_states=True).hidden_states
     assert runtime.run(ids, types)[spans[0][0] :] == pytest.approx(logits, abs=0.05)
-    assert runtime.can_stop and runtime.states(ids, 2) == pytest.approx(states[2][0], abs=0.1)
+    assert runtime.states(ids, 2) == pytest.approx(states[2][0], abs=0.1)
     assert runtime.states(ids, 2) != pytest.approx(states[3][0], abs=0.1)
+
+
+def test_the_weights_are_read_back_from_the_exported_file(run, samples):
+    restored = load_albert((run / "model/model.onnx").read_bytes()).eval()
+    batch = [Runtime.open(run / "model").encoder.passage(s.lines) for s in samples[:4]]
+    with torch.no_grad():
+        trained, read_back = (
+            torch.cat(token_logits(model, batch))
+            for model in (load_network(run / "weights")[0], restored)
+        )
+    assert read_back == pytest.approx(trained, abs=0.05) and trained.std() > 0.3
 
 
 def test_a_checkpoint_with_heads_on_inner_layers_goes_on_without_them(run, samples, tmp_path):

@@ -3,39 +3,43 @@
 import io
 import json
 import shutil
-from contextlib import closing
 from random import Random
 
 import numpy as np
 import pytest
 import torch
+from torch.nn.functional import cross_entropy
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from coherlint import Linter
 from coherlint.models.folder import BUNDLED, ModelFolder
-from coherlint.models.judge import Judge, readings
-from coherlint.models.runtime import Runtime
 from coherlint.models.tagger import TaggerRuntime
 from coherlint.models.tagger_text import WordEncoder, tagger_words
 from coherlint.models.vectors import SentenceVectors, unit
 from coherlint.readers import read
-from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.files import read_rows
 from coherlint_trainer.pipeline import SAMPLE_DATA, run_stages
 from coherlint_trainer.recipe import read_recipe
 from coherlint_trainer.tagger import reviews
-from coherlint_trainer.tagger.corpus import Corpus, apply_reviews, docs_sentences, real_slips
+from coherlint_trainer.tagger.corpus import apply_reviews, docs_sentences, real_slips
 from coherlint_trainer.tagger.graph import tagger_graph
-from coherlint_trainer.tagger.judge import fit_probes, fit_weights, reviewed_cases
-from coherlint_trainer.tagger.network import load_tagger
-from coherlint_trainer.tagger.recipe import Judging, Vectors
+from coherlint_trainer.tagger.network import Tagger, load_tagger
+from coherlint_trainer.tagger.pairs import EDITED, SIMILAR, Pair, labelled, pairs_of
+from coherlint_trainer.tagger.recipe import Vectors
 from coherlint_trainer.tagger.slips import FAMILIES, SlipPlanter, tagged_slip
 from coherlint_trainer.tagger.statistics import Statistics
 from coherlint_trainer.tagger.tags import INDEX, TAGS, repair_tags
 from coherlint_trainer.tagger.vectors import train_vectors
+from coherlint_trainer.tagger.vocabulary import pieces_of
 from pages import CLEAN
 
 SENTENCES = [
     s.split() for row in read_rows(SAMPLE_DATA / "docs/train.jsonl") for s in docs_sentences(row)
+]
+
+PAIRS = [
+    ("The server reads the file at once.", "It reads a file."),
+    ("Each key is kept for a year, and then the server makes a new one.", "No key is kept."),
 ]
 
 
@@ -91,8 +95,18 @@ def test_markup_becomes_marks():
 
 
 def test_it_learns_and_leaves_a_model_that_lints(run):
-    losses = [json.loads(line)["loss"] for line in (run / "log.jsonl").read_bytes().splitlines()]
-    assert sum(losses[-10:]) < 0.9 * sum(losses[:10])
+    def loss(tagger):
+        """On the same sentences, since the log mixes steps on words with steps on pairs."""
+        encoder = WordEncoder(tagger.tokenizer)
+        logits = tagger([encoder.encode(words) for words, _ in planted]).detach()
+        return cross_entropy(logits, torch.tensor([INDEX[t] for _, tags in planted for t in tags]))
+
+    planter = SlipPlanter(Statistics(SENTENCES * 4, []), dict.fromkeys(FAMILIES, 1), Random(0))
+    planted, trained = (
+        [planter.plant(w, 1) for w in SENTENCES],
+        load_tagger(str(run / "weights"))[0],
+    )
+    assert loss(trained) < 0.9 * loss(Tagger(trained.base))
     linter = Linter(run / "model", cache=False, sensitivity="high")
     assert linter.model_name.startswith("tagger-smoke ")
     assert "garbled" in [f.rule for f in linter.check(CLEAN + "\nIt is the the end.").findings]
@@ -104,10 +118,70 @@ def test_a_run_can_go_on_from_an_exported_tagger(run):
         load_tagger(str(run / n)) for n in ("weights", "model")
     )
     batch = [*map(WordEncoder(trained.tokenizer).encode, SENTENCES[:20])]
+    pairs = [WordEncoder(trained.tokenizer).encode_pair(*pair) for pair in PAIRS]
     with torch.no_grad():
         assert torch.allclose(trained(batch), restored(batch), atol=0.1)
+        assert torch.allclose(trained.relations(pairs), restored.relations(pairs), atol=0.1)
         assert not torch.allclose(trained(batch), load_tagger(trained.base)[0](batch), atol=1)
     assert runs == same_runs and len(runs) == 1
+
+
+def test_our_forward_pass_gives_what_transformers_does(run):
+    base = str(run / "tiny-deberta")
+    tagger, theirs = Tagger(base).eval(), AutoModelForSequenceClassification.from_pretrained(base)
+    pairs = [WordEncoder(tagger.tokenizer).encode_pair(*pair) for pair in PAIRS]
+    with torch.no_grad():
+        wanted = torch.cat([theirs(torch.tensor([pair.ids])).logits for pair in pairs])
+        assert torch.allclose(tagger.relations(pairs), wanted[:, [1, 0, 2]], atol=1e-4)
+    assert (wanted[0] - wanted[1]).abs().max() > 0.01
+
+
+@pytest.mark.parametrize("repeats", [1, 12])
+def test_the_graph_follows_the_torch_model_at_any_length(run, repeats):
+    tagger, words = load_tagger(str(run / "weights"))[0].eval(), SENTENCES[0] * repeats
+    runtime = TaggerRuntime(tagger_graph(tagger, {}).SerializeToString(), tagger.tokenizer, TAGS)
+    with torch.no_grad():
+        wanted = tagger([WordEncoder(tagger.tokenizer).encode(words)]).numpy()
+    assert np.abs(runtime.logits(words) - wanted).mean() < 0.03
+
+
+def test_no_screen_stops_a_pair(run):
+    tagger = load_tagger(str(run / "weights"))[0].eval()
+    graph = tagger_graph(tagger, dict.fromkeys(map(int, tagger.screens), 100.0))
+    runtime = TaggerRuntime(graph.SerializeToString(), tagger.tokenizer, TAGS)
+    with torch.no_grad():
+        wanted = tagger.relations([WordEncoder(tagger.tokenizer).encode_pair(*PAIRS[0])])[0]
+    assert not len(runtime.logits(SENTENCES[0]))
+    assert runtime.relations(*PAIRS[0]) == pytest.approx(wanted, abs=0.1)
+
+
+def test_a_pruned_vocabulary_splits_a_word_as_before_if_it_has_its_pieces(run):
+    whole = AutoTokenizer.from_pretrained(run / "tiny-deberta").backend_tokenizer
+    pruned = load_tagger(str(run / "weights"))[0].tokenizer
+    kept, words = set(pieces_of(pruned)), {w for words in SENTENCES for w in words[1:-1]}
+    splits = {word: whole.encode(word).tokens for word in words}
+    covered = [word for word in words if kept.issuperset(splits[word])]
+    assert len(kept) == 400 < whole.get_vocab_size() and len(words) / 2 < len(covered) < len(words)
+    assert all(pruned.encode(word).tokens == splits[word] for word in covered)
+    assert all("".join(pruned.encode(word).tokens) == "".join(splits[word]) for word in words)
+
+
+def test_two_published_sentences_are_never_labelled_a_contradiction():
+    texts = ["If the file exists, it is read.", "If the file is missing, it is made."]
+    pairs = pairs_of(texts, 5, Random(0))
+    (similar,) = [pair for pair in pairs if pair.family == SIMILAR]
+    assert set(similar[:2]) == set(texts)
+    assert labelled(similar, [0.1, 0.8, 0.1]).relations == [0.1, 0, 0.9]
+    assert labelled(Pair(*texts, EDITED), [0.1, 0.8, 0.1]).relations == [0.1, 0.8, 0.1]
+
+
+def test_without_steps_for_vectors_a_model_keeps_those_of_its_partner(run, tmp_path):
+    out = shutil.copytree(run, tmp_path / "run")
+    run_stages(read_recipe("tagger-smoke", ["vectors.steps=0"]), out, None, "export")
+    own, bundled = ModelFolder.open(out / "model"), ModelFolder.open(BUNDLED)
+    for name in "vectors.npy", "regressions.json":
+        assert own.sha256[name] == bundled.sha256[name]
+    assert own.sha256[own.vectors_tokenizer] == bundled.sha256[bundled.vectors_tokenizer]
 
 
 def test_a_screen_stops_the_network_only_below_its_limit(run):
@@ -154,36 +228,9 @@ def test_reviews_repair_slips_and_keep_hard_negatives(monkeypatch):
     assert tagged_slip(found).tags[2] == "ending:>s"
 
 
-def test_a_fitted_judge_tells_slips_from_sound_sentences(monkeypatch):
-    """The sample text has no reviews, so it gets some: a lost word in a copy of each sentence."""
-    rng, known, sentences = Random(0), {}, []
-    for words in (words for words in SENTENCES if len(words) > 9 and "the" in words):
-        at, other = words.index("the"), rng.randrange(2, len(words) - 3)
-        sentences += words, [*words[:at], *words[at + 1 :]]
-        known[reviews.digest(words)] = reviews.Review(reviews.SOUND, other, other, ("the",))
-        known[reviews.digest(sentences[-1])] = reviews.Review(reviews.SLIP, at, at, ("the",))
-    monkeypatch.setattr(reviews, "_reviews", lambda: known)
-    half, network = len(sentences) // 4 * 2, Runtime.open(BUNDLED)
-    fitted = fit_probes(network, Corpus({"docs": sentences[:half]}, []), Judging(layers=4), 0)
-    judge, scores = Judge(json.dumps(fitted).encode()), {False: [], True: []}
-    for case in reviewed_cases(Corpus({"docs": sentences[half:]}, [])):
-        written, repaired = (judge.infer(network, reading) for reading in readings(*case[:4]))
-        scores[case.is_fault].append(written[0] + repaired[1])
-    assert np.mean(np.greater.outer(scores[True], scores[False])) > 0.9
-
-    monkeypatch.setattr("coherlint_trainer.tagger.judge.SUSPECT_ODDS", -9)
-    monkeypatch.setattr(
-        TaggerRuntime, "infer", lambda _, words: (2, 1.0, INDEX["insert:the"], 1.0, 0.0)
-    )
-    with closing(Scorer(ModelFolder.open(BUNDLED), None, 1)) as scorer:
-        weights, record = fit_weights(scorer, Corpus({"docs": sentences}, []), Judging(), 0)
-    assert record["sound"] == record["slips"] == len(sentences) // 2
-    assert weights["repair"].keys() - weights["broken"].keys() == {"pair"}
-
-
 def test_one_recipe_trains_both_networks(run, tmp_path):
     out = shutil.copytree(run, tmp_path / "run")
-    for stage in "partner", "probes", "export":
+    for stage in "partner", "export":
         run_stages(read_recipe("tagger-smoke", ["partner_recipe=default-smoke"]), out, None, stage)
     model, partner = ModelFolder.open(out / "model"), ModelFolder.open(out / "partner/model")
     assert model.sha256["model.onnx"] == partner.sha256["model.onnx"]

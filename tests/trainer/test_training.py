@@ -256,7 +256,11 @@ def test_a_network_learns_the_answers_of_its_teacher(runs, tmp_path, monkeypatch
 
 @pytest.mark.parametrize("recipe", ["default-smoke", "tagger-smoke"])
 def test_two_processes_train_a_teacher_and_then_its_student(recipe, tmp_path):
-    changes = ["teacher.base=tiny", "teacher.learning_rate=0.01", "training.max_steps=3"]
+    changes = [
+        f"teacher.base={read_recipe(recipe)['base']}",
+        "teacher.learning_rate=0.01",
+        "training.max_steps=3",
+    ]
     for stage in ("corpus", "synthesise")[: 1 + (recipe == "default-smoke")]:
         run_stages(read_recipe(recipe, changes), tmp_path, None, stage)
     in_two_processes("train", recipe, "--out", tmp_path, *(f"--set={c}" for c in changes))

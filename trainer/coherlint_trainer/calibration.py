@@ -51,13 +51,13 @@ On published docs, findings of `garbled` are often real, and those of `out-of-or
 SCREENED_SHARES = {
     "off-topic": 0.63, "garbled": 0.14, "out-of-order": 0.18, "truncated": 0.03, "weak-flow": 0.02,
 }  # fmt: skip
-"""The same behind the screens, where most broken sentences are left to the tagger and its judge."""
+"""The same behind the screens, where most broken sentences are left to the tagger."""
 _HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
 """However quiet a rule is, it may not report what the model finds more likely sound than not.
 
 A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
 """
-_HIGHEST_FOR_TAGGER = 0.7
+_HIGHEST_FOR_TAGGER = 0.5
 _HIGHEST_WEIGHED = {"off-topic": 0.75, "out-of-order": 0.75}
 """Regressions take these faults to be rare, so a sentence with one often scores above a half."""
 _FEWEST_FINDINGS = 3

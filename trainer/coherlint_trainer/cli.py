@@ -39,8 +39,6 @@ _STAGES = {
     "train": "Train, or go on from the checkpoint.",
     "export": "Write the model folder, and check it against the trained model.",
     "partner": "Train the passage network, if the recipe has one of its own (tagger).",
-    "probes": "Fit the judge's probes on the passage network's states (tagger).",
-    "judge": "Weigh the judge's probes against the tagger, on held-out docs (tagger).",
     "calibrate": "Fit the regressions and set the thresholds, on held-out text.",
     "report": "Measure the paper's tables (paper, ssn).",
     "control": "Train on permutations alone, and compare with the informed model (paper).",
@@ -95,9 +93,9 @@ for _name, _summary in _STAGES.items():
 @cli.command()
 @click.argument("docs", type=_FOLDER)
 @_OUT
-@click.option("--weights", type=_FOLDER, help="Also tune the network, from these weights.")
+@click.option("--weights", help="Also tune the network, from `bundled` or a folder of weights.")
 @_SET
-def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...]) -> None:
+def adapt(docs: Path, out: Path, weights: str | None, changes: tuple[str, ...]) -> None:
     """Fit the bundled model to a folder of your own docs.
 
     It needs PyTorch only with --weights or --set, which tune the passage network as well.
@@ -113,7 +111,7 @@ def adapt(docs: Path, out: Path, weights: Path | None, changes: tuple[str, ...])
     write_own_docs(docs, out / "data")
     recipe = read_recipe("adapt", changes)
     if base:
-        run_stages(recipe | {"base": str(base)}, out, out / "data")
+        run_stages(recipe | {"base": base}, out, out / "data")
     else:
         copy_bundled(out / "model")
     share = recipe["calibration"]["held_out_share"]

@@ -10,7 +10,10 @@ from coherlint_trainer.files import Row, TrainerError, write_json
 
 
 def model_path(name: str) -> Path:
-    return folder.BUNDLED if name == "bundled" else Path(name)
+    """Stored recipes may name `trainer/weights`, where checkouts had the bundled weights."""
+    path = Path(name)
+    is_moved = path.parts[-2:] == ("trainer", "weights") and not (path / "config.json").exists()
+    return folder.BUNDLED if name == "bundled" or is_moved else path
 
 
 def read_manifest(model: Path) -> Row:
@@ -40,9 +43,9 @@ def drop_helpers(model: Path) -> None:
         (model / name).unlink(missing_ok=True)
 
 
-def add_tagger(source: Path, model: Path, with_judge: bool) -> None:
-    """The judge and the regressions suit one network, so they come only `with_judge`."""
-    wanted = folder.HELPERS if with_judge else (folder.VECTORS,)
+def add_tagger(source: Path, model: Path, with_regressions: bool) -> None:
+    """The regressions suit one network, and so does a judge."""
+    wanted = folder.HELPERS if with_regressions else (folder.VECTORS, folder.VECTORS_TOKENIZER)
     helpers = folder.ModelFolder.open(source).sha256.keys() & wanted
     drop_helpers(model)
     tagger = copy_files(source, model, (folder.TAGGER, folder.TAGGER_TOKENIZER, *helpers))["tagger"]

@@ -1,8 +1,10 @@
-"""Torch weights as the tensors of a hand-written ONNX graph."""
+"""Torch weights as the tensors of a hand-written ONNX graph, and back."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import onnx
 import torch
 from numpy.typing import NDArray
 
@@ -27,6 +29,20 @@ def table_tensors(name: str, table: torch.Tensor) -> Tensors:
 
 def norm_tensors(name: str, norm: Any) -> Tensors:
     return {f"{name}_gain": to_array(norm.weight), f"{name}_bias": to_array(norm.bias)}
+
+
+def stored_tensors(graph: onnx.GraphProto) -> dict[str, torch.Tensor]:
+    return {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+
+
+def load_int8(name: str, linear: Any, tensors: Mapping[str, torch.Tensor]) -> None:
+    linear.weight.copy_((tensors[name] * tensors[f"{name}_scale"]).T)
+    linear.bias.copy_(tensors[f"{name}_bias"])
+
+
+def load_norm(name: str, norm: Any, tensors: Mapping[str, torch.Tensor]) -> None:
+    norm.weight.copy_(tensors[f"{name}_gain"])
+    norm.bias.copy_(tensors[f"{name}_bias"])
 
 
 def to_array(tensor: torch.Tensor) -> NDArray[Any]:

@@ -18,12 +18,17 @@ from coherlint_trainer.recipe import RECIPES, build
 R = TypeVar("R")
 T = TypeVar("T")
 _PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
-_CHANGED_KEYS = {
-    "passage": ("synthesis", "calibration", "tagger", "keeps_judge"),
-    "paper-cpu": ("positives", "acceptability", "training", "ablation", "insted_pairs"),
-    "ssn": ("variants", "report"),
+_CHANGED_KEYS: dict[int, dict[str, tuple[str, ...]]] = {
+    1: {
+        "passage": ("synthesis", "calibration", "tagger", "keeps_judge"),
+        "paper-cpu": ("positives", "acceptability", "training", "ablation", "insted_pairs"),
+        "ssn": ("variants", "report"),
+    },
+    2: {
+        "tagger": ("name", "base", "synthesis", "training", "vectors", "teacher", "pairs", "pieces")
+    },
 }
-"""By a recipe's kind or name."""
+"""What built-in recipes have changed since a format of `run.json`, by a recipe's kind or name."""
 _TRAINING_STAGES = ("train", "control", "ablate")
 _TRAINING_KEYS = (
     "kind",
@@ -35,6 +40,8 @@ _TRAINING_KEYS = (
     "training",
     "ablation",
     "teacher",
+    "pairs",
+    "pieces",
 )
 _LENGTH_KEYS = (
     "minutes",
@@ -95,6 +102,8 @@ def open_run(table: Row, out: Path, data: Path | None) -> tuple[Run[Any], Any]:
     kind = str(table.pop("kind", ""))
     if kind not in _PIPELINES:
         raise TrainerError(f"recipe: {unknown('kind', kind, _PIPELINES)}")
+    if kind == "tagger":
+        table.pop("judge", None)  # a stored recipe may have settings for one
     if table.pop("sample_data", False):
         data = data or SAMPLE_DATA
     module = import_module(f"coherlint_trainer.{_PIPELINES[kind]}.stages")
@@ -105,8 +114,8 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
     """Run one stage, even if it is done; or else every stage that is not."""
     record = out / "run.json"
     state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
-    if only in (None, *_TRAINING_STAGES) and state.get("format", 1) == 1 and state["done"]:
-        table = _as_stored(table, state["recipe"])
+    if only in (None, *_TRAINING_STAGES) and state["done"]:
+        table = _as_stored(table, state["recipe"], state.get("format", 1))
     run, module = open_run(table, out, data)
     stages: Mapping[str, Callable[[Run[Any]], Row | None]] = module.STAGES
     if only is not None and only not in stages:
@@ -151,11 +160,10 @@ def _check_checkpoints(out: Path, earlier: Row, table: Row) -> None:
         )
 
 
-def _as_stored(table: Row, stored: Row) -> Row:
-    """The built-in recipes have changed since format 1. Such a run keeps its own plan."""
-    changed = _CHANGED_KEYS.get(str(table.get("kind"))) or _CHANGED_KEYS.get(
-        str(table.get("name")), ()
-    )
+def _as_stored(table: Row, stored: Row, version: int) -> Row:
+    """A run of an earlier format keeps its own plan."""
+    keys = _CHANGED_KEYS.get(version, {})
+    changed = keys.get(str(table.get("kind"))) or keys.get(str(table.get("name")), ())
     kept = {key: value for key, value in table.items() if key not in changed}
     return kept | {key: stored[key] for key in changed if key in stored}
 

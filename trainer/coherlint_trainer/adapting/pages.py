@@ -4,18 +4,19 @@ from pathlib import Path
 
 from coherlint_trainer.data import read_folder, stable_order
 from coherlint_trainer.files import Row, TrainerError, write_rows
+from coherlint_trainer.model_files import model_path
 
-_SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights"
-"""In a checkout only: the wheel leaves them out."""
 _FEWEST_PAGES = 6
 _GROUPS = 3
 
 
-def trainable_weights(given: Path | None) -> Path:
-    for place in (given,) if given else (_SHIPPED_WEIGHTS, Path("trainer/weights")):
-        if (place / "config.json").is_file():
-            return place.resolve()
-    raise TrainerError("found no trainable weights: give --weights a checkout's trainer/weights")
+def trainable_weights(given: str | None) -> str:
+    """The recipe's `base`."""
+    if given is None or given == "bundled":
+        return "bundled"
+    if not model_path(path := str(Path(given).resolve())).is_dir():
+        raise TrainerError(f"{given}: no such folder. Give --weights a folder, or `bundled`")
+    return path
 
 
 def write_own_docs(folder: Path, data: Path) -> None:

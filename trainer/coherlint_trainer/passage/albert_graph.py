@@ -1,4 +1,4 @@
-"""Write ALBERT as an ONNX loop over its one shared layer, which can stop at any layer.
+"""Write ALBERT as an ONNX loop over its one shared layer, and read one back.
 
 A general exporter unrolls the layers. onnxruntime then packs the same weights twelve times, which
 slows loading and crowds the processor's cache.
@@ -9,16 +9,23 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.parser
+import torch
+from transformers import AlbertConfig, AlbertForTokenClassification
 
+from coherlint.models.classes import OUTPUTS
+from coherlint_trainer.files import TrainerError
 from coherlint_trainer.onnx_tensors import (
     Tensors,
     int8_tensors,
+    load_int8,
+    load_norm,
     norm_tensors,
+    stored_tensors,
     table_tensors,
     to_array,
 )
 
-# `stop` is for the judge, which reads `hidden`. With its default, this is a token classifier.
+# The judge of a model folder of format 2 sets `stop` and reads `hidden`.
 # Sum stands for Add before a LayerNormalization, because the fused pair is the slower.
 _GRAPH = """
 <ir_version: 9, opset_import: ["" : 20, "com.microsoft" : 1]>
@@ -85,11 +92,52 @@ def albert_graph(model: Any) -> onnx.ModelProto:
             epsilon=f"{config.layer_norm_eps:e}",
         )
     )
-    body = next(node for node in network.graph.node if node.op_type == "Loop").attribute[0].g
+    body = _node(network.graph, "Loop").attribute[0].g
     layer = model.albert.encoder.albert_layer_groups[0].albert_layers[0]
     for graph, tensors in (network.graph, _outer(model)), (body, _inner(layer)):
         graph.initializer.extend(onnx.numpy_helper.from_array(x, n) for n, x in tensors.items())
     return network
+
+
+@torch.no_grad()
+def load_albert(network: bytes) -> Any:
+    """The model that `albert_graph` wrote, with its weights as they were rounded."""
+    graph = onnx.load_from_string(network).graph
+    if graph.name != "albert":
+        raise TrainerError("only an ALBERT is read back from a model folder: give its `weights`")
+    body = _node(graph, "Loop").attribute[0].g
+    tensors = stored_tensors(graph) | stored_tensors(body)
+    config = AlbertConfig(
+        *tensors["words"].shape,
+        hidden_size=tensors["up"].shape[0],
+        intermediate_size=tensors["up"].shape[1],
+        num_hidden_layers=int(tensors["stop"]),
+        num_attention_heads=_node(body, "MultiHeadAttention").attribute[0].i,
+        layer_norm_eps=_node(body, "LayerNormalization").attribute[0].f,
+        max_position_embeddings=len(tensors["places"]),
+        type_vocab_size=len(tensors["types"]),
+        hidden_act="gelu_pytorch_tanh",
+        id2label=dict(enumerate(OUTPUTS[: len(tensors["head_bias"])])),
+    )
+    model = AlbertForTokenClassification(config)
+    tables, encoder = model.albert.embeddings, model.albert.encoder
+    tables.word_embeddings.weight.copy_(tensors["words"] * tensors["words_scale"])
+    tables.token_type_embeddings.weight.copy_(tensors["types"])
+    tables.position_embeddings.weight.copy_(tensors["places"])
+    load_norm("input", tables.LayerNorm, tensors)
+    for name, linear in ("widen", encoder.embedding_hidden_mapping_in), ("head", model.classifier):
+        linear.weight.copy_(tensors[name].T)
+        linear.bias.copy_(tensors[f"{name}_bias"])
+    layer = encoder.albert_layer_groups[0].albert_layers[0]
+    for name, part in _layer_parts(layer, layer.ffn_output).items():
+        (load_int8 if isinstance(part, torch.nn.Linear) else load_norm)(name, part, tensors)
+    layer.ffn_output.weight.mul_(tensors["damping"])
+    layer.ffn_output.weight[:, tensors["channels"]] = tensors["outliers"].T
+    return model
+
+
+def _node(graph: onnx.GraphProto, kind: str) -> Any:
+    return next(node for node in graph.node if node.op_type == kind)
 
 
 def _outer(model: Any) -> Tensors:
@@ -108,17 +156,27 @@ def _outer(model: Any) -> Tensors:
 
 
 def _inner(layer: Any) -> Tensors:
-    attention, down = layer.attention, layer.ffn_output
-    return {
-        **int8_tensors("query", attention.query),
-        **int8_tensors("key", attention.key),
-        **int8_tensors("value", attention.value),
-        **int8_tensors("mix", attention.dense),
-        **norm_tensors("middle", attention.LayerNorm),
-        **int8_tensors("up", layer.ffn),
-        **int8_tensors("down", down.bulk),
+    down = layer.ffn_output
+    tensors = {
         "damping": to_array(down.damping),
         "channels": to_array(down.channels),
         "outliers": to_array(down.outliers.weight.T),
-        **norm_tensors("output", layer.full_layer_layer_norm),
+    }
+    for name, part in _layer_parts(layer, down.bulk).items():
+        tensors |= (int8_tensors if isinstance(part, torch.nn.Linear) else norm_tensors)(name, part)
+    return tensors
+
+
+def _layer_parts(layer: Any, down: torch.nn.Linear) -> dict[str, Any]:
+    """The int8 layers and the normalisations, by their names in the graph."""
+    attention = layer.attention
+    return {
+        "query": attention.query,
+        "key": attention.key,
+        "value": attention.value,
+        "mix": attention.dense,
+        "middle": attention.LayerNorm,
+        "up": layer.ffn,
+        "down": down,
+        "output": layer.full_layer_layer_norm,
     }

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from coherlint.errors import unknown
+from coherlint.models.folder import MANIFEST, NETWORK, TOKENIZER, ModelFolder
 from coherlint_trainer.calibration import Calibration, calibrate
 from coherlint_trainer.files import (
     VERSIONS,
@@ -17,7 +18,7 @@ from coherlint_trainer.files import (
     write_json,
     write_stage,
 )
-from coherlint_trainer.model_files import add_tagger, model_path
+from coherlint_trainer.model_files import add_tagger, model_path, read_manifest
 from coherlint_trainer.passage import corpus, synthesis
 from coherlint_trainer.passage.epochs import fresh_epochs
 from coherlint_trainer.pipeline import Run, follow, tracked
@@ -67,7 +68,7 @@ class Recipe:
     tagger: str = ""
     """A model folder, or `bundled`, whose tagger the new model takes over."""
     keeps_judge: bool = False
-    """Whether it takes over the judge and the regressions too, which suit only a light tuning."""
+    """Whether it takes over the regressions and any judge too, which suit only a light tuning."""
     teacher: Teacher = field(default_factory=Teacher)
 
 
@@ -103,6 +104,8 @@ def train(run: Run[Recipe]) -> Row:
 
     def fit(name: str, schedule: Schedule, out: Path, teacher: Path | None) -> str:
         base = resolve_base(name, (line for s in samples for line in s.lines), run.out)
+        if (model_path(base) / MANIFEST).is_file():
+            base = str(_restored(model_path(base), out))
         with fresh_epochs(run.out / PAGES, recipe.synthesis, recipe.seed, ahead) as fresh:
             settings = schedule, out, recipe.seed, checks, fresh, recipe.dropout, teacher
             follow(training.train(base, samples, *settings), f"training {name}")
@@ -137,6 +140,21 @@ def export(run: Run[Recipe]) -> Row:
 def load_samples(path: Path) -> list[synthesis.Sample]:
     rows = read_stage(path, "synthesise")
     return [synthesis.Sample(*(row[key] for key in _SAMPLE_KEYS if key in row)) for row in rows]
+
+
+def _restored(model: Path, out: Path) -> Path:
+    """Trainable weights from a model folder. Each process writes a copy of its own."""
+    from transformers import PreTrainedTokenizerFast
+
+    from coherlint_trainer.hardware import processes
+    from coherlint_trainer.passage.albert_graph import load_albert
+
+    weights = out / f"base-{processes()[0]}"
+    load_albert(ModelFolder.open(model).read(NETWORK)).save_pretrained(weights)
+    PreTrainedTokenizerFast(tokenizer_file=str(model / TOKENIZER)).save_pretrained(weights)
+    runs = read_manifest(model).get("runs", [])
+    write_json(weights / RUNS, {"format": VERSIONS["chain"], "runs": runs})
+    return weights
 
 
 def _row(sample: synthesis.Sample) -> Row:

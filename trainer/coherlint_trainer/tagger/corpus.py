@@ -1,7 +1,7 @@
 """Sentences and real slips, as the words that the tagger reads."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from coherlint_trainer.data import (
     readable_name,
 )
 from coherlint_trainer.files import Row, read_rows
+from coherlint_trainer.tagger.pairs import LabelledPair
 from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
 DOCS = "docs"
@@ -40,6 +41,7 @@ class Corpus(NamedTuple):
     """By source, in the order of their pages."""
     slips: list[Slip]
     """Those that maintainers repaired."""
+    pairs: Sequence[LabelledPair] = ()
 
 
 def sentence_words(document: Document) -> Iterator[list[str]]:

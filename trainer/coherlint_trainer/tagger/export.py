@@ -25,6 +25,8 @@ _REPORTED_ODDS = 0.5
 _LOST = 0.02
 """Of the other faults of any one sort, the share that a screen may take for sound."""
 _NO_LIMIT = -100.0
+_CUT_LEAD = 1.2
+"""Cuts share the threshold of slips, though sound text is far less often taken for one."""
 
 
 def export(weights: Path, held_out: Corpus, target: Path) -> Row:
@@ -50,7 +52,8 @@ def export(weights: Path, held_out: Corpus, target: Path) -> Row:
     share = sum(bool(len(screened.logits(words))) for words in published) / len(published)
     (target / folder.TAGGER_TOKENIZER).write_text(tagger.tokenizer.to_str(), encoding="utf-8")
     screens = {"limits": limits, "read_to_the_end": round(share, 2)}
-    return tagger.described(runs) | {"quantisation": agreement, "screens": screens}
+    record = {"quantisation": agreement, "screens": screens, "cut_lead": _CUT_LEAD}
+    return tagger.described(runs) | record
 
 
 @torch.no_grad()

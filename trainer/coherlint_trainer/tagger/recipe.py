@@ -47,19 +47,22 @@ class Synthesis:
 
 @dataclass(frozen=True)
 class Vectors:
+    base: str = ""
+    """The encoder whose word embeddings they start from. Empty: the tagger."""
     size: int = 96
     steps: int = 1500
+    """With 0, the model takes its partner's vectors, and the regressions that go with them."""
     sentences: dict[str, int] = field(default_factory=dict)
     """How many a source of general text gives, in the place of those that the tagger has."""
 
 
 @dataclass(frozen=True)
-class Judging:
-    layers: int = 8
-    """How many of the passage network's layers it runs."""
-    most_cases: int = 30_000
-    splices_per_slip: float = 0.8
-    """The weight of planted splices against real slips. More finds more splices, fewer slips."""
+class Pairs:
+    """These apply to a base that was taught entailment."""
+
+    count: int = 16_000
+    share: float = 0.12
+    """Of the batches."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,9 @@ class Recipe:
     synthesis: Synthesis
     training: Schedule
     vectors: Vectors = field(default_factory=Vectors)
-    judge: Judging = field(default_factory=Judging)
+    pairs: Pairs = field(default_factory=Pairs)
+    pieces: int = 24_000
+    """How many of a DeBERTa's word pieces are kept."""
     seed: int = 0
     partner: str = "bundled"
     """The model folder whose network stands beside the tagger."""

@@ -6,33 +6,30 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
-from coherlint.cache.scores import ScoreCache
 from coherlint.models import folder
-from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.calibration import calibrate
 from coherlint_trainer.data import split_docs
-from coherlint_trainer.files import Row, TrainerError, read_stage, write_json, write_stage
+from coherlint_trainer.files import Row, TrainerError, read_stage, write_stage
 from coherlint_trainer.model_files import (
     copy_files,
     describe_tagger,
     drop_helpers,
     model_path,
-    read_manifest,
 )
 from coherlint_trainer.pipeline import Run, follow, run_stages, tracked
 from coherlint_trainer.recipe import read_recipe
 from coherlint_trainer.tagger import corpus
 from coherlint_trainer.tagger.corpus import DOCS, Corpus, Slip
+from coherlint_trainer.tagger.pairs import LabelledPair
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tiny import resolve_base
 from coherlint_trainer.training.teacher import TEACHER
 
-SENTENCES, SLIPS = "sentences.jsonl.gz", "slips.jsonl.gz"
+SENTENCES, SLIPS, PAIRS = "sentences.jsonl.gz", "slips.jsonl.gz", "pairs.jsonl.gz"
 
 
 def read_corpus(run: Run[Recipe]) -> Row:
@@ -63,7 +60,8 @@ def read_corpus(run: Run[Recipe]) -> Row:
         return {"source": source, "held_out": held, "sentences": new}
 
     write_stage(run.out / SENTENCES, rows())
-    return {"sentences": counts, "slips": len(slips), "held_out": sorted(held_out)}
+    record = {"sentences": counts, "slips": len(slips), "pairs": _label_pairs(run)}
+    return record | {"held_out": sorted(held_out)}
 
 
 def load_corpus(run: Run[Recipe], held_out: bool) -> Corpus:
@@ -72,7 +70,32 @@ def load_corpus(run: Run[Recipe], held_out: bool) -> Corpus:
         if row["held_out"] == held_out:
             sentences[row["source"]] += ([*map(sys.intern, s.split(" "))] for s in row["sentences"])
     rows = read_stage(run.out / SLIPS, "corpus")
-    return Corpus(sentences, [Slip(**row) for row in rows if row.pop("held_out") == held_out])
+    slips = [Slip(**row) for row in rows if row.pop("held_out") == held_out]
+    rows = read_stage(run.out / PAIRS, "corpus") if (run.out / PAIRS).exists() else iter(())
+    pairs = [LabelledPair(**row) for row in rows if row.pop("held_out") == held_out]
+    return Corpus(sentences, slips, pairs)
+
+
+def _label_pairs(run: Run[Recipe]) -> int:
+    """The pretrained base labels them, even when the run goes on from trained weights."""
+    from coherlint_trainer.tagger.network import Tagger, load_tagger
+    from coherlint_trainer.tagger.pair_training import draw_pairs, label
+
+    teacher, runs = load_tagger(_base(run, run.recipe))
+    teacher = Tagger(teacher.base) if runs else teacher
+    drawn = draw_pairs(run.data, run.recipe) if teacher.pair_head else ()
+    rows = [
+        {"held_out": bool(held_out), **pair._asdict()}
+        for held_out, pairs in enumerate(drawn)
+        for pair in label(teacher, pairs)
+    ]
+    write_stage(run.out / PAIRS, rows)
+    return len(rows)
+
+
+def _base(run: Run[Recipe], recipe: Recipe) -> str:
+    texts = (text for row in read_stage(run.out / SENTENCES, "corpus") for text in row["sentences"])
+    return resolve_base(recipe.base, texts, run.out)
 
 
 def train(run: Run[Recipe]) -> Row:
@@ -83,8 +106,7 @@ def train(run: Run[Recipe]) -> Row:
     known, held_out = load_corpus(run, False), load_corpus(run, True)
 
     def fit(recipe: Recipe, out: Path, teacher: Path | None) -> None:
-        base = resolve_base(recipe.base, map(" ".join, known.sentences[DOCS]), run.out)
-        shares = training.train(recipe, base, known, held_out, out, teacher)
+        shares = training.train(recipe, _base(run, recipe), known, held_out, out, teacher)
         follow(shares, f"training {recipe.base}")
         wait_for_all()
 
@@ -106,7 +128,9 @@ def vectors(run: Run[Recipe]) -> Row:
     from coherlint_trainer.tagger.network import load_tagger
     from coherlint_trainer.tagger.vectors import train_vectors
 
-    tagger, _ = load_tagger(str(_made(run, "weights", "train")))
+    if not run.recipe.vectors.steps:
+        return {}
+    tagger, _ = load_tagger(run.recipe.vectors.base or str(_made(run, "weights", "train")))
     more = {
         source: [s.split(" ") for s in corpus.general_sentences(run.data, source, most)]
         for source, most in run.recipe.vectors.sentences.items()
@@ -116,6 +140,7 @@ def vectors(run: Run[Recipe]) -> Row:
     sentences = [words for some in by_source.values() for words in some]
     table = train_vectors(tagger, sentences, run.recipe.vectors, run.recipe.seed)
     np.save(run.out / folder.VECTORS, table)
+    tagger.tokenizer.save(str(run.out / folder.VECTORS_TOKENIZER), pretty=False)
     return {"sentences": len(sentences)}
 
 
@@ -129,48 +154,26 @@ def train_partner(run: Run[Recipe]) -> Row:
 def export(run: Run[Recipe]) -> Row:
     from coherlint_trainer.tagger.export import export
 
-    weights, table = _made(run, "weights", "train"), _made(run, folder.VECTORS, "vectors")
+    weights = _made(run, "weights", "train")
     manifest = copy_files(_partner(run), run.model, (folder.NETWORK, folder.TOKENIZER))
     drop_helpers(run.model)
-    shutil.copyfile(table, run.model / folder.VECTORS)
+    for name, source in _helpers(run).items():
+        shutil.copyfile(source, run.model / name)
     tagger = export(weights, load_corpus(run, True), run.model)
     describe_tagger(run.model, manifest | {"name": run.recipe.name}, tagger)
     return {name: tagger[name] for name in ("quantisation", "screens")}
 
 
-def fit_probes(run: Run[Recipe]) -> Row:
-    """A model has no judge unless its network is an ALBERT and its docs have reviewed sentences."""
-    from coherlint.models.runtime import Runtime
-    from coherlint_trainer.tagger import judge
-
-    (run.out / folder.JUDGE).unlink(missing_ok=True)
-    network, corpora = Runtime.open(_partner(run)), [load_corpus(run, x) for x in (False, True)]
-    cases = [[*judge.reviewed_cases(some)] for some in corpora]
-    if has_judge := network.can_stop and all(map(judge.is_enough, cases)):
-        fitted = judge.fit_probes(network, corpora[0], run.recipe.judge, run.recipe.seed)
-        write_json(run.out / folder.JUDGE, fitted)
-    return {"reviewed": len(cases[0]), "judge": has_judge}
-
-
-def fit_judge(run: Run[Recipe]) -> Row:
-    from coherlint_trainer.tagger.judge import fit_weights
-
-    if not (run.out / folder.JUDGE).exists():
-        return {}
-    manifest = read_manifest(_made(run, "model", "export"))
-    described = json.loads((run.out / folder.JUDGE).read_bytes())
-
-    def put(judge: Row) -> None:
-        (run.model / folder.JUDGE).write_text(json.dumps(judge), encoding="utf-8")
-        describe_tagger(run.model, manifest, manifest["tagger"])
-
-    put(described)
-    model, cache = folder.ModelFolder.open(run.model), ScoreCache(run.out / "cache")
-    with closing(Scorer(model, cache, None)) as scorer:
-        held_out = load_corpus(run, True)
-        weights, record = fit_weights(scorer, held_out, run.recipe.judge, run.recipe.seed)
-    put(described | {"weights": weights})
-    return record
+def _helpers(run: Run[Recipe]) -> dict[str, Path]:
+    """The run's own vectors, or else the partner's with the regressions that suit them."""
+    if run.recipe.vectors.steps:
+        _made(run, folder.VECTORS, "vectors")
+        files = {name: run.out / name for name in (folder.VECTORS, folder.VECTORS_TOKENIZER)}
+    else:
+        partner = folder.ModelFolder.open(_partner(run))
+        files = {name: partner.path / name for name in (folder.VECTORS, folder.REGRESSIONS)}
+        files[folder.VECTORS_TOKENIZER] = partner.path / partner.vectors_tokenizer
+    return {name: path for name, path in files.items() if path.exists()}
 
 
 def _partner(run: Run[Recipe]) -> Path:
@@ -189,8 +192,6 @@ STAGES = {
     "train": train,
     "vectors": vectors,
     "partner": train_partner,
-    "probes": fit_probes,
     "export": export,
-    "judge": fit_judge,
     "calibrate": calibrate,
 }

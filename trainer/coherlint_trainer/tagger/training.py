@@ -1,5 +1,6 @@
 """Train the tagger on fresh slips: many at first, then fewer, with the real ones among them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -9,23 +10,32 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from coherlint.models.tagger_text import EncodedWords, WordEncoder
+from coherlint.models.tagger_text import EncodedWords, WordEncoder, unmarked
 from coherlint_trainer.files import Row
 from coherlint_trainer.hardware import best_device, mixed_precision, processes
 from coherlint_trainer.tagger.corpus import DOCS, Corpus, apply_reviews
 from coherlint_trainer.tagger.network import Tagger, load_tagger
+from coherlint_trainer.tagger.pair_training import (
+    PairBatch,
+    agreement,
+    pair_batches,
+    pair_loss,
+)
 from coherlint_trainer.tagger.recipe import Recipe
 from coherlint_trainer.tagger.slips import SlipPlanter, Tagged, sound, tagged_slip
 from coherlint_trainer.tagger.statistics import Statistics, Weighted
 from coherlint_trainer.tagger.tags import INDEX
+from coherlint_trainer.tagger.vocabulary import commonest_pieces
 from coherlint_trainer.training.loop import Task, fit
 from coherlint_trainer.training.schedule import Progress
 from coherlint_trainer.training.teacher import imitation_loss
 
 _CPU_BATCH_TOKENS = 1024
 _BATCHES_SORTED_TOGETHER = 40
-_VALIDATION_SENTENCES = 1500
-_SCREEN_WEIGHT = 0.4
+_VALIDATION_SENTENCES = 2000
+_SCREENS_WEIGHT = 0.8
+_GENERAL_WORD_WEIGHT = 3
+"""Docs are most of the corpus, while the vocabulary must serve essays and letters too."""
 _UNSEEN = 0.03
 """A trained tagger's doubt below which most planted slips are no fault."""
 
@@ -111,6 +121,8 @@ def train(
     torch.manual_seed(recipe.seed)
     schedule, device = recipe.training, best_device()
     tagger, runs = load_tagger(base)
+    if tagger.is_deberta and not runs:
+        tagger.keep_pieces(commonest_pieces(tagger.tokenizer, _word_counts(corpus), recipe.pieces))
     encoder, sampler = WordEncoder(tagger.tokenizer), Sampler(corpus, recipe)
     if not runs:
         some = corpus.sentences[DOCS][::10]
@@ -120,15 +132,16 @@ def train(
     added = [*tagger.head.parameters(), *tagger.features.parameters(), tagger.offsets.weight]
     added += tagger.screens.parameters()
     pretrained = [weight for weight in tagger.encoder.parameters() if weight.requires_grad]
+    pretrained += tagger.pair_head.parameters() if tagger.pair_head else ()
     groups = [{"params": pretrained, "boost": 1}, {"params": added, "boost": 3}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
 
     step_tokens = schedule.cuda_step_tokens if device.type == "cuda" else schedule.step_tokens
     most = step_tokens if device.type == "cuda" else _CPU_BATCH_TOKENS
     batch_tokens = min(step_tokens // processes()[1], most)
-    ready: list[Batch] = []
+    ready: list[Batch | PairBatch] = []
 
-    def next_step(progress: Progress) -> list[Batch]:
+    def next_step(progress: Progress) -> list[Batch | PairBatch]:
         while len(ready) < step_tokens // batch_tokens:
             # A run that was stopped must not draw the same sentences again.
             sampler.rng.seed(f"{recipe.seed} {progress.steps} {len(ready)}")
@@ -137,17 +150,24 @@ def train(
                 drawn += (more := sampler.draw(late))
                 words += sum(len(tagged.words) for tagged in more)
             ready.extend(batched(drawn, encoder, batch_tokens))
+            if tagger.pair_head:
+                share = recipe.pairs.share
+                count = round(len(ready) * share / (1 - share))
+                ready.extend(pair_batches(corpus.pairs, encoder, batch_tokens, count, sampler.rng))
             sampler.rng.shuffle(ready)
         return [ready.pop() for _ in range(step_tokens // batch_tokens)]
 
-    def loss_of(batch: Batch) -> torch.Tensor:
+    def loss_of(batch: Batch | PairBatch) -> torch.Tensor:
+        if isinstance(batch, PairBatch):
+            return pair_loss(tagger, batch)
         with mixed_precision(device):
             states = tagger.word_states(batch.sentences)
             logits, screens = tagger.head(states[-1]).float(), tagger.screen_odds(states)
         # A screen learns what the last layer will say, which is less noisy than the tags.
         doubt = 1 - logits.detach().softmax(1)[:, 0]
         foretold = sum(binary_cross_entropy_with_logits(x, doubt, reduction="sum") for x in screens)
-        loss = tag_loss(logits, torch.tensor(batch.tags, device=device)) + _SCREEN_WEIGHT * foretold
+        loss = tag_loss(logits, torch.tensor(batch.tags, device=device))
+        loss = loss + _SCREENS_WEIGHT * foretold / max(1, len(screens))
         return loss + imitation_loss(logits, teacher_logits(batch)) if teacher_logits else loss
 
     teacher_logits = _reader(teacher, device) if teacher else None
@@ -160,6 +180,14 @@ def train(
     if progress.steps and processes()[0] == 0:
         run = {"minutes": round(progress.seconds / 60, 1), "tokens": progress.tokens}
         tagger.save(out / "weights", [*runs, run | {"recipe": asdict(recipe)}])
+
+
+def _word_counts(corpus: Corpus) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for source, sentences in corpus.sentences.items():
+        for word, count in Counter(word for words in sentences for word in words).items():
+            counts[unmarked(word)] += count * (1 if source == DOCS else _GENERAL_WORD_WEIGHT)
+    return counts
 
 
 def _reader(weights: Path, device: torch.device) -> Callable[[Batch], torch.Tensor]:
@@ -199,7 +227,7 @@ def validate(tagger: Tagger, held_out: Corpus) -> Row:
         caught = (slips > scores[min(rate * words // 1000, len(scores) - 1)]).float()
         for name, chosen in (("broken", ~wrong), ("wrong", wrong)):
             result[f"{name}_at_{rate}"] = round(float(caught[chosen].mean().nan_to_num()), 3)
-    return result
+    return result | (agreement(tagger, held_out.pairs) if tagger.pair_head else {})
 
 
 @torch.no_grad()
@@ -211,7 +239,8 @@ def fault_scores(tagger: Tagger, sentences: Sequence[list[str]]) -> torch.Tensor
     scores = torch.zeros(len(encoded))
     for start in range(0, len(order), 32):
         rows = [encoded[at] for at in order[start : start + 32]]
-        logits = tagger(rows).cpu()
+        with mixed_precision(tagger.offset_rows.device):
+            logits = tagger(rows).cpu()
         odds = (logits[:, 1:].logsumexp(1) - logits[:, 0]).split([len(r.firsts) for r in rows])
         scores[order[start : start + 32]] = torch.stack([some.max() for some in odds])
     return scores
