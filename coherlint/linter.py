@@ -101,7 +101,7 @@ class Linter:
         if self._reports is None:
             return check()
         scoring = (
-            (self._scorer.platform, self._thresholds, self._screened)
+            (self._scorer.platform, self._thresholds, self._screened, self._scorer.model.cut_lead)
             if needs_model(self._rules)
             else ()
         )

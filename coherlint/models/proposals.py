@@ -54,7 +54,8 @@ def propose(words: Sequence[str], doubts: Sequence[Doubt], tags: Sequence[str]) 
     elif action == "replace" and detail not in ("", word.lower()):
         right = (detail,)
     elif action == "ending":
-        old, new = _spelt_for(word.lower(), *detail.split(">"))
+        old, _, new = detail.partition(">")
+        old, new = _spelt_for(word.lower(), old, new)
         stem = word[: len(word) - len(old)]
         if word.lower().endswith(old) and _takes_ending(stem.lower(), old, new):
             right = (stem + new,)

@@ -9,6 +9,7 @@ from coherlint.rules.exemptions import CONTINUATION, LISTING, MARKED_SIC, has_st
 from coherlint.rules.page import Candidate, Page, PageSentence, Repair
 from coherlint.rules.rule import Check, Exemption, Needs
 from coherlint.rules.slip_exemptions import PageNames, why_sound
+from coherlint.rules.sounds import article_for
 from coherlint.rules.word_edits import deleted, quoted, replaced
 from coherlint.scoring.slips import Slip
 
@@ -69,10 +70,10 @@ def _explained(
         place = "at the end" if first.text in ".!?:" else f"before {shown}"
         if not (slip.new_word and is_certain):
             return f"A word seems to be missing {place}.", None
-        edits = _insertion(first, slip.new_word, first is s.sentence.words[0], names.has(first, s))
-        return f'"{slip.new_word}" seems to be missing {place}.', Repair(
-            f'Insert "{slip.new_word}"', edits
-        )
+        new = slip.new_word
+        new = (new in ("a", "an") and first.text.islower() and article_for(first.text)) or new
+        edits = _insertion(first, new, first is s.sentence.words[0], names.has(first, s))
+        return f'"{new}" seems to be missing {place}.', Repair(f'Insert "{new}"', edits)
     if slip.action == "delete" and is_certain:
         edit = deleted(slip.words, source) if first is not s.sentence.words[0] else None
         return f"{shown} seems to be left over here.", edit and Repair(f"Delete {shown}", (edit,))

@@ -199,6 +199,8 @@ def test_where_the_taggers_doubt_does_not_count(marked, tag, reason):
         ("The file can be «convert» to a list of them.", ("ending", ">d"), "be converted to"),
         ("The file can be «store» in a list of them.", ("ending", ">ed"), "be stored in"),
         ("It is good for «store» a list of them.", ("ending", ">ing"), "for storing a"),
+        ("This flag is often put into «alias» of yours.", ("insert", "a"), "into an alias"),
+        ("This flag is often put into «file» of yours.", ("insert", "an"), "into a file"),
         ("It then returns a «values» of that type.", ("ending", "s>"), "a value of"),
         ("We use Relay. «Relay» daemon then reads it from disk.", ("insert", "the"), "The Relay d"),
     ],
