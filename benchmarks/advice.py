@@ -1,10 +1,8 @@
-"""How often the section that a finding names, or the order that it proposes, is the right one.
+"""How often the section that an `off-topic` finding names is the right one.
 
-    python benchmarks/advice.py sections DATA/docs/dev.jsonl.xz
-    python benchmarks/advice.py orders DATA/docs/dev.jsonl.xz
+    python benchmarks/advice.py DATA/docs/dev.jsonl.xz
 
-For sections, one sentence in 30 is moved to another section of its page. For orders, every
-paragraph that could get one is shuffled: it has three sentences, and none of them is a step.
+One sentence in 30 is moved to another section of its page.
 """
 
 import argparse
@@ -16,11 +14,10 @@ from random import Random
 
 from coherlint import Linter
 from coherlint.document import Edit, Span
-from coherlint.document.steps import is_step
 from coherlint.models.folder import BUNDLED, ModelFolder
 from coherlint.models.parts import ModelParts
 from coherlint.readers import read
-from coherlint.rules.exemptions import has_stop, is_running_prose
+from coherlint.rules.exemptions import is_running_prose
 from coherlint.rules.likeness import better_section
 from coherlint.rules.page import Page, PageSentence
 from coherlint_trainer.files import read_rows
@@ -59,41 +56,16 @@ def sections(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
                 yield "right" if is_right else "wrong"
 
 
-def orders(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
-    runs = (page.sentences[run.start : run.stop] for run in page.paragraphs if len(run) == 3)
-    whole = (r for r in runs if all(has_stop(s.text) and not is_step(s.text) for s in r))
-    edits, originals = [], []
-    for run in (
-        r for r in whole if r[0].block.kind == "paragraph" and len({s.text for s in r}) > 1
-    ):
-        while (mixed := rng.sample(run, len(run))) == run:
-            pass
-        block = run[0].block
-        edits.append(Edit(block.start, block.end, " ".join(written(page, s) for s in mixed)))
-        originals.append([written(page, s) for s in run])
-    yield from ["planted"] * len(edits)
-    report = linter.check(page.document.source.edited(edits).original if edits else "")
-    source = report.source
-    for finding in (f for f in report.findings if f.rule == "out-of-order"):
-        covered = source.text[slice(*source.span(finding.range))]
-        if original := next((o for o in originals if any(text in covered for text in o)), None):
-            yield "found"
-            if finding.order:
-                proposed = [source.text[slice(*source.span(place))] for place in finding.order]
-                yield "right" if proposed == original else "wrong"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("advice", choices=("sections", "orders"))
     parser.add_argument("pages", type=Path)
     parser.add_argument("--copies", type=int, default=3, help="Of each page.")
     arguments, rng, counts = parser.parse_args(), Random(0), Counter[str]()
-    measure, linter = sections if arguments.advice == "sections" else orders, Linter()
+    linter = Linter()
     for row in read_rows(arguments.pages, markdown=str):
         page = Page(read(row["markdown"]), "")
         for _ in range(arguments.copies):
-            counts.update(measure(page, linter, rng))
+            counts.update(sections(page, linter, rng))
     print(json.dumps(counts))
 
 

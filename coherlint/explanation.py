@@ -7,21 +7,18 @@ from coherlint.document import Document, Position, Range, Span
 from coherlint.errors import InputError
 from coherlint.models.adapters.base import sigmoid
 from coherlint.models.folder import TAGGER_THRESHOLD
-from coherlint.pipeline import Analysis, analyse_page
+from coherlint.pipeline import Analysis
 from coherlint.results import Finding, Report
 from coherlint.rules.likeness import closest_sentence
-from coherlint.rules.page import Candidate, Page, PageSentence
+from coherlint.rules.page import Candidate, PageSentence
 from coherlint.rules.registry import RULES
 from coherlint.rules.rule import Needs
-from coherlint.scoring.page import score_page, section_texts, weighing_of
-from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.selection import Outcome
 
 PASSES = "passes"
 _MOST_SENTENCES = 20
 _ODDS = {"off-topic": "off_topic", "garbled": "garbled", "truncated": "truncated"}
 """A reading has odds for each of these faults, though only the likeliest gives a candidate."""
-_UNREAD = "not judged: a quick screen found nothing suspect; --sensitivity high judges it"
 
 
 @dataclass(frozen=True)
@@ -68,17 +65,8 @@ class Explanation:
     """How many more sentences the line has."""
 
 
-def explain_line(
-    checked: Analysis,
-    at: Position,
-    scorer: Scorer,
-    selected: Collection[str],
-    progress: Progress | None,
-) -> Explanation:
-    """`checked` gives the outcomes. A whole reading gives the scores that it skipped.
-
-    If the column lies in a sentence, that one is chosen among those of the line.
-    """
+def explain_line(checked: Analysis, at: Position, selected: Collection[str]) -> Explanation:
+    """If the column lies in a sentence, that one is chosen among those of the line."""
     page, source, line = checked.page, checked.page.document.source, at.line
     count = len(source.saved.text.removesuffix("\n").split("\n"))
     if not 1 <= line <= count:
@@ -94,11 +82,8 @@ def explain_line(
         start, end = source.range(s.sentence.start, s.sentence.end)
         if start <= at < end:
             sentences, outside = [s], []
-    report, whole = checked.report(), Page(page.document, page.filename, vectors=page.vectors)
-    if sentences:
-        sections = section_texts(page.document)
-        whole.scores = score_page(sections, scorer, progress, weighing_of(scorer, sections))
-    judge = _Evidence(checked, report, analyse_page(whole, checked.thresholds), selected)
+    report = checked.report()
+    judge = _Evidence(checked, report, selected)
     places = [
         *map(judge.of_sentence, sentences[:_MOST_SENTENCES]),
         *(PlaceEvidence(source.range(*c.span), c.text, [judge.of_candidate(c)]) for c in outside),
@@ -110,10 +95,8 @@ def explain_line(
 
 
 class _Evidence:
-    def __init__(
-        self, checked: Analysis, report: Report, whole: Analysis, selected: Collection[str]
-    ) -> None:
-        self._checked, self._whole, self._selected = checked, whole, selected
+    def __init__(self, checked: Analysis, report: Report, selected: Collection[str]) -> None:
+        self._checked, self._selected = checked, selected
         self._page, self._source = checked.page, checked.page.document.source
         self._findings = {(f.rule, f.range, f.focus): f for f in report.findings}
         self._outcomes = {id(candidate): outcome for candidate, outcome in checked.decisions}
@@ -128,7 +111,7 @@ class _Evidence:
             self._source.range(s.sentence.start, s.sentence.end),
             s.text,
             [evidence for name in RULES for evidence in self._of_rule(name, s)],
-            self._whole.page.scores.verdicts[s.index].score if s.before or s.after else None,
+            self._page.scores.verdicts[s.index].score if s.before or s.after else None,
             s.before.text if s.before else "",
             s.after.text if s.after else "",
             elsewhere,
@@ -161,8 +144,7 @@ class _Evidence:
         own = _covering(self._checked, name, s)
         yield from (self.of_candidate(candidate) for candidate in own if candidate.exact)
         for needs, key in (Needs.SCORES, name), (Needs.TAGS, TAGGER_THRESHOLD):
-            # A sentence that the network has not read counts as sound, with a score of 1.
-            if some := [c for c in own if c.threshold == key and c.score < 1]:
+            if some := [c for c in own if c.threshold == key]:
                 yield self.of_candidate(min(some, key=self._precedence))
             elif needs is Needs.SCORES and RULES[name].needs(needs) and name in self._selected:
                 yield self._without_candidate(name, s)
@@ -173,12 +155,7 @@ class _Evidence:
 
     def _without_candidate(self, name: str, s: PageSentence) -> RuleEvidence:
         threshold = self._checked.thresholds.get(name, 0.0)
-        if some := [c for c in _covering(self._whole, name, s) if c.threshold == name]:
-            worst = min(some, key=lambda candidate: (bool(candidate.exemption), candidate.score))
-            outcome = _UNREAD if worst.score < threshold else PASSES
-            reason = worst.exemption and f"exempt: {worst.exemption}"
-            return RuleEvidence(name, reason or outcome, worst.score, threshold)
-        verdict = self._whole.page.scores.verdicts[s.index]
+        verdict = self._page.scores.verdicts[s.index]
         if not (verdict.reading and name in _ODDS):
             return RuleEvidence(name, "does not apply here", None, threshold)
         score = sigmoid(-getattr(verdict.reading, _ODDS[name]))

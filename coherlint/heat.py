@@ -1,30 +1,20 @@
 """Score every sentence of a page, and mark those that a finding covers or nearly does."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from itertools import count
 
 from coherlint.pipeline import Analysis, analyse_page
 from coherlint.results import ScoreReport, SentenceScore, WindowScore
-from coherlint.scoring.page import score_page, section_texts, weighing_of
-from coherlint.scoring.scorer import Progress, Scorer
 from coherlint.selection import Outcome
 
 _NEARLY = 1.5
 """A sentence is near a finding if thresholds with this many times the odds would raise one."""
 
 
-def score_report(
-    checked: Analysis,
-    scorer: Scorer,
-    thresholds: Mapping[str, float],
-    selected: Collection[str],
-    progress: Progress | None,
-) -> ScoreReport:
-    """`checked` gives the marks. The scores are from a whole reading, whatever it skipped."""
-    page, document = checked.page, checked.page.document
-    sections = section_texts(document)
-    scores = score_page(sections, scorer, progress, weighing_of(scorer, sections))
+def score_report(checked: Analysis, selected: Collection[str]) -> ScoreReport:
+    page, document, scores = checked.page, checked.page.document, checked.page.scores
+    thresholds = checked.thresholds
     looser = {name: _NEARLY * x / (1 + (_NEARLY - 1) * x) for name, x in thresholds.items()}
     found, near = _rules(checked), _rules(analyse_page(page, looser, selected))
     known = {

@@ -2,7 +2,6 @@
 
 import copy
 import os
-import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -15,9 +14,9 @@ from coherlint.document import Position
 from coherlint.errors import InputError, SettingsError, unknown
 from coherlint.heat import score_report
 from coherlint.models.folder import BUNDLED, SCREENED, SENSITIVITIES, ModelFolder
-from coherlint.pipeline import Join, analyse, needs_model
+from coherlint.pipeline import Analysis, Join, analyse, needs_model
 from coherlint.readers import read
-from coherlint.results import LazilyScoredReport, Report, ScoreReport
+from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Progress, Scorer
@@ -42,7 +41,6 @@ class Linter:
         folder = ModelFolder.open(BUNDLED if model is None else Path(model))
         self._scorer = Scorer(folder, ScoreCache(default_folder()) if cache else None, threads)
         self._reports = ReportCache(default_folder()) if cache else None
-        self._closed = threading.Event()
         self._choose(sensitivity, select, ignore)
 
     @property
@@ -65,16 +63,8 @@ class Linter:
     def check(
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> Report:
-        """Find the faults in `text`. The file name's suffix tells Markdown from plain text.
-
-        If the check read only part of the page, the rest is read when `score` is first used.
-        """
-        report = Join().settle(Path(filename), self.check_alone(text, filename, progress=progress))
-        if report.score is not None or not needs_model(self._rules):
-            return report
-        return LazilyScoredReport.of(
-            report, lambda: None if self._closed.is_set() else self.score(text, filename).score
-        )
+        """Find the faults in `text`. The file name's suffix tells Markdown from plain text."""
+        return Join().settle(Path(filename), self.check_alone(text, filename, progress=progress))
 
     def check_alone(
         self,
@@ -113,9 +103,7 @@ class Linter:
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> ScoreReport:
         """Score every sentence and window of `text`."""
-        settings = self._scorer, self._thresholds, self._rules, progress
-        checked = analyse(read(text, filename), filename, *settings, screened=self._screened)
-        return score_report(checked, *settings)
+        return score_report(self._scored(text, filename, progress), self._rules)
 
     def explain(
         self,
@@ -128,9 +116,7 @@ class Linter:
         """The evidence about the sentences on one line of `text`. A column of 0 takes them all."""
         from coherlint.explanation import explain_line
 
-        settings = self._scorer, self._thresholds, self._rules, progress
-        checked = analyse(read(text, filename), filename, *settings, screened=self._screened)
-        return explain_line(checked, at, self._scorer, self._rules, progress)
+        return explain_line(self._scored(text, filename, progress), at, self._rules)
 
     def score_documents(
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None
@@ -142,10 +128,14 @@ class Linter:
 
     def close(self) -> None:
         """Stop the worker threads and close the cache."""
-        self._closed.set()
         self._scorer.close()
         if self._reports:
             self._reports.close()
+
+    def _scored(self, text: str, filename: str, progress: Progress | None) -> Analysis:
+        settings = self._scorer, self._thresholds, self._rules, progress
+        page = read(text, filename)
+        return analyse(page, filename, *settings, screened=self._screened, scored=True)
 
     def _choose(
         self, sensitivity: str, select: Iterable[str] | None, ignore: Iterable[str]

@@ -3,27 +3,20 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coherlint.document import Document
 from coherlint.fixes import sound_repairs, to_fix
 from coherlint.history import OldFaults
-from coherlint.models.classes import RunFault
-from coherlint.models.folder import JUDGE, TAGGER_THRESHOLD, VECTORS
+from coherlint.models.folder import TAGGER_THRESHOLD, VECTORS
 from coherlint.results import Finding, ListedSection, Report
 from coherlint.rules.page import Candidate, Page, Repair
 from coherlint.rules.registry import DEFAULT_RULES, RULES
 from coherlint.rules.rule import Needs, ReadPage
-from coherlint.scoring.page import score_page, section_texts, weighing_of
+from coherlint.scoring.page import score_page
 from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.slips import Slip, find_slips
 from coherlint.selection import Decision, Outcome, decide
 from coherlint.suppression import Suppressions
-
-if TYPE_CHECKING:
-    from coherlint.scoring.weighing import Weighing
 
 
 @dataclass(frozen=True)
@@ -53,9 +46,7 @@ class Analysis:
             finding = self.finding(candidate)
             if repair:
                 fix = to_fix(repair, document.source) if repair in sound else None
-                finding = replace(
-                    finding, fix=fix, order=tuple(starmap(document.source.range, repair.order))
-                )
+                finding = replace(finding, fix=fix)
             if old and candidate.exact:
                 finding = replace(finding, is_new=not old.take(candidate, page))
             findings.append(finding)
@@ -71,7 +62,7 @@ class Analysis:
                 for block in document.blocks
                 if not block.english
             ],
-            _listings(page) if page.scores.verdicts or page.slips is not None else [],
+            _listings(page) if page.scores.verdicts else [],
             [(self.finding(candidate), candidate.fact or "") for candidate in waiting],
         )
 
@@ -119,50 +110,18 @@ def analyse(
     progress: Progress | None = None,
     previous: Document | None = None,
     screened: bool = False,
+    scored: bool = False,
 ) -> Analysis:
-    """If `screened`, the slow network reads only the passages that the rules' screens suspect."""
+    """With `scored`, the model reads the page even if no selected rule needs it."""
     vectors = (lambda: scorer.parts.vectors) if VECTORS in scorer.model.sha256 else None
-    page = Page(document, filename, previous=previous, vectors=vectors)
-    if scorer.model.tags and needs_model(selected):
-        page.slips = find_slips(document, scorer, progress)
-        if JUDGE in scorer.model.sha256 and (doubted := _doubted(page, page.slips)):
-            from coherlint.scoring.judge import judge_slips
-
-            page.slips |= judge_slips(doubted, scorer, progress)
-    if _any_needs(Needs.SCORES, selected):
-        sections = section_texts(document)
-        weighing = weighing_of(scorer, sections)
-        suspects = _suspects(page, weighing) if weighing else ()
-        only_suspects = screened and weighing is not None
-        page.scores = score_page(sections, scorer, progress, weighing, suspects, only_suspects)
+    is_read = scored or needs_model(selected)
+    scores = score_page(document, scorer, progress, screened) if is_read else None
+    page = Page(document, filename, scores, previous, vectors)
     analysis = analyse_page(page, thresholds, selected)
     if page.previous and page.slips is not None and any(c.exact for c in analysis.reported):
-        # An exact check may consult the tagger, and must see both texts alike.
-        page.previous.slips = find_slips(page.previous.document, scorer, progress)
+        # An exact check may consult the model's tags, and must see both texts alike.
+        page.previous.scores = score_page(page.previous.document, scorer, progress, screened)
     return analysis
-
-
-def _doubted(page: Page, slips: Mapping[int, Slip]) -> dict[int, Slip]:
-    """The slips within sentences that some rule may report."""
-    found = (c.sentences[0] for c in _candidates(page, RULES, {Needs.TAGS}) if not c.exemption)
-    return {at: slips[at] for at in found if slips[at].action != "cut"}
-
-
-def screened_runs(page: Page) -> Iterator[tuple[RunFault | None, list[range]]]:
-    """Of every rule, so that what one rule reports does not depend on which others are on."""
-    for check in (check for rule in RULES.values() for check in rule.checks):
-        if check.screen:
-            runs = [
-                run
-                for run in check.screen.runs(page)
-                if not any(e.applies(page.sentences[at]) for e in check.exemptions for at in run)
-            ]
-            yield check.screen.fault, runs
-
-
-def _suspects(page: Page, weighing: "Weighing") -> Iterator[range]:
-    for fault, runs in screened_runs(page):
-        yield from weighing.suspects(fault, runs) if fault else runs
 
 
 def analyse_page(

@@ -1,9 +1,7 @@
 """What the linter returns."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from coherlint.document import Document, Position, Range, Source
@@ -37,8 +35,6 @@ class Finding:
     """The prose between `start` and `end`, without markup or line breaks."""
     related: Range | None = None
     """The earlier copy of a repeated sentence."""
-    order: tuple[Range, ...] = ()
-    """A paragraph's sentences in an order that the model finds sound."""
     fix: Fix | None = None
     focus: Range | None = None
     """The few words at fault. For a lost word, the word after the gap."""
@@ -97,27 +93,6 @@ class Report:
     """Empty if no rule that needs the model was on."""
     pending: list[tuple[Finding, str]] = field(default_factory=list, repr=False)
     """Findings that hold only if other pages bear them out, each with the fact to look up."""
-
-
-class LazilyScoredReport(Report):
-    """Its score needs a reading of the whole page, which is put off until the score is used."""
-
-    _find_score: Callable[[], float | None]
-
-    @classmethod
-    def of(cls, report: Report, find_score: Callable[[], float | None]) -> Report:
-        lazy = cls.__new__(cls)
-        vars(lazy).update(vars(report), _find_score=find_score)
-        del vars(lazy)["score"]
-        return lazy
-
-    @cached_property
-    def score(self) -> float | None:
-        return self._find_score()
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copy or a pickle has the score, and no tie to the model."""
-        return {part.name: getattr(self, part.name) for part in fields(self)}
 
 
 @dataclass(frozen=True)

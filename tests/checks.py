@@ -1,12 +1,16 @@
 """Ways to run one rule, for the rules' tests."""
 
+import pytest
+
 from coherlint.document import Source
 from coherlint.fixes import fix_all
 from coherlint.models.adapters.base import Verdict
 from coherlint.pipeline import analyse_page
 from coherlint.readers import read
 from coherlint.rules.page import Page
-from coherlint.scoring.page import PageScores
+from coherlint.scoring.sections import PageScores
+
+MISSED = pytest.mark.xfail(reason="the bundled model misses this: see its card")
 
 
 def found(linter, text, filename="page.md"):

@@ -11,7 +11,6 @@ from coherlint.fixes import fix_all, sound_repairs, suppression_fixes, to_repair
 from coherlint.pipeline import analyse_page
 from coherlint.readers import read
 from coherlint.rules.page import Page, Repair
-from coherlint.rules.registry import RULES
 
 A = "The scheduler retries each failed job three times before it gives up."
 B = "It then writes a line to the log."
@@ -82,17 +81,6 @@ def test_comments_suit_the_file(fixed):
     assert fixed("---\nt: 1\n---\n{a} {a}", "file") == (
         "---\nt: 1\n---\n\n<!-- coherlint-disable-file repeated -->\n{a} {a}"
     )
-
-
-def test_applying_an_order_moves_sentences_with_their_markup(linter):
-    def marked(text):
-        return "> [!TIP]\n> " + text.replace("two files", "[two\n> files](x)").replace(
-            "public", "*public*"
-        )
-
-    text = marked(RULES["out-of-order"].example)
-    (finding,) = linter.with_rules(sensitivity="high").check(text).findings
-    assert applied(text, finding.fix) == marked(RULES["out-of-order"].fixed)
 
 
 @pytest.mark.parametrize(

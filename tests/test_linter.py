@@ -15,17 +15,17 @@ def test_a_clean_page_passes(linter):
     assert thorough.check(CLEAN).score == linter.score(CLEAN).score > thorough.check(PASTED).score
 
 
-def test_a_report_with_a_late_score_can_be_copied_and_pickled(linter):
+def test_a_report_can_be_copied_and_pickled(linter):
     report = linter.check(PASTED)
     assert pickle.loads(pickle.dumps(report)) == replace(linter.check(PASTED)) == report
     assert report.score == linter.score(PASTED).score
 
 
-def test_the_score_is_not_worked_out_by_the_check_nor_after_closing():
-    linter = Linter(cache=False)
-    report = linter.check(CLEAN)
-    linter.close()
-    assert (report.findings, report.score) == ([], None)
+def test_a_report_keeps_its_score_after_closing(linter):
+    closed = Linter(cache=False)
+    report = closed.check(CLEAN)
+    closed.close()
+    assert (report.findings, report.score) == ([], linter.score(CLEAN).score)
 
 
 def test_other_languages_are_skipped_and_counted(linter):

@@ -1,17 +1,25 @@
+from collections import Counter
+
 from coherlint import Linter
-from coherlint.models.adapters.passage import PassageAdapter
-from pages import CLEAN, INTRUDER, PASTED
+from coherlint.models.adapters.encoder import CONTEXT, EncoderAdapter
+from coherlint.readers import read
+from pages import ESSAY, HOW_TO, joined
 
 
-def test_the_screen_spares_the_network_sound_passages(monkeypatch):
-    def findings(sensitivity):
-        passages.clear()
-        report = Linter(cache=False, sensitivity=sensitivity).check(page)
-        return [finding.text for finding in report.findings], len(passages)
+def test_each_sentence_is_judged_once_for_findings_and_scores(monkeypatch):
+    def counted(adapter, runtime, request):
+        judged.update(line for line in request if not line.startswith(CONTEXT))
+        return infer(adapter, runtime, request)
 
-    passages, infer = [], PassageAdapter.infer
-    monkeypatch.setattr(PassageAdapter, "infer", lambda *given: passages.append(1) or infer(*given))
-    page = "\n".join([PASTED, *(CLEAN.replace("Caching", f"Caching {n}") for n in range(4))])
-    (screened, few), (whole, all_of_them) = findings("normal"), findings("high")
-    assert screened == whole == [INTRUDER]
-    assert (few, all_of_them) == (1, 6)
+    judged, infer, page = Counter(), EncoderAdapter.infer, f"{joined(HOW_TO)}\n{joined(ESSAY)}"
+    monkeypatch.setattr(EncoderAdapter, "infer", counted)
+    linter = Linter(cache=False)
+    assert linter.check(page).score == linter.score(page).score
+    assert [*judged.values()] == [1] * len(read(page).sentences)
+
+
+def test_a_score_is_the_same_for_any_threads_rules_and_sensitivity(linter):
+    page, other = joined(HOW_TO), Linter(cache=False, threads=3, sensitivity="high")
+    scored = other.with_rules(select=["leftover"]).score(page)
+    assert other.check(page).score == scored.score == linter.score(page).score
+    assert scored.sentences == linter.score(page).sentences

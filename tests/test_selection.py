@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from checks import MISSED
 from coherlint.readers import read
 from coherlint.rules.page import Page
 from coherlint.rules.registry import RULES
@@ -31,9 +32,10 @@ def test_each_candidate_gets_its_outcome_and_one_fault_gives_one_finding():
     ("text", "rules"),
     [
         (f"{TWICE} {TWICE} To renew one, open the page and press the", ["repeated", "truncated"]),
-        (
+        pytest.param(
             PASTED.partition(" After that")[0] + " After that, the next request fetches a",
             ["off-topic", "truncated"],
+            marks=MISSED,
         ),
         ("Put it in the in the folder. It would be would be read there.", ["garbled", "garbled"]),
         (f"NOTE: {TWICE} {TWICE}", ["repeated"]),

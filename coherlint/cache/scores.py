@@ -9,7 +9,7 @@ from coherlint.cache.store import Store
 from coherlint.models.adapters.base import Output
 
 MAX_ENTRIES = 200_000
-"""Passages and sentences: about two million words."""
+"""Passages and pairs of sentences."""
 _FILE = "scores-1.sqlite"  # a change to encoding or pooling needs a new number
 
 

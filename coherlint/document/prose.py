@@ -165,6 +165,15 @@ class Prose:
         return self._markup_ends.get(stop, self._end(stop))
 
 
+def split_words(text: str) -> list[tuple[str, WordKind]]:
+    """The words of a text that has no source, with inline code in backticks."""
+    words: list[tuple[str, WordKind]] = []
+    for at, part in enumerate(re.split(r"(`[^`]+`)", _visible(text))):
+        found = ((m[0], _KINDS[m.lastgroup]) for m in _WORD.finditer(part))
+        words += [(part, "code")] if at % 2 else found
+    return words
+
+
 def _visible(text: str) -> str:
     return text if text.isascii() else text.translate(_WITHOUT_INVISIBLE)
 

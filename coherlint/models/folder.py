@@ -1,9 +1,8 @@
-"""A model folder: a network, perhaps a tagger and its helpers, tokenizers, and model.json."""
+"""A model folder: a network, its tokenizer, perhaps sentence vectors, and model.json."""
 
 import hashlib
 import json
 import os
-from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,16 +11,16 @@ from coherlint.errors import ModelError
 
 BUNDLED = Path(__file__).parent.parent / "model"
 FORMAT = 3
-"""Format 1 has no tagger. In format 2 it may have a judge, and the vectors share its tokenizer."""
+"""Format 2 may have a tagger beside its network, with a judge, vectors and regressions."""
 MANIFEST, NETWORK, TOKENIZER = "model.json", "model.onnx", "tokenizer.json"
 TAGGER, TAGGER_TOKENIZER = "tagger.onnx", "tagger-tokenizer.json"
 HELPERS = "vectors.npy", "judge.json", "regressions.json", "vectors-tokenizer.json"
-"""A folder with a tagger may have these too."""
+"""A folder whose model tags words may have these too."""
 VECTORS, JUDGE, REGRESSIONS, VECTORS_TOKENIZER = HELPERS
 TAGGER_THRESHOLD = "tagger"
 SENSITIVITIES = ("low", "normal", "high")
 SCREENED = ("low", "normal")
-"""At these, a model with regressions reads only the passages that a cheap screen suspects."""
+"""At these, a model with regressions reports only what a cheap screen suspects."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,11 @@ class ModelFolder:
     thresholds: dict[str, dict[str, float]]
     """For each sensitivity and rule, the score below which the rule reports.
 
-    The rules share one more for what the tagger finds.
+    The rules share one more for the slips in words.
     """
     sha256: dict[str, str]
     tags: tuple[str, ...]
-    """The tagger's outputs, in order. Empty if there is no tagger."""
+    """The tags of words, in the order of the outputs. Empty if the model gives none."""
     cut_lead: float
     """Added to the log odds that a sentence breaks off, which needs less evidence than a slip."""
 
@@ -70,14 +69,17 @@ class ModelFolder:
         return content
 
 
-def checksums(path: Path, has_tagger: bool = False) -> dict[str, str]:
-    names = _files(has_tagger, [name for name in HELPERS if (path / name).exists()])
+def checksums(path: Path, with_vectors: bool = False) -> dict[str, str]:
+    names = NETWORK, TOKENIZER, *(VECTORS, VECTORS_TOKENIZER) * with_vectors
     return {name: hashlib.sha256(_content(path / name)).hexdigest() for name in names}
 
 
-def _files(has_tagger: bool, listed: Container[str]) -> tuple[str, ...]:
-    helpers = (name for name in HELPERS if name in listed)
-    return NETWORK, TOKENIZER, *(TAGGER, TAGGER_TOKENIZER, *helpers) * has_tagger
+def _files(manifest: dict[str, Any]) -> tuple[str, ...]:
+    helpers = [name for name in HELPERS if name in manifest["sha256"]]
+    if "tagger" in manifest:
+        return NETWORK, TOKENIZER, TAGGER, TAGGER_TOKENIZER, *helpers
+    vectors = (VECTORS, VECTORS_TOKENIZER) if "encoder" in manifest and helpers else ()
+    return NETWORK, TOKENIZER, *vectors
 
 
 def _content(path: Path) -> bytes:
@@ -97,18 +99,17 @@ def _manifest(path: Path) -> dict[str, Any]:
                 f"{path}: the model has format {version!r}, "
                 f"and this release of coherlint reads formats up to {FORMAT}"
             )
-        tags = tuple(map(str, manifest["tagger"]["tags"])) if "tagger" in manifest else ()
+        part = "encoder" if manifest["kind"] == "encoder" or "tagger" not in manifest else "tagger"
+        has_tags = part in manifest or manifest["kind"] == part
+        tags = tuple(map(str, manifest[part]["tags"])) if has_tags else ()
         if REGRESSIONS in manifest["sha256"] and VECTORS not in manifest["sha256"]:
             raise KeyError(VECTORS)
         return {
             "tags": tags,
-            "cut_lead": float(manifest.get("tagger", {}).get("cut_lead", 0)),
+            "cut_lead": float(manifest.get(part, {}).get("cut_lead", 0)),
             "name": str(manifest["name"]),
             "kind": str(manifest["kind"]),
-            "sha256": {
-                name: str(manifest["sha256"][name])
-                for name in _files(bool(tags), manifest["sha256"])
-            },
+            "sha256": {name: str(manifest["sha256"][name]) for name in _files(manifest)},
             "thresholds": {
                 level: {rule: float(limit) for rule, limit in manifest["thresholds"][level].items()}
                 for level in SENSITIVITIES

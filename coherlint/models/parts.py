@@ -11,9 +11,7 @@ from coherlint.models import folder
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-    from coherlint.models.regressions import Regressions
     from coherlint.models.runtime import Runtime
-    from coherlint.models.tagger import TaggerRuntime
     from coherlint.models.vectors import SentenceVectors
 
 T = TypeVar("T")
@@ -34,24 +32,11 @@ class ModelParts:
         return self.load(folder.NETWORK, lambda own: Runtime(own, self._read(folder.TOKENIZER)))
 
     @property
-    def tagger(self) -> "TaggerRuntime":
-        from coherlint.models.tagger import TaggerRuntime
-
-        pieces, tags = self._tokenizer(folder.TAGGER_TOKENIZER), self._model.tags
-        return self.load(folder.TAGGER, lambda own: TaggerRuntime(own, pieces, tags))
-
-    @property
     def vectors(self) -> "SentenceVectors":
         from coherlint.models.vectors import SentenceVectors
 
-        pieces = self._tokenizer(self._model.vectors_tokenizer)
+        pieces = self.tokenizer(self._model.vectors_tokenizer)
         return self.load(folder.VECTORS, lambda own: SentenceVectors(own, pieces))
-
-    @property
-    def regressions(self) -> "Regressions":
-        from coherlint.models.regressions import Regressions
-
-        return self.load(folder.REGRESSIONS, Regressions)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -64,7 +49,7 @@ class ModelParts:
             cause = " ".join(str(error).split())[:200]
             raise ModelError(f"{self._model.path}: the model cannot be run: {cause}") from error
 
-    def _tokenizer(self, name: str) -> "Tokenizer":
+    def tokenizer(self, name: str) -> "Tokenizer":
         from tokenizers import Tokenizer
 
         return self.load(name, Tokenizer.from_buffer)

@@ -1,10 +1,10 @@
-"""From the tagger's doubts about a sentence to the one repair that it proposes."""
+"""From the model's doubts about a sentence to the one repair that it proposes."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coherlint.models.tagger_text import LOWEST_ODDS, Doubt, unmarked
+from coherlint.models.encoder_text import LOWEST_ODDS, Doubt, unmarked
 
 _TAKES_ES = r"(?:ss|x|sh|(?<!\bca)(?<!\bni)(?<!da)ch)"
 _SPELLINGS = {
@@ -20,12 +20,12 @@ _SPELLINGS = {
 
 
 class Proposal(NamedTuple):
-    """`right` should take the place of the tagger's words from `start` to `stop`."""
+    """`right` should take the place of the model's words from `start` to `stop`."""
 
     start: int
     stop: int
     right: tuple[str, ...] | None
-    """None if the tagger cannot name the words."""
+    """None if the model cannot name the words."""
     action: str
     """`insert`, `delete`, `replace`, `ending`, `swap`, `splice` or `cut`."""
     doubt: Doubt
@@ -34,7 +34,7 @@ class Proposal(NamedTuple):
 
 
 def propose(words: Sequence[str], doubts: Sequence[Doubt], tags: Sequence[str]) -> Proposal:
-    """`words` are the tagger's, with their marks. `doubts` has the likeliest first."""
+    """`words` are the model's, with their marks. `doubts` has the likeliest first."""
     top, last = doubts[0], len(words) - 2
     action, _, detail = tags[top.tag].partition(":")
     start = min(max(top.word, 1), last)
@@ -64,7 +64,7 @@ def propose(words: Sequence[str], doubts: Sequence[Doubt], tags: Sequence[str]) 
 
 
 def _spelt_for(word: str, old: str, new: str) -> tuple[str, str]:
-    """The tagger may name the right ending in a spelling that suits other words."""
+    """The model may name the right ending in a spelling that suits other words."""
     spellings = _SPELLINGS.get((old, new), ())
     return next(((a, b) for ending, a, b in spellings if re.search(f"{ending}$", word)), (old, new))
 

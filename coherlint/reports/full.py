@@ -49,12 +49,8 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
         yield gutter()
         for number, row in enumerate(textwrap.wrap(advice(finding), room)):
             yield f"{gutter(mark=' ' if number else '=')} {row}"
-        if finding.fix and not finding.order:
+        if finding.fix:
             yield f"{gutter(mark='=')} {fix_line(finding.fix)}"
-        for place in finding.order:
-            text = source.text[slice(*source.span(place))]
-            opening = textwrap.shorten(inert(" ".join(text.split())), room - 3, placeholder=" ...")
-            yield f"{gutter(mark=' ')} {sorted(finding.order).index(place) + 1}. {opening}"
         yield ""
 
 

@@ -37,7 +37,6 @@ def _file(report: Report) -> Json:
             **({"related_path": f.related_path} if f.related_path else {}),
             **({"focus": json_range(*f.focus)} if f.focus else {}),
             **({"fix": _fix(f.fix)} if f.fix else {}),
-            **({"order": [json_range(*place) for place in f.order]} if f.order else {}),
         }
         for f in report.findings
     ]

@@ -15,10 +15,7 @@ from coherlint.rules.word_edits import quoted
 
 
 def advice(finding: Finding) -> str:
-    if not finding.order:
-        return RULES[finding.rule].advice
-    numbers = [str(sorted(finding.order).index(place) + 1) for place in finding.order]
-    return f"The sentences read better in the order {', '.join(numbers)}."
+    return RULES[finding.rule].advice
 
 
 def rule_counts(rules: Counter[str]) -> str:

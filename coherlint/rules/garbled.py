@@ -9,7 +9,7 @@ from coherlint.rules.doubles import why_twice
 from coherlint.rules.exemptions import LISTING, MARKED_SIC, NOT_A_WHOLE_SENTENCE, word_count
 from coherlint.rules.letters import is_an_article
 from coherlint.rules.page import Candidate, Hit, Page, Repair
-from coherlint.rules.rule import Check, Exemption, Needs, Rule, Screen
+from coherlint.rules.rule import Check, Exemption, Needs, Rule
 from coherlint.rules.safe_edits import is_doubled_the
 from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import deleted, quoted
@@ -112,13 +112,6 @@ def _lost_starts(page: Page) -> Iterator[Candidate]:
             )
 
 
-def _possible_splices(page: Page) -> Iterator[range]:
-    """Those that the tagger suspects. A half from elsewhere shows beside its neighbours."""
-    for at, slip in (page.slips or {}).items():
-        if slip.proposal.doubt.splice_odds > -1.5 and -1.5 < slip.log_odds < 2.5:
-            yield range(at, at + 1)
-
-
 def _at(page: Page, hit: Hit, message: str) -> Candidate:
     return page.at_wrong_words(hit.span(), message)
 
@@ -154,7 +147,6 @@ RULE = Rule(
             lambda page: page.classified_as("garbled"),
             Needs.SCORES,
             (LISTING, MARKED_SIC, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
-            Screen(_possible_splices),
         ),
     ),
 )

@@ -3,20 +3,15 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 
-from coherlint.document import Edit, Span
-from coherlint.document.antecedents import points_ahead
-from coherlint.document.steps import is_step
-from coherlint.models.classes import RunFault
+from coherlint.document import Span
 from coherlint.rules.exemptions import has_stop, is_running_prose
-from coherlint.rules.page import Candidate, Hit, Page, Repair
-from coherlint.rules.rule import Check, Needs, Rule, Screen
+from coherlint.rules.page import Candidate, Hit, Page
+from coherlint.rules.rule import Check, Needs, Rule
 
 _REACH, _LAST = 6, 9
-_OPENING_LEAD = 0.5
-"""In log odds. It was set on shuffled paragraphs of the held-out training projects."""
 _RANKS = {
     "First": 1,
     "Firstly": 1,
@@ -44,24 +39,18 @@ def _runs(page: Page, paragraph: range) -> list[range]:
     return [run for run in runs if len(judged.intersection(run)) > 1]
 
 
-def _screened_runs(page: Page) -> list[range]:
-    """Two sentences often read well either way round, so only longer paragraphs are suspected."""
-    return [run for some in page.paragraphs if some[2:] for run in _runs(page, some)[:1] if run[2:]]
-
-
 def _shuffled(page: Page) -> Iterator[Candidate]:
     """No sentence is out of order alone, so the evidence is a whole run of them."""
     verdicts = page.scores.verdicts
-    read = (p for p in page.paragraphs if any(verdicts[at].reading for at in p))
-    groups = [*filter(None, (_runs(page, paragraph) for paragraph in read))]
-    scores = iter(page.scores.soundness(RunFault.SHUFFLED_PARAGRAPH, [*chain(*groups)]))
-    for runs in groups:
-        score, run = min(((next(scores), run) for run in runs), key=lambda pair: pair[0])
+    for runs in filter(None, (_runs(page, paragraph) for paragraph in page.paragraphs)):
+        score, run = min(((page.scores.order_score(run), run) for run in runs), key=lambda x: x[0])
+        if score == 1:
+            continue
         # Two sentences often read well either way round, so they need twice the evidence.
         candidate = page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
         # A moved sentence also breaks with its neighbours, so the network says which fault it is.
         leads = (r.disorder - r.off_topic for at in run if (r := verdicts[at].reading))
-        candidate.outranks = page.scores.weighing is not None and sum(leads) > 0
+        candidate.outranks = sum(leads) > 0
         yield candidate
 
 
@@ -124,41 +113,6 @@ def _reach_to(candidate: Candidate, other: Span, disturbed: range) -> None:
     candidate.window = Span(candidate.window.start, max(candidate.window.end, other.end))
 
 
-def _may_be_reordered(page: Page, run: range) -> bool:
-    """A whole paragraph with no step. In another order, steps can read well and do harm."""
-    sentences = page.sentences[run.start : run.stop]
-    first, numbered = sentences[0], (x for x in page.document.lists if x.first_number is not None)
-    return (
-        len(run) == len(first.block.sentences)
-        and all(has_stop(s.text) and not is_step(s.text) for s in sentences)
-        and not any(items.start <= first.block.start < items.end for items in numbered)
-        and not _STEP.match(first.section.title)
-    )
-
-
-def _opens_well(page: Page, order: Sequence[int]) -> bool:
-    """The sentence vectors give a second opinion on which sentence comes first.
-
-    None is needed if the rest are a pair such as "The first ..." and "The second ...".
-    """
-    texts = [page.sentences[at].text for at in order]
-    if not page.vectors or points_ahead(texts[:0:-1]):
-        return True
-    first, *others = map(page.vectors().opening_odds, texts)
-    return first - max(others) > _OPENING_LEAD
-
-
-def _reorder(page: Page, candidate: Candidate) -> Repair | None:
-    if candidate.exact or not _may_be_reordered(page, candidate.sentences):
-        return None
-    if not (order := page.scores.better_order(candidate.sentences)) or not _opens_well(page, order):
-        return None
-    spans = tuple(page.span(range(at, at + 1)) for at in order)
-    text = page.document.source.text
-    edits = (Edit(*old, text[slice(*new)]) for old, new in zip(sorted(spans), spans, strict=True))
-    return Repair("Put the sentences in the proposed order", tuple(edits), order=spans)
-
-
 RULE = Rule(
     name="out-of-order",
     position=2,
@@ -168,16 +122,13 @@ RULE = Rule(
     exactly='"Finally" before "First", "Step 3" before "Step 2"',
     by_model="A shuffled or reversed paragraph",
     why="Readers meet a pronoun or a step before the thing that it depends on.",
-    example="The second one holds the private key. The command writes two files. The first one "
-    "holds the public key.",
-    fixed="The command writes two files. The first one holds the public key. The second one "
-    "holds the private key.",
+    example="Finally, revoke the old key. First, make a new key. Next, paste it into the settings.",
+    fixed="First, make a new key. Next, paste it into the settings. Finally, revoke the old key.",
     judges_context=True,
     checks=(
         Check(_ordinals),
         Check(_numbered_steps),
-        Check(_shuffled, Needs.SCORES, screen=Screen(_screened_runs, RunFault.SHUFFLED_PARAGRAPH)),
+        Check(_shuffled, Needs.SCORES),
     ),
-    fix=_reorder,
     related="The step that belongs before it",
 )

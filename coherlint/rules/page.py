@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from coherlint.document import Block, Document, Edit, Section, Sentence, Span, Word
 from coherlint.document.listings import Listing, listing_kind
 from coherlint.document.neighbours import are_neighbours
-from coherlint.scoring.page import PageScores
+from coherlint.scoring.sections import PageScores
 from coherlint.scoring.slips import Slip
 
 if TYPE_CHECKING:
@@ -30,8 +30,6 @@ class Repair(NamedTuple):
     edits: tuple[Edit, ...]
     safe: bool = False
     """Whether it is on the list in `safe_edits.py`."""
-    order: tuple[Span, ...] = ()
-    """For edits that move sentences, those sentences in their new order."""
     renames: bool = False
     """Whether the fault is a name in inline code, which the edit replaces whole."""
 
@@ -149,17 +147,19 @@ class Page:
         filename: str,
         scores: PageScores | None = None,
         previous: Document | None = None,
-        slips: dict[int, Slip] | None = None,
         vectors: Callable[[], "SentenceVectors"] | None = None,
     ) -> None:
         self.document, self.filename, self.scores = document, filename, scores or PageScores()
         self.vectors = vectors
         """Loads the model's sentence vectors, which is slow. None if it has none."""
-        self.slips = slips
-        """What the tagger found, by the sentence's index. None if it did not run."""
         self.previous: Page | None = Page(previous, filename, vectors=vectors) if previous else None
         """The page before the edit that is being checked."""
         self._matches: dict[re.Pattern[str], set[str]] = {}
+
+    @property
+    def slips(self) -> dict[int, Slip] | None:
+        """By the sentence's index. None if no model has tagged the words."""
+        return self.scores.slips
 
     @cached_property
     def sentences(self) -> list[PageSentence]:

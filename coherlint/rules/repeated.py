@@ -1,4 +1,4 @@
-"""The `repeated` rule. Comparing words is exact, so it needs no model.
+"""The `repeated` rule. Comparing words is exact. The model finds what is said in other words.
 
 Docs repeat wording on purpose in parallel entries, which differ in the one term that matters.
 A reworded copy differs only in words that do not.
@@ -12,10 +12,11 @@ from functools import lru_cache
 
 from coherlint.document import Block, Sentence, Span
 from coherlint.rules.deletion import code_of, delete_copy
-from coherlint.rules.exemptions import has_stop
+from coherlint.rules.exemptions import NOT_RUNNING_PROSE, has_stop
 from coherlint.rules.page import Candidate, Page
+from coherlint.rules.partnered import with_partners
 from coherlint.rules.rewording import Wording, has_same_sense, has_same_terms, overlap, wording
-from coherlint.rules.rule import Check, Rule
+from coherlint.rules.rule import Check, Needs, Rule
 from coherlint.rules.word_edits import place_of
 
 _Cosine = Callable[[str, str], float]
@@ -63,6 +64,17 @@ def _repeats(page: Page) -> Iterator[Candidate]:
             source, start = page.document.source, candidate.related.start
             place = place_of(source.position(start).line, source.cell_number(start))
             candidate.message = f"This {what} {verb} the one {place}."
+            yield candidate
+
+
+def _restatements(page: Page) -> Iterator[Candidate]:
+    """A copy with the same words is left to the exact check, which knows when one is meant."""
+    message = "This sentence adds nothing to the one {place}."
+    for candidate in with_partners(page, "repeated", message):
+        partner = page.scores.partners[candidate.sentences[0]].sentence
+        if wording(page.sentences[partner].text).tokens != wording(candidate.text).tokens:
+            original = range(partner, partner + 1)
+            candidate.exemption = _why_alike(page, candidate.sentences, original, False)
             yield candidate
 
 
@@ -182,11 +194,12 @@ RULE = Rule(
     advice="Keep the better copy and delete the other.",
     what="A sentence or passage that says again, verbatim or reworded, what was just said.",
     exactly="A sentence or passage that says again what was just said",
-    by_model="A neighbour that says it again with synonyms",
+    by_model="A neighbour that says it again in other words",
     why="Readers search the second copy for a difference, and later edits mend only one.",
     example="Tokens expire after thirty days. Tokens expire after thirty days. You can renew "
     "one from the account page.",
     fixed="Tokens expire after thirty days. You can renew one from the account page.",
-    checks=(Check(_repeats),),
+    judges_context=True,
+    checks=(Check(_repeats), Check(_restatements, Needs.SCORES, NOT_RUNNING_PROSE)),
     fix=delete_copy,
 )

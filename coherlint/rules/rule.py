@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coherlint.document import Document
-from coherlint.models.classes import RunFault
 from coherlint.results import Finding
 from coherlint.rules.page import Candidate, Page, PageSentence, Repair
 
@@ -23,7 +22,7 @@ class Needs(Enum):
     SCORES = auto()
     """The model's scores. The model's threshold for the rule decides what is reported."""
     TAGS = auto()
-    """What the model's tagger finds, if it has one. Its own threshold decides what is reported."""
+    """The slips that the model finds in words. One threshold of their own serves all rules."""
     OTHER_PAGES = auto()
     """Each candidate carries a fact, and is pending until the rule's `join` confirms it."""
 
@@ -35,20 +34,11 @@ class Exemption(NamedTuple):
     applies: Callable[[PageSentence], object]
 
 
-class Screen(NamedTuple):
-    runs: Callable[[Page], Iterable[range]]
-    """The runs of sentences that the check may report."""
-    fault: RunFault | None = None
-    """If given, the model's regression for this fault passes only a few of them."""
-
-
 class Check(NamedTuple):
     find: Callable[[Page], Iterable[Candidate]]
     needs: Needs = Needs.DOCUMENT
     exemptions: tuple[Exemption, ...] = ()
     """A candidate is dropped if one of these applies to any of its sentences."""
-    screen: Screen | None = None
-    """For a check that needs scores, so that the network need not read the whole page."""
 
 
 @dataclass(frozen=True, kw_only=True)

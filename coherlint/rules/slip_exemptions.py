@@ -1,4 +1,4 @@
-"""Where the tagger's doubt about a word does not count, because the English may well be sound."""
+"""Where the model's doubt about a word does not count, because the English may well be sound."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -199,7 +199,7 @@ _REASONS: dict[str, Callable[[_Place], bool]] = {
     "its subject takes a verb of either number": _follows_a_noun_of_either_number,
     "it describes an entry, and is not a whole sentence": _describes_an_entry,
     "the word can stand twice in a row": _may_stand_twice,
-    "the tagger's repair does not fit the word": lambda p: (
+    "the model's repair does not fit the word": lambda p: (
         p.slip.action == "ending" and not p.slip.new_word
     ),
     "the page words it this way throughout": _is_habit,

@@ -1,4 +1,4 @@
-"""Turn the tagger's slips into candidates, for the rules that report them."""
+"""Turn the model's slips into candidates, for the rules that report them."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

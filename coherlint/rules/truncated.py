@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from coherlint.document import Edit, Span
 from coherlint.models.adapters.base import sigmoid
-from coherlint.models.tagger_text import FEWEST_WORDS
+from coherlint.models.encoder_text import FEWEST_WORDS
 from coherlint.rules.exemptions import (
     CONTINUATION,
     LABELLED,
@@ -17,14 +17,14 @@ from coherlint.rules.exemptions import (
     word_count,
 )
 from coherlint.rules.page import Candidate, Page, PageSentence, Repair
-from coherlint.rules.rule import Check, Exemption, Needs, Rule, Screen
+from coherlint.rules.rule import Check, Exemption, Needs, Rule
 from coherlint.rules.word_edits import quoted
 
 _NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
 _LONE_CLAUSE = re.compile(r"(?:If|When|Unless|Although|Because|Once|While) [^,;:]{8,200},")
 _FEWEST_WORDS, _FEWEST_OTHERS, _OTHERS_FOR_EACH = 5, 2, 10
 _SURE_CUT = 4.0
-"""Below these log odds, the tagger often takes a whole sentence without its stop for a cut one."""
+"""Below these log odds, the model often takes a whole sentence without its stop for a cut one."""
 _ENTRY = re.compile(rf"{LABELLED.pattern}|(?:\S+ ){{1,4}}[-–—=] ")
 _ARTICLE = re.compile(r" (?:an?|the)$")
 _OPEN_END = re.compile(
@@ -84,11 +84,6 @@ def _doubted_endings(page: Page) -> Iterator[Candidate]:
         yield found
 
 
-def _unfinished(page: Page) -> Iterator[range]:
-    endings = (s for s in page.sentences if _OPEN_END.search(s.text[-30:]) or _may_be_cut(page, s))
-    return (range(s.index, s.index + 1) for s in endings)
-
-
 def _tagged_cuts(page: Page) -> Iterator[Candidate]:
     for at, slip in (page.slips or {}).items():
         if slip.action == "cut":
@@ -98,7 +93,7 @@ def _tagged_cuts(page: Page) -> Iterator[Candidate]:
 
 
 def _may_be_cut(page: Page, s: PageSentence) -> bool:
-    """The tagger knows nothing of an ending that is too short for it, or that has a comma."""
+    """The model knows nothing of an ending that is too short for it, or that has a comma."""
     is_scrap = len(s.sentence.words) < FEWEST_WORDS and not has_stop(s.text)
     is_open = s.closes_block and not s.opens_block and (is_scrap or s.text.endswith((",", ";")))
     return (is_open and s.block.kind == "paragraph") or _is_cut(page, s, -1.0)
@@ -192,7 +187,7 @@ RULE = Rule(
         Check(_ends_on_an_article),
         Check(_lacks_its_main_clause),
         Check(_missing_stops),
-        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS, Screen(_unfinished)),
+        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS),
         Check(_tagged_cuts, Needs.TAGS, _EXEMPTIONS),
     ),
 )

@@ -9,7 +9,7 @@ from coherlint.rules.rule import Check, Needs, Rule
 
 def _windows(page: Page) -> Iterator[Candidate]:
     for indices, score in page.scores.windows:
-        if len(indices) == 3:
+        if len(indices) == 3 and page.scores.windows_judged(indices):
             candidate = page.candidate(range(indices[0], indices[-1] + 1), score=score)
             # If each of them is off topic beside the others, no one of them is the cause.
             verdicts = (page.scores.verdicts[at] for at in indices)

@@ -17,16 +17,8 @@ from coherlint.errors import ModelError
 from coherlint.models.adapters import ADAPTERS
 from coherlint.models.adapters.base import Output, Request
 from coherlint.models.classes import OUTPUTS
-from coherlint.models.folder import (
-    MANIFEST,
-    NETWORK,
-    TAGGER,
-    TAGGER_TOKENIZER,
-    TOKENIZER,
-    ModelFolder,
-)
+from coherlint.models.folder import MANIFEST, NETWORK, TOKENIZER, ModelFolder
 from coherlint.models.parts import ModelParts
-from coherlint.models.tagger_text import Doubt
 
 Progress = Callable[[int, int], None]
 """Told how many of how many passages are done. It may raise to abandon the work."""
@@ -64,15 +56,6 @@ class Scorer:
             [*self.checksums(NETWORK, TOKENIZER), *OUTPUTS],
             lambda request: self.adapter.infer(self.parts.network, request),
             requests,
-            progress,
-        )
-
-    def tag(self, sentences: Sequence[Request], progress: Progress | None = None) -> list[Output]:
-        """The outputs of its tagger, for sentences given as words."""
-        return self.answer(
-            [*self.checksums(TAGGER, TAGGER_TOKENIZER), *Doubt._fields],
-            lambda words: self.parts.tagger.infer(words),
-            sentences,
             progress,
         )
 

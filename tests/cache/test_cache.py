@@ -56,7 +56,7 @@ def test_a_score_depends_on_neither_threads_nor_cache_nor_other_text(cache, expe
 def test_help_and_cached_runs_load_no_runtime(cache, project):
     project.write("a.md", CLEAN)
     assert heavy_imports("--help") == heavy_imports("--version") == "[]"
-    assert heavy_imports("--no-cache", "--select", "repeated", "a.md") == "[]"
+    assert heavy_imports("--no-cache", "--select", "leftover", "a.md") == "[]"
     assert heavy_imports("a.md") == "['numpy', 'onnxruntime', 'tokenizers']"
     assert heavy_imports("a.md") == "[]"
 

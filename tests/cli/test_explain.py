@@ -54,7 +54,7 @@ def test_it_names_the_words_at_fault_and_the_fix(project):
         (REPEAT, ["a.md:3", "--ignore", "repeated"], "repeated exact its rule is off"),
         (f"{CLEAN}\nKnead the dough like this:\n\n    knead\n", ["a.md:9"], "exempt: it leads in to what follows"),
         (f"{CLEAN}\nDie Tür ist nicht offen.\n", ["a.md:9"], "not in English"),
-        (CLEAN, ["a.md:1"], "No sentence stands on this line"),
+        (CLEAN, ["a.md:2"], "No sentence stands on this line"),
         (f"{CLEAN}\n## Priorities\n", ["a.md:9"], "empty-section exact reported"),
     ],
 )  # fmt: skip

@@ -1,6 +1,6 @@
 import pytest
 
-from coherlint.document.signposts import signpost_faults
+from coherlint.scoring.stack.signposts import signpost_faults
 
 ESSAY = ["Towns need trees.", "First, they cool.", "Another reason is air.", "Finally, birds."]
 

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 async def test_diagnostics_are_the_commands_under_the_same_baseline(project):
     project.write("my docs/a b.md", SECOND_REPEAT)
     project.run("--write-baseline", "base.json")
-    project.write("coherlint.toml", 'baseline = "base.json"')
+    project.write("coherlint.toml", 'baseline = "base.json"\nsensitivity = "high"')
     text = "\n".join([PASTED, REPEAT, SECOND_REPEAT, CUT_OFF])
     uri = project.write("my docs/a b.md", text).as_uri()
     async with editing(project.root) as editor:

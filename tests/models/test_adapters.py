@@ -1,4 +1,4 @@
-from coherlint.models.adapters.base import Reading
+from coherlint.models.adapters.base import Reading, SectionText
 from coherlint.models.adapters.passage import PassageAdapter
 from coherlint.models.passages import PARAGRAPH, MarkedSentence
 
@@ -7,7 +7,9 @@ def test_an_intruder_is_not_made_up_for_by_its_neighbours_order():
     def overall(*rows):
         units = [MarkedSentence("Text.", "" if at else PARAGRAPH) for at in range(len(rows))]
         output = tuple(logit for row in rows for logit in (*row, 0, 0, 0))
-        return PassageAdapter().score_lists([units], lambda _: [[output]])[0].overall
+        return (
+            PassageAdapter().score_lists([SectionText("", units)], lambda _: [[output]])[0].overall
+        )
 
     unsure, sure, intruder = (0, -9, -1, -9, -9), (0, -9, -4, -9, -9), (0, 1, -4, -9, -9)
     assert overall(*[unsure] * 6) > overall(*[sure] * 5, intruder)

@@ -18,7 +18,7 @@ def _edit_manifest(model, **changes):
 
 def _unreadable(name, model):
     (model / name).write_bytes(b"not a network")
-    _edit_manifest(model, sha256=checksums(model, has_tagger=True))
+    _edit_manifest(model, sha256=checksums(model, with_vectors=True))
 
 
 @pytest.mark.parametrize(
@@ -27,14 +27,14 @@ def _unreadable(name, model):
         (shutil.rmtree, "no such model folder"),
         (lambda model: (model / "tokenizer.json").unlink(), "is missing"),
         (lambda model: (model / "model.onnx").write_bytes(b"cut"), "corrupt"),
-        (lambda model: (model / "tagger.onnx").write_bytes(b"cut"), "corrupt"),
+        (lambda model: (model / "vectors.npy").write_bytes(b"cut"), "corrupt"),
         (lambda model: (model / "model.json").write_text("[1"), "corrupt"),
         (lambda model: _edit_manifest(model, thresholds=[]), "corrupt"),
         (lambda model: _edit_manifest(model, format=99), "format 99"),
         (lambda model: _edit_manifest(model, kind="oracle"), "kind 'oracle'"),
         *(
             (partial(_unreadable, name), "cannot be run")
-            for name in ("model.onnx", "vectors.npy", "regressions.json")
+            for name in ("model.onnx", "tokenizer.json")
         ),
     ],
 )
@@ -48,7 +48,7 @@ def test_a_bad_model_is_one_line_and_exit_2(project, damage, cause):
 
 
 def test_the_bundled_model_is_within_its_size():
-    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 55_000_000
+    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 40_000_000
 
 
 def test_telemetry_is_off_before_onnxruntime_is_imported():

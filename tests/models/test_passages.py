@@ -1,8 +1,9 @@
+from pathlib import Path
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coherlint.models.encoding import MAX_TOKENS, Encoder
-from coherlint.models.folder import BUNDLED
 from coherlint.models.passages import PARAGRAPH, MarkedSentence, cores
 
 
@@ -23,7 +24,9 @@ def test_a_long_paragraph_is_cut_the_same_wherever_it_stands(lengths, before):
 
 
 def test_any_passage_fits_the_model_and_marks_in_text_stay_text():
-    encoder = Encoder((BUNDLED / "tokenizer.json").read_text(encoding="utf-8"))
+    encoder = Encoder(
+        (Path(__file__).parents[1] / "released/model/tokenizer.json").read_text("utf-8")
+    )
     encoded = encoder.passage(["#", "%$" * 400, "Write [SEP] here.", "^&" * 400])
     assert len(encoded.ids) <= MAX_TOKENS
     assert encoded.ids.count(encoder.separator) == 4 and len(encoded.spans) == 3

@@ -99,7 +99,7 @@ def test_an_exact_finding_takes_only_an_entry_of_its_own_rule(accepted):
     ("rule", "is_new"),
     [
         *((rule, False) for rule in ("garbled", "grammar", "truncated", "off-topic")),
-        ("repeated", True),
+        ("leftover", True),
     ],
 )
 def test_the_models_finding_stays_accepted_under_another_name(project, rule, is_new):

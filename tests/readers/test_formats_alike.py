@@ -17,9 +17,11 @@ each_format = pytest.mark.parametrize("name", NAMES)
 
 @each_format
 def test_the_findings_and_scores_are_those_of_markdown(linter, name):
+    keen = linter.with_rules(sensitivity="high")
+
     def found(name):
         page = converted("\n".join([PASTED, REPEAT, CUT_OFF]), name)
-        return [(f.rule, f.text, f.score) for f in linter.check(page, name).findings]
+        return [(f.rule, f.text, f.score) for f in keen.check(page, name).findings]
 
     assert len(found("a.md")) == 3 and found(name) == found("a.md")
 

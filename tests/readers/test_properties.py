@@ -95,8 +95,9 @@ def test_any_markup_gives_ordered_ranges_that_hold_their_words(name):
 @given(st.integers(15, 200), st.sampled_from(["\n", "\r\n", "\r"]))
 def test_rewrapping_and_line_ends_change_no_finding(linter, width, line_end):
     def found(text):
-        return [(f.rule, f.text, f.score) for f in linter.check(text).findings]
+        return [(f.rule, f.text, f.score) for f in keen.check(text).findings]
 
+    keen = linter.with_rules(sensitivity="high")
     page = "\n".join([PASTED, REPEAT, CUT_OFF])
     rewrapped = "\n\n".join(textwrap.fill(block, width) for block in page.split("\n\n"))
     assert len(found(page)) == 3

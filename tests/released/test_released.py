@@ -32,15 +32,6 @@ def test_a_model_folder():
     assert linter.score(PASTED).score == pytest.approx(0.1547, abs=0.005)
 
 
-def test_a_stopped_run_goes_on_from_its_recipe_data_and_checkpoint(project):
-    pytest.importorskip("torch")
-    out = shutil.copytree(HERE / "run", project.root / "run")
-    assert project.run("run", HERE / "recipe.toml", "--out", out, command=main).status == 0
-    steps = [json.loads(line)["steps"] for line in (out / "log.jsonl").read_bytes().splitlines()]
-    assert steps == [1, 2, 3, 4, 5, 6]
-    assert Linter(out / "model").model_name.startswith("released ")
-
-
 def test_a_model_folder_of_format_2_lints_with_its_tagger_and_its_judge():
     linter = Linter(HERE / "format-2/model", cache=False, sensitivity="high")
     assert linter.model_name == "released-2 918694f47211"
@@ -48,11 +39,35 @@ def test_a_model_folder_of_format_2_lints_with_its_tagger_and_its_judge():
     assert scores == pytest.approx([0.006, 0.004, 0.008, 0.006, 0.005], abs=0.0015)
 
 
-def test_a_stopped_run_of_a_bert_tagger_goes_on_from_its_recipe_data_and_checkpoint(project):
-    pytest.importorskip("torch")
-    out = shutil.copytree(HERE / "format-2/run", project.root / "run")
-    assert project.run("run", HERE / "format-2/recipe.toml", "--out", out, command=main).status == 0
+@pytest.mark.parametrize(
+    ("folder", "name", "part"), [("", "released", "bert"), ("format-2", "tagger-smoke", "encoder")]
+)
+def test_a_stopped_run_goes_on_as_an_encoder_with_the_weights_of_its_checkpoint(
+    project, folder, name, part
+):
+    torch = pytest.importorskip("torch")
+    from safetensors.torch import load_file
+
+    source = HERE / folder
+    out = shutil.copytree(source / "run", project.root / "run")
+    project.write("run/model/model.json", "an earlier export")
+    result = project.run("run", source / "recipe.toml", "--out", out, command=main)
+    assert result.status == 0 and "absolute positions are lost" in result.err
+    assert (out / "earlier/model/model.json").read_text() == "an earlier export"
+    for kept in "checkpoint.pt", "log.jsonl", "run.json":
+        assert (out / "earlier" / kept).read_bytes() == (source / "run" / kept).read_bytes()
+
+    old = torch.load(source / "run/checkpoint.pt")["model"][
+        f"{part}.encoder.layer.0.output.dense.weight"
+    ]
+    base, new = (
+        load_file(out / n / "encoder.safetensors")["layers.0.down.weight"]
+        for n in ("converted", "weights")
+    )
+    assert base.equal(old.half()) and 0 < (new - base).abs().max() < 0.02
     steps = [json.loads(line)["steps"] for line in (out / "log.jsonl").read_bytes().splitlines()]
     assert steps == [1, 2, 3, 4, 5, 6]
-    assert json.loads((out / "model/model.json").read_bytes())["tagger"]["base"].endswith("tiny")
-    assert Linter(out / "model", cache=False).score(PASTED).score > 0
+    linter = Linter(out / "model", cache=False)
+    assert linter.model_name.startswith(f"{name} ") and linter.score(PASTED).score > 0
+    again = project.run("run", source / "recipe.toml", "--out", out, command=main)
+    assert (again.status, again.out) == (0, "")

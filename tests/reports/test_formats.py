@@ -172,14 +172,14 @@ def test_statistics_count_by_rule_and_by_file(project):
     project.write("a.md", REPEAT)
     project.write("b.md", PASTED + SECOND_REPEAT)
     project.write("c.md", CLEAN)
-    options = "--statistics", "--select", "repeated,off-topic,miscount"
+    options = "--statistics", "--select", "repeated,off-topic,miscount", "--sensitivity", "high"
     result = project.run(*options)
     assert result.status == 1 and [" ".join(row.split()) for row in result.out.splitlines()] == [
         "findings rule files safe fixes other fixes",
         "2 repeated 2 0 2",
         "1 off-topic 1 0 0",
         "0 miscount 0 0 0",
-        "off out-of-order, garbled, truncated, weak-flow, dead-reference, duplicate, empty-section, grammar, leftover, stale-name, unbalanced",
+        "off out-of-order, garbled, truncated, weak-flow, connective, contradiction, dead-reference, duplicate, empty-section, grammar, leftover, stale-name, unbalanced",
         "",
         "findings file",
         "2 b.md (1 off-topic, 1 repeated)",
@@ -195,7 +195,7 @@ def test_statistics_count_by_rule_and_by_file(project):
         "safe_fixes": 0,
         "unsafe_fixes": 2,
     }
-    project.run("--write-baseline", "base.json")
+    project.run("--write-baseline", "base.json", "--sensitivity", "high")
     hidden = project.run(*options, "--baseline", "base.json")
     assert hidden.status == 0 and "The baseline hides 3 findings." in hidden.out
 

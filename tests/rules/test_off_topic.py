@@ -1,9 +1,10 @@
 import pytest
 
-from checks import found, outcome
+from checks import MISSED, found, outcome
 from pages import (
     BREAD,
     CLEAN,
+    CUT_OFF,
     ESSAY,
     FOREIGN_PARAGRAPH,
     HOW_TO,
@@ -12,12 +13,18 @@ from pages import (
     MISPLACED,
     MOVED,
     PASTED,
+    REPEAT,
     joined,
 )
 
 
 def test_a_pasted_sentence_gives_one_finding_at_its_place(linter):
     assert found(linter, PASTED) == [("off-topic", INTRUDER)]
+
+
+@MISSED
+def test_it_is_found_as_well_on_a_page_with_more_sections(linter):
+    assert ("off-topic", INTRUDER) in found(linter, f"{PASTED}\n{REPEAT}\n{CUT_OFF}")
 
 
 @pytest.mark.parametrize("sensitivity", ["normal", "high"])

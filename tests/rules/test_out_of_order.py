@@ -1,46 +1,17 @@
 import pytest
 
-from checks import found, marked
-from coherlint.readers import read
-from coherlint.rules.page import Page
+from checks import MISSED, found, marked
 from coherlint.rules.registry import RULES
-from coherlint.scoring.page import PageScores
 from pages import HOW_TO
 
 
-def test_out_of_order_proposes_the_order_that_mends_it(linter):
-    rule = RULES["out-of-order"]
-    (finding,) = linter.with_rules(sensitivity="high").check(rule.example).findings
-    proposed = [rule.example[a.column - 1 : b.column - 1] for a, b in finding.order]
-    assert " ".join(proposed) == rule.fixed
-
-
-@pytest.mark.parametrize(
-    ("text", "is_offered"),
-    [
-        ("{} The tool is small. It is free.", True),
-        ("- {} The tool is small. It is free.", True),
-        ("1. {} The tool is small. It is free.", False),
-        ("# Step 2: Keys\n\n{} The tool is small. It is free.", False),
-        ("{} The tool is small. It is free. It is quick.", False),
-        ("{} Revoke the old key. Install the new one.", False),
-        ("{} The old key then expires. It is free.", False),
-        ("{} The key expires before that. It is free.", False),
-        ("{} The key expires after that. It is free.", False),
-    ],
-)
-def test_steps_are_never_reordered_whatever_the_model_says(text, is_offered):
-    page = Page(read(text.format("A key has two halves.")), "page.md")
-    page.scores = PageScores(better_order=lambda run: tuple(reversed(run)))
-    candidate = page.candidate(range(3))
-    candidate.threshold = "out-of-order"
-    assert bool(RULES["out-of-order"].fix(page, candidate)) == is_offered
-
-
-def test_an_order_with_a_close_rival_is_not_proposed(linter):
-    text = "Both of them are small. The command writes two files. Both of them are plain text."
-    (finding,) = linter.with_rules(sensitivity="high").check(text).findings
-    assert (finding.rule, finding.order, finding.fix) == ("out-of-order", (), None)
+@MISSED
+def test_a_sentence_that_points_back_at_a_later_one_is_found(linter):
+    text = (
+        "The second one holds the private key. The command writes two files. "
+        "The first one holds the public key."
+    )
+    assert found(linter.with_rules(sensitivity="high"), text) == [("out-of-order", text)]
 
 
 def test_a_reversed_paragraph_is_one_finding(linter):

@@ -106,3 +106,15 @@ def test_no_deletion_is_offered_where_two_terms_have_changed_places():
 
 def test_snapshot(rule_snapshot):
     rule_snapshot("repeated", REPEAT)
+
+
+def test_the_model_finds_a_restatement_that_shares_few_words_and_offers_no_deletion(linter):
+    first, again = (
+        "Each backup is encrypted before it leaves the server.",
+        "No backup is sent from the server without first being encrypted.",
+    )
+    text = f"Backups run every night. {first} {again} The key is kept in the vault."
+    report = linter.with_rules(sensitivity="high").check(text)
+    (finding,) = report.findings
+    assert (finding.rule, finding.text, finding.fix) == ("repeated", again, None)
+    assert text[slice(*report.source.span(finding.related))] == first

@@ -4,8 +4,8 @@ import pytest
 
 from coherlint import Linter
 from coherlint.fixes import apply_fixes
+from coherlint.models.encoder_text import Doubt, tagger_words
 from coherlint.models.proposals import propose
-from coherlint.models.tagger_text import Doubt, tagger_words
 from coherlint.pipeline import analyse_page
 from coherlint.readers import read
 from coherlint.rules.page import Page
@@ -56,12 +56,10 @@ def test_the_bundled_tagger_names_the_word_and_mends_it(linter, text, rule, focu
     assert linter.check(mended).findings == []
 
 
-def test_a_slip_depends_on_neither_threads_nor_cache_nor_other_sentences(linter):
-    texts = [text for text, *_ in SLIPS]
-    together = Linter(cache=False, threads=3, select=["grammar"]).check(
-        " ".join(["First.", *texts, "Last."])
-    )
-    alone = [linter.with_rules(select=["grammar"]).check(f"First. {text} Last.") for text in texts]
+def test_a_slip_depends_on_neither_threads_nor_cache_nor_other_sections(linter):
+    sections = [f"# Part {n}\n\n{text}\n" for n, (text, *_) in enumerate(SLIPS)]
+    together = Linter(cache=False, threads=3, select=["grammar"]).check("\n".join(sections))
+    alone = [linter.with_rules(select=["grammar"]).check(text) for text in sections]
     assert (
         [f.score for f in together.findings] == [f.score for r in alone for f in r.findings] != []
     )
@@ -74,7 +72,9 @@ def decided(marked, action, detail="", certainty=0.9):
     words = [word for word in s.sentence.words if start <= word.start < marked.index("»") - 1]
     sentence, tag = tuple(tagger_words(s.sentence, s.block)), f"{action}:{detail}"
     doubts = [Doubt(1 + s.sentence.words.index(word), 5.0, 0, certainty, 0.0) for word in words]
-    page.slips = {s.index: slip_of(s.sentence.words, sentence, propose(sentence, doubts, [tag]))}
+    page.scores.slips = {
+        s.index: slip_of(s.sentence.words, sentence, propose(sentence, doubts, [tag]))
+    }
     analysis = analyse_page(page, {"tagger": 0.5})
     (decision,) = [d for d in analysis.decisions if not d.candidate.exact]
     report = analysis.report()

@@ -95,7 +95,7 @@ def test_a_model_can_give_cuts_a_lead_over_other_slips(tmp_path):
     text = "The server starts at boot. It then reads the list of users and checks whether each"
     model = shutil.copytree(BUNDLED, tmp_path / "model")
     manifest, scores = json.loads((model / "model.json").read_bytes()), []
-    for manifest["tagger"]["cut_lead"] in 4, 6:
+    for manifest["encoder"]["cut_lead"] in 4, 6:
         (model / "model.json").write_text(json.dumps(manifest))
         (finding,) = Linter(model, cache=False, select=["truncated"]).check(text).findings
         scores.append(finding.score)

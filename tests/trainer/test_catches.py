@@ -2,6 +2,7 @@
 
 import json
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +43,16 @@ def test_catches_counts_more_faults_at_a_higher_sensitivity(project):
     assert set(result["planted"].values()) == {6}
     assert all(low[family]["value"] <= high[family]["value"] for family in MEASURED)
     assert sum(low[f]["value"] for f in MEASURED) < sum(high[f]["value"] for f in MEASURED)
+
+
+@pytest.mark.parametrize("name", ["model", "format-2/model"])
+def test_the_model_folders_of_earlier_releases_can_be_measured(project, name):
+    model = Path(__file__).parents[1] / "released" / name
+    options = "--pages", PAGES, "--count", "1", "--quick"
+    caught = json.loads(project.run("catches", model, *options, command=main).out)
+    assert [*caught["sensitivities"]] == ["low", "normal"] and caught["curve"][0]["caught"]
+    figures = json.loads(project.run("evaluate", model, "--data", SAMPLE_DATA, command=main).out)
+    assert figures["model"]["storycloze"]["pairs"] == 3
 
 
 def test_a_crowded_copy_names_each_of_its_faults(monkeypatch):

@@ -12,9 +12,9 @@ from coherlint_trainer.data import read_folder
 from coherlint_trainer.evaluation import suite
 from coherlint_trainer.evaluation.licensed import read_contests
 from coherlint_trainer.evaluation.models import length_baseline
+from coherlint_trainer.faults.pages import read_row
 from coherlint_trainer.figures import classification
 from coherlint_trainer.files import TrainerError, read_rows
-from coherlint_trainer.passage.corpus import read_row
 from coherlint_trainer.pipeline import SAMPLE_DATA
 from coherlint_trainer.ssn import metrics, stories
 from pages import CLEAN, converted, notebook

@@ -1,4 +1,4 @@
-"""The training loop, and the passage network's loss."""
+"""The training loop."""
 
 import json
 from types import SimpleNamespace
@@ -7,66 +7,9 @@ from xml.etree import ElementTree
 import pytest
 import torch
 
-from coherlint.models.classes import CLASSES, FOLLOWS, GARBLED, SKIPS, SOUND
-from coherlint.models.encoding import Encoded
 from coherlint_trainer.checkpoints import load_state
-from coherlint_trainer.passage.joins import UNKNOWN
-from coherlint_trainer.passage.loss import Batch, Reading, caught, read, total_loss
-from coherlint_trainer.passage.network import pooled
 from coherlint_trainer.training.loop import Task, fit
 from coherlint_trainer.training.schedule import Steps
-
-
-class Fixed:
-    """A network that gives these logits."""
-
-    device, config = torch.device("cpu"), SimpleNamespace(pad_token_id=0)
-
-    def __init__(self, logits):
-        self.logits = logits
-
-    def __call__(self, **inputs):
-        return self
-
-
-def batch_of(sentences, faulty=()):
-    passages = [Encoded([0] * 9, [], [])] * (sentences[-1][0] + 1)
-    return Batch(passages, torch.tensor(sentences), [*faulty])
-
-
-def test_the_loss_is_that_of_each_sentence_pooled_alone():
-    logits = torch.randn(2, 9, 8, generator=torch.Generator().manual_seed(0))
-    rows = [(0, 1, 2, SOUND, UNKNOWN, -1), (0, 2, 9, GARBLED, SKIPS, 3), (1, 1, 5, UNKNOWN, 0, -1)]
-    first, second, third = (pooled(logits[row, a:b]) for row, a, b, *_ in rows)
-    expected = -(
-        first[: len(CLASSES)].log_softmax(0)[SOUND]
-        + second[: len(CLASSES)].log_softmax(0)[GARBLED]
-        + second[len(CLASSES) :].log_softmax(0)[SKIPS]
-        + logits[0, 2:9, GARBLED].softmax(0)[1:5].sum().log()
-        + third[len(CLASSES) :].log_softmax(0)[FOLLOWS]
-    )
-    batch = batch_of(rows)
-    assert total_loss(read(Fixed(logits), batch), batch).item() == pytest.approx(expected.item())
-
-
-@pytest.mark.parametrize("output", [SOUND, len(CLASSES) + FOLLOWS])
-def test_a_faulty_passage_must_be_doubted_more_than_its_original(output):
-    def contrast(doubted):
-        logits = torch.tensor([9.0, 0, 0, 0, 0, 9, 0, 0]).repeat(2, 9, 1)
-        logits[doubted, :, output] = 5
-        rows = [(row, 1, 4, SOUND, FOLLOWS, -1) for row in (0, 1)]
-        paired, apart = batch_of(rows, [0]), batch_of(rows)
-        reading = read(Fixed(logits), paired)
-        return total_loss(reading, paired) - total_loss(reading, apart)
-
-    assert contrast(0) < 0.1 < 3 < contrast(1)
-
-
-def test_validation_counts_the_faults_below_the_limit_that_sound_sentences_set():
-    scores = torch.tensor([*range(101), 5, 9, 11, 50.0])[:, None]
-    batch = batch_of([(0, 0, 1, int(at > 100), UNKNOWN, -1) for at in range(105)])
-    shares = caught([Reading(scores, scores, scores)], [batch], 0.1)
-    assert shares == {"faults_caught": 0.5, "joins_caught": 0}
 
 
 @pytest.mark.parametrize(("keeps_best", "kept"), [(True, 3), (False, 10)])

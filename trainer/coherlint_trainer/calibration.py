@@ -10,56 +10,47 @@ from typing import Any
 
 from coherlint.cache.scores import ScoreCache
 from coherlint.document import Document
+from coherlint.models.encoder_text import tagger_words
 from coherlint.models.folder import (
     BUNDLED,
     MANIFEST,
-    REGRESSIONS,
-    SCREENED,
     TAGGER_THRESHOLD,
-    VECTORS,
     ModelFolder,
 )
-from coherlint.models.tagger_text import tagger_words
 from coherlint.pipeline import analyse
 from coherlint.readers import read
 from coherlint.rules.page import Candidate
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
-from coherlint_trainer.data import FIT, held_out_prose, readable_name, split_docs, stable_order
+from coherlint_trainer.data import readable_name, split_docs, stable_order
+from coherlint_trainer.encoder.reviews import SLIP, SOUND, review_of
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.model_files import read_manifest
 from coherlint_trainer.pipeline import Run, tracked
-from coherlint_trainer.regressions import HeldOut, fit_regressions
-from coherlint_trainer.tagger.reviews import SLIP, SOUND, review_of
 
 RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
-"""Findings per 1,000 words from a model's network, nearly all of them noise on published docs."""
-RATES_BESIDE_TAGGER = {"low": 0.02, "normal": 0.05, "high": 0.8}
-"""With a tagger to find the common faults, the network reports only what is blatant."""
-TAGGER_NOISE = {"low": 0.02, "normal": 0.075, "high": 0.7}
-"""False findings per 1,000 words from a tagger. Most of its findings are real."""
+"""Findings per 1,000 words from a model that tags no words. Nearly all are noise."""
+SENTENCE_RATES = {"low": 0.02, "normal": 0.05, "high": 0.8}
+"""The same about whole sentences, from a model that also finds the slips in their words."""
+SLIP_NOISE = {"low": 0.02, "normal": 0.06, "high": 0.7}
+"""False findings per 1,000 words about slips. Most findings about those are real."""
 _NOISE = {SOUND: 1.0, SLIP: 0.0}
 _UNKNOWN_NOISE = 0.35
 """How much of a false finding one counts as, if its sentence has no clear review."""
 SHARES = {
-    "off-topic": 0.43, "garbled": 0.28, "out-of-order": 0.08, "truncated": 0.18, "weak-flow": 0.03,
+    "off-topic": 0.3, "garbled": 0.15, "out-of-order": 0.12, "truncated": 0.08, "weak-flow": 0.02,
+    "connective": 0.12, "repeated": 0.12, "contradiction": 0.09,
 }  # fmt: skip
-"""How the rules divide the network's findings.
-
-On published docs, findings of `garbled` are often real, and those of `out-of-order` hardly ever.
-"""
-SCREENED_SHARES = {
-    "off-topic": 0.63, "garbled": 0.14, "out-of-order": 0.18, "truncated": 0.03, "weak-flow": 0.02,
-}  # fmt: skip
-"""The same behind the screens, where most broken sentences are left to the tagger."""
-_HIGHEST = {"passage": 0.5, "window": 0.5, "pair": 0.75}
+"""How the rules divide the findings about whole sentences."""
+_HIGHEST = {"encoder": 0.75, "passage": 0.5, "window": 0.5, "pair": 0.75}
 """However quiet a rule is, it may not report what the model finds more likely sound than not.
 
+The encoder takes faults to be rare, so a sentence with one often scores above a half.
 A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
 """
+_HIGHEST_FOR_WINDOWS = {"encoder": {"weak-flow": 0.3}}
+"""Published docs have hardly a low window, while sound letters and articles have a few."""
 _HIGHEST_FOR_TAGGER = 0.5
-_HIGHEST_WEIGHED = {"off-topic": 0.75, "out-of-order": 0.75}
-"""Regressions take these faults to be rare, so a sentence with one often scores above a half."""
 _FEWEST_FINDINGS = 3
 """A threshold that lets n findings through lets about n + 1 through on as many other words."""
 _CODE = re.compile(r"`[^`]*`")
@@ -73,8 +64,6 @@ class Calibration:
     """The most Markdown that one of them gives, so that no large one sets the thresholds."""
     lean_on_bundled: bool = False
     """For a model tuned from the bundled one, whose thresholds stand in where words are too few."""
-    faults: int = 0
-    """How many of each kind are made to fit the regressions. With 0, a model keeps what it has."""
 
 
 def calibration_rows(data: Path, plan: Calibration) -> Iterator[Row]:
@@ -95,7 +84,7 @@ def prose_words(document: Document) -> int:
 
 
 def gather(
-    model: Path, pages: Iterable[tuple[str, str]], cache: Path, screened: bool = False
+    model: Path, pages: Iterable[tuple[str, str]], cache: Path
 ) -> tuple[list[list[Candidate]], int]:
     """Each page's candidates, and the count of words, for pages given as name and text."""
     scorer = Scorer(ModelFolder.open(model), ScoreCache(cache), None)
@@ -104,7 +93,7 @@ def gather(
         for name, text in pages:
             document = read(text, name)
             words += prose_words(document)
-            found = analyse(document, name, scorer, {}, screened=screened).candidates
+            found = analyse(document, name, scorer, {}).candidates
             by_page.append([candidate for candidate in found if not candidate.exemption])
     finally:
         scorer.close()
@@ -126,14 +115,13 @@ def thresholds_for(
     allowed: float,
     kind: str = "passage",
     shares: Mapping[str, float] = SHARES,
-    is_weighed: bool = False,
 ) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
         rule: sorted(s.score for candidates in by_page for s in candidates if s.threshold == rule)
         for rule in shares
     }
-    highest = dict.fromkeys(shares, _HIGHEST[kind]) | (_HIGHEST_WEIGHED if is_weighed else {})
+    highest = dict.fromkeys(shares, _HIGHEST[kind]) | _HIGHEST_FOR_WINDOWS.get(kind, {})
     quiet = {rule: highest[rule] for rule in shares if not scores[rule]}
     shares = {rule: share for rule, share in shares.items() if scores[rule]}
 
@@ -186,39 +174,34 @@ def leaning_on(
 ) -> dict[str, float]:
     """A rule with too few of the `allowed` findings to go by gets no looser than it is known."""
     return {
-        rule: min(limit, known[rule]) if allowed * SHARES[rule] < _FEWEST_FINDINGS else limit
+        rule: min(limit, known.get(rule, 0.0))
+        if allowed * SHARES[rule] < _FEWEST_FINDINGS
+        else limit
         for rule, limit in thresholds.items()
     }
 
 
 def calibrate(run: Run[Any]) -> Row:
-    """The stage: write regressions and thresholds into the model folder, and say how they do."""
+    """The stage: write thresholds into the model folder, and say how they do."""
     model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
-    plan, ranked_right = run.recipe.calibration, {}
-    if plan.faults and VECTORS in read_manifest(model)["sha256"]:
-        prose = held_out_prose(run.data, FIT, plan.project_chars)
-        rows = HeldOut([*calibration_rows(run.data, plan)], [*prose])
-        ranked_right = fit_regressions(model, run.data, rows, plan.faults, run.out / "cache")
-    whole, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
-    screened, _ = gather(model, pages, run.out / "cache", screened=True)
+    by_page, words = gather(model, tracked(pages, "calibrating"), run.out / "cache")
     if not words:
         raise TrainerError("the held-out pages have no prose to calibrate on")
     manifest = read_manifest(model)
-    is_weighed = REGRESSIONS in manifest["sha256"]
+    has_tags = bool(ModelFolder.open(model).tags)
     known = ModelFolder.open(BUNDLED).thresholds if run.recipe.calibration.lean_on_bundled else None
     thresholds, raised, noise = {}, {}, reviewed_noise(pages)
-    for level, rate in (RATES_BESIDE_TAGGER if "tagger" in manifest else RATES).items():
-        is_screened, allowed = level in SCREENED and is_weighed, rate * words / 1000
-        by_page, shares = (screened, SCREENED_SHARES) if is_screened else (whole, SHARES)
-        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"], shares, is_weighed)
+    for level, rate in (SENTENCE_RATES if has_tags else RATES).items():
+        allowed = rate * words / 1000
+        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"])
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
-        if "tagger" in manifest:
-            limit = tagger_threshold(by_page, TAGGER_NOISE[level] * words / 1000, noise)
+        if has_tags:
+            limit = tagger_threshold(by_page, SLIP_NOISE[level] * words / 1000, noise)
             thresholds[level][TAGGER_THRESHOLD] = (
                 min(limit, known[level][TAGGER_THRESHOLD]) if known else limit
             )
         raised[level] = dict(alarms(by_page, thresholds[level]))
-    record = {"words": words, "findings": raised, "ranked_right": ranked_right}
+    record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
     return record

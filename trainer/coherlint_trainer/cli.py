@@ -14,6 +14,7 @@ from coherlint import __version__
 from coherlint.cli.console import Console
 from coherlint.cli.exits import run_command
 from coherlint_trainer.files import TrainerError
+from coherlint_trainer.migration import GONE_STAGES
 from coherlint_trainer.pipeline import run_stages, say
 from coherlint_trainer.recipe import read_recipe
 
@@ -32,14 +33,14 @@ _SET = click.option(
 _STAGES = {
     "acceptability": "Train or load the judge of sentences, and measure it on CoLA (paper).",
     "corpus": "Read the text, and split it by source document.",
+    "pairs": "Draw pairs of sentences, and let the base label them (default).",
     "parse": "Tag and parse the sentences (paper).",
-    "vectors": "Train word vectors (tagger, ssn).",
+    "vectors": "Train word vectors (default, ssn).",
     "skeletons": "Train the keep-or-drop tagger (ssn).",
-    "synthesise": "Make the faulty samples.",
+    "synthesise": "Make the faulty samples (paper).",
     "train": "Train, or go on from the checkpoint.",
     "export": "Write the model folder, and check it against the trained model.",
-    "partner": "Train the passage network, if the recipe has one of its own (tagger).",
-    "calibrate": "Fit the regressions and set the thresholds, on held-out text.",
+    "calibrate": "Set the thresholds, on held-out text.",
     "report": "Measure the paper's tables (paper, ssn).",
     "control": "Train on permutations alone, and compare with the informed model (paper).",
     "ablate": "Train and measure the ablation (paper).",
@@ -75,18 +76,18 @@ def _recipe_options(command: F) -> F:
 @_recipe_options
 def run(recipe: str, out: Path, data: Path | None, changes: tuple[str, ...]) -> None:
     """Run every stage that is not done yet, and leave a model in OUT/model."""
-    run_stages(read_recipe(recipe, changes), out, data)
+    run_stages(read_recipe(recipe), out, data, changes=changes)
     say(f"Use it with: coherlint --model {out / 'model'}")
 
 
 def _add_stage(name: str, summary: str) -> None:
-    @cli.command(name, help=f"Stage: {summary}")
+    @cli.command(name, help=f"Stage: {summary}", hidden=name not in _STAGES)
     @_recipe_options
     def stage(recipe: str, out: Path, data: Path | None, changes: tuple[str, ...]) -> None:
-        run_stages(read_recipe(recipe, changes), out, data, only=name)
+        run_stages(read_recipe(recipe), out, data, name, changes)
 
 
-for _name, _summary in _STAGES.items():
+for _name, _summary in (dict.fromkeys(GONE_STAGES, "It does nothing any more.") | _STAGES).items():
     _add_stage(_name, _summary)
 
 
@@ -98,14 +99,14 @@ for _name, _summary in _STAGES.items():
 def adapt(docs: Path, out: Path, weights: str | None, changes: tuple[str, ...]) -> None:
     """Fit the bundled model to a folder of your own docs.
 
-    It needs PyTorch only with --weights or --set, which tune the passage network as well.
+    It needs PyTorch only with --weights or --set, which tune the encoder as well.
     """
     from coherlint_trainer.adapting.model import adapt_vectors, copy_bundled
     from coherlint_trainer.adapting.pages import trainable_weights, write_own_docs
 
     base = trainable_weights(weights) if weights or changes else None
     if base:
-        import_module("coherlint_trainer.passage.training")  # a missing library shows at once
+        import_module("coherlint_trainer.encoder.training")  # a missing library shows at once
     elif (out / "run.json").exists():
         raise TrainerError(f"{out} holds a trained model: give --weights, or choose another --out")
     write_own_docs(docs, out / "data")
@@ -163,7 +164,7 @@ def evaluate(model: str, only: tuple[str, ...], **given: Path | None) -> None:
 @click.option("--pages", type=click.Path(exists=True, path_type=Path), help="Or use these pages.")
 @click.option("--prose", is_flag=True, help="With --data, use its held-out plain prose instead.")
 @click.option("--count", default=200, type=click.IntRange(1), help="Faults of each family.")
-@click.option("--quick", is_flag=True, help="Leave out high sensitivity, which takes the longest.")
+@click.option("--quick", is_flag=True, help="Leave out high sensitivity.")
 def catches(
     model: str, data: Path | None, pages: Path | None, prose: bool, count: int, quick: bool
 ) -> None:

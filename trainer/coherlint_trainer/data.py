@@ -15,7 +15,7 @@ from coherlint_trainer.written import PROSE
 
 WRITTEN = "prose"
 """The source that comes with the trainer."""
-TEST, FIT = "test", "fit"
+TEST, VALIDATION = "test", "validation"
 _PROSE_SOURCES = ("arx", "exp", WRITTEN)
 _KINDS = {"arx-": "abstracts", "-wikinews-": "news", "-openstax-": "textbooks", "prose-": "written"}
 
@@ -39,8 +39,8 @@ def general_file(data: Path, source: str) -> Path:
 
 
 def general_split(name: str) -> str:
-    """A tenth of general text is for tests, and a tenth fits weights. The rest is for training."""
-    return {0: TEST, 1: FIT}.get(zlib.crc32(name.encode()) % 10, "")
+    """A tenth of general text is for tests, and a tenth validates. The rest is for training."""
+    return {0: TEST, 1: VALIDATION}.get(zlib.crc32(name.encode()) % 10, "")
 
 
 def stable_order(names: Iterable[str]) -> list[str]:
@@ -99,8 +99,8 @@ def general_sentences(row: Row, path: Path) -> list[str]:
     return row.get("sentences") or [s.text for s in read(text, "page.txt").sentences]
 
 
-def held_out_prose(data: Path, split: str, chars: int) -> Iterator[Row]:
-    """Plain texts as rows like those of `docs/train`, with up to `chars` for each kind.
+def held_out_prose(data: Path, chars: int) -> Iterator[Row]:
+    """The plain texts for tests, as rows of `docs/train`, with up to `chars` for each kind.
 
     The kind stands as the project. A source that the data folder lacks is left out.
     """
@@ -110,6 +110,6 @@ def held_out_prose(data: Path, split: str, chars: int) -> Iterator[Row]:
         rows = {row["id"]: row for row in read_rows(path, id=str)} if path else {}
         for name in stable_order(rows):
             kind = next((k for mark, k in _KINDS.items() if mark in name), source)
-            if path and general_split(name) == split and taken[kind] < chars:
+            if path and general_split(name) == TEST and taken[kind] < chars:
                 taken[kind] += len(text := general_text(rows[name], path))
                 yield {"id": f"{name}.txt", "project": kind, "markdown": text}

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from coherlint.errors import CoherlintError
 
-VERSIONS = {"recipe": 1, "run": 3, "stage": 1, "checkpoint": 1, "tagger weights": 2, "chain": 1}
+VERSIONS = {"recipe": 1, "run": 3, "stage": 1, "checkpoint": 1, "encoder weights": 1}
 """Of each format that the trainer stores."""
 Row = dict[str, Any]
 

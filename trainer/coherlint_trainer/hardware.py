@@ -50,9 +50,3 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     # Threads share the cache of cast weights, and with it a run on a CPU would not repeat.
     keeps_casts = device.type == "cuda"
     return torch.autocast(device.type, torch.bfloat16, enabled=native, cache_enabled=keeps_casts)
-
-
-def prefers_int8(device: torch.device) -> bool:
-    """Whether int8 products are the fastest that it has."""
-    has_vnni = device.type == "cpu" and torch.cpu._is_vnni_supported()
-    return has_vnni and not torch.cpu._is_avx512_bf16_supported()

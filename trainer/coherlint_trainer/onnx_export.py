@@ -1,7 +1,6 @@
-"""Export a Hugging Face encoder to ONNX in int8, and describe it in a model folder."""
+"""Export the papers' networks to ONNX, check an export, and describe it in a model folder."""
 
 import logging
-import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,18 +15,7 @@ from coherlint_trainer.files import Row, TrainerError, write_json
 
 _OUTLIER_CHANNELS = 16
 _OPSET = 20
-LEAST_CORRELATION = 0.95
-
-
-class _HalfEmbedding(torch.nn.Module):
-    """Stores the largest table in half the space."""
-
-    def __init__(self, embedding: torch.nn.Embedding) -> None:
-        super().__init__()
-        self.weight = torch.nn.Parameter(embedding.weight.half())
-
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.embedding(ids, self.weight).float()
+_LEAST_CORRELATION = 0.95
 
 
 class _OutliersApart(torch.nn.Module):
@@ -42,7 +30,7 @@ class _OutliersApart(torch.nn.Module):
 
     def __init__(self, linear: torch.nn.Linear, peaks: torch.Tensor) -> None:
         super().__init__()
-        channels, damping = outlier_scales(peaks)
+        channels, damping = _outlier_scales(peaks)
         self.outliers = torch.nn.Linear(len(channels), linear.out_features, bias=False)
         self.outliers.weight.data = linear.weight.data[:, channels]
         linear.weight.data = (linear.weight.data / damping).index_fill(1, channels, 0)
@@ -55,18 +43,18 @@ class _OutliersApart(torch.nn.Module):
         return self.bulk(inputs * self.damping) + apart
 
 
-def outlier_scales(peaks: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def _outlier_scales(peaks: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """The wildest channels, and a factor for each channel that brings them all nearer in size."""
     channels = peaks.topk(min(_OUTLIER_CHANNELS, len(peaks) // 4)).indices
     return channels, peaks.clamp(min=float(peaks.median())).rsqrt()
 
 
 def protect_outliers(model: Any, exercise: Callable[[], object]) -> None:
-    for name, peaks in input_peaks(model, exercise).items():
+    for name, peaks in _input_peaks(model, exercise).items():
         model.set_submodule(name, _OutliersApart(model.get_submodule(name), peaks))
 
 
-def input_peaks(model: Any, exercise: Callable[[], object]) -> dict[str, torch.Tensor]:
+def _input_peaks(model: Any, exercise: Callable[[], object]) -> dict[str, torch.Tensor]:
     """The peak of each channel into each feed-forward output, while `exercise` runs the model."""
     wide = {
         name: module
@@ -87,21 +75,8 @@ def input_peaks(model: Any, exercise: Callable[[], object]) -> dict[str, torch.T
     return {name: peaks[module] + 1e-3 for name, module in wide.items()}
 
 
-def export_token_classifier(model: Any, target: Path) -> None:
-    """Write `model` to `target`. This changes the model, which is not fit to train afterwards."""
-    from optimum.exporters.onnx import onnx_export_from_model
-
-    model.set_input_embeddings(_HalfEmbedding(model.get_input_embeddings()))
-    with tempfile.TemporaryDirectory() as scratch, _quiet():
-        task = "token-classification"
-        onnx_export_from_model(
-            model, scratch, task=task, opset=_OPSET, do_validation=False, no_post_process=True
-        )
-        quantise(Path(scratch, "model.onnx"), target)
-
-
 def export_module(module: torch.nn.Module, example: Sequence[int], target: Path) -> None:
-    """Export a network that optimum has no recipe for. It takes one text's `input_ids`."""
+    """The network takes one text's `input_ids`."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with _quiet():
         torch.onnx.export(
@@ -159,10 +134,10 @@ def _quiet() -> Iterator[None]:
 def check_agreement(reference: Sequence[float], exported: Sequence[float]) -> Row:
     """Refuse an exported network whose outputs do not follow the torch model's."""
     correlation = float(np.corrcoef(reference, exported)[0, 1])
-    if not correlation >= LEAST_CORRELATION:
+    if not correlation >= _LEAST_CORRELATION:
         raise TrainerError(
             f"the exported model correlates only {correlation:.3f} with the trained one; "
-            f"it needs {LEAST_CORRELATION}"
+            f"it needs {_LEAST_CORRELATION}"
         )
     return {"outputs": len(reference), "correlation": round(correlation, 4)}
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -12,23 +12,13 @@ from rich.console import Console
 from rich.progress import Progress
 
 from coherlint.errors import unknown
+from coherlint_trainer import migration
 from coherlint_trainer.files import VERSIONS, Row, TrainerError, check_format, write_json
-from coherlint_trainer.recipe import RECIPES, build
+from coherlint_trainer.recipe import RECIPES, build, changed
 
 R = TypeVar("R")
 T = TypeVar("T")
-_PIPELINES = {"passage": "passage", "window": "paper", "pair": "ssn", "tagger": "tagger"}
-_CHANGED_KEYS: dict[int, dict[str, tuple[str, ...]]] = {
-    1: {
-        "passage": ("synthesis", "calibration", "tagger", "keeps_judge"),
-        "paper-cpu": ("positives", "acceptability", "training", "ablation", "insted_pairs"),
-        "ssn": ("variants", "report"),
-    },
-    2: {
-        "tagger": ("name", "base", "synthesis", "training", "vectors", "teacher", "pairs", "pieces")
-    },
-}
-"""What built-in recipes have changed since a format of `run.json`, by a recipe's kind or name."""
+_PIPELINES = {"encoder": "encoder", "window": "paper", "pair": "ssn"}
 _TRAINING_STAGES = ("train", "control", "ablate")
 _TRAINING_KEYS = (
     "kind",
@@ -102,30 +92,41 @@ def open_run(table: Row, out: Path, data: Path | None) -> tuple[Run[Any], Any]:
     kind = str(table.pop("kind", ""))
     if kind not in _PIPELINES:
         raise TrainerError(f"recipe: {unknown('kind', kind, _PIPELINES)}")
-    if kind == "tagger":
-        table.pop("judge", None)  # a stored recipe may have settings for one
     if table.pop("sample_data", False):
         data = data or SAMPLE_DATA
     module = import_module(f"coherlint_trainer.{_PIPELINES[kind]}.stages")
     return Run(build(module.Recipe, table), out, data), module
 
 
-def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None) -> None:
-    """Run one stage, even if it is done; or else every stage that is not."""
-    record = out / "run.json"
-    state = _state(record) or {"format": VERSIONS["run"], "recipe": table, "done": {}}
-    if only in (None, *_TRAINING_STAGES) and state["done"]:
-        table = _as_stored(table, state["recipe"], state.get("format", 1))
-    run, module = open_run(table, out, data)
-    stages: Mapping[str, Callable[[Run[Any]], Row | None]] = module.STAGES
+def run_stages(
+    table: Row, out: Path, data: Path | None, only: str | None = None, changes: Sequence[str] = ()
+) -> None:
+    """Run one stage, even if it is done; or else every stage that is not.
+
+    `changes` are those of --set. They hold even where a stored run keeps its own plan.
+    """
+    record, stored = out / "run.json", _state(out / "run.json")
+    table = migration.current_recipe(changed(migration.as_stored(table, stored, out), changes), say)
+    stages: Mapping[str, Callable[[Run[Any]], Row | None]] = open_run(table, out, data)[1].STAGES
+    if table["kind"] == "encoder" and only in migration.GONE_STAGES:
+        say(f"`{only}` has nothing to do any more. The stages are {', '.join(stages)}.")
+        return
     if only is not None and only not in stages:
         raise TrainerError(f"this recipe has no stage `{only}`; it has {', '.join(stages)}")
+    if _is_one_of_several() and (only != "train" or table["kind"] == "pair"):
+        raise TrainerError("only the `train` stage runs in several processes, and not for `ssn`")
+    names = [only] if only else [*stages]
+    if stored and migration.is_gone(stored):
+        if not (names := _migrated(stored, table, [*stages], only, out)):
+            return
+        stored = None
+    table = migration.with_base(table, out, say)
+    state = stored or {"format": VERSIONS["run"], "recipe": table, "done": {}}
     if only is None and state["recipe"] != table and state["done"]:
         raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
-    if int(os.environ.get("WORLD_SIZE", "1")) > 1 and (only != "train" or table["kind"] == "pair"):
-        raise TrainerError("only the `train` stage runs in several processes, and not for `ssn`")
+    run, _ = open_run(table, out, data)
     is_first_process = os.environ.get("RANK", "0") == "0"  # of those that accelerate starts
-    for name in [only] if only else [name for name in stages if name not in state["done"]]:
+    for name in [name for name in names if only or name not in state["done"]]:
         say(f"{name} ...")
         out.mkdir(parents=True, exist_ok=True)
         if name in _TRAINING_STAGES:
@@ -142,6 +143,23 @@ def run_stages(table: Row, out: Path, data: Path | None, only: str | None = None
             print(json.dumps({name: result}), flush=True)
 
 
+def _is_one_of_several() -> bool:
+    return int(os.environ.get("WORLD_SIZE", "1")) > 1
+
+
+def _migrated(state: Row, table: Row, stages: list[str], only: str | None, out: Path) -> list[str]:
+    """Migrate a run whose kind of network is gone, and return the stages that are to be run."""
+    if table["kind"] != "encoder":
+        raise TrainerError(f"{out} holds a run of another recipe: choose another --out")
+    if only is None and "calibrate" in state["done"]:
+        say(f"{out} holds a finished run of an earlier release. Its model is left as it is.")
+        return []
+    if only not in (None, "corpus", "train") or _is_one_of_several():
+        raise TrainerError(f"{out} is from an earlier release: run the `corpus` stage first")
+    migration.migrate_run(state, out, say)
+    return stages[: stages.index(only) + 1] if only else stages
+
+
 def _check_checkpoints(out: Path, earlier: Row, table: Row) -> None:
     """To go on from a checkpoint of another recipe would give a model that neither describes."""
 
@@ -151,21 +169,15 @@ def _check_checkpoints(out: Path, earlier: Row, table: Row) -> None:
             return {name: inner for name, inner in value.items() if name not in _LENGTH_KEYS}
         return value
 
-    changed = [key for key in _TRAINING_KEYS if plan(earlier, key) != plan(table, key)]
-    own = (path for path in out.rglob("checkpoint.pt") if path.parent != out / "partner")
-    if changed and (checkpoint := next(own, None)):
+    other = [key for key in _TRAINING_KEYS if plan(earlier, key) != plan(table, key)]
+    own = (
+        path for path in out.rglob("checkpoint.pt") if out / migration.EARLIER not in path.parents
+    )
+    if other and (checkpoint := next(own, None)):
         raise TrainerError(
-            f"{checkpoint} was trained with another `{changed[0]}`: delete it, or choose "
+            f"{checkpoint} was trained with another `{other[0]}`: delete it, or choose "
             f"another --out"
         )
-
-
-def _as_stored(table: Row, stored: Row, version: int) -> Row:
-    """A run of an earlier format keeps its own plan."""
-    keys = _CHANGED_KEYS.get(version, {})
-    changed = keys.get(str(table.get("kind"))) or keys.get(str(table.get("name")), ())
-    kept = {key: value for key, value in table.items() if key not in changed}
-    return kept | {key: stored[key] for key in changed if key in stored}
 
 
 def _state(path: Path) -> Row | None:

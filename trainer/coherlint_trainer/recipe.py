@@ -28,9 +28,13 @@ def read_recipe(name: str, changes: Sequence[str] = ()) -> Row:
     if (parent := table.pop("extends", None)) is not None:
         if parent not in built_in:
             raise TrainerError(f"{path}: {unknown('recipe', str(parent), built_in)}")
-        table = _merged(read_recipe(parent), table)
+        table = merged(read_recipe(parent), table)
+    return changed(table, changes)
+
+
+def changed(table: Row, changes: Sequence[str]) -> Row:
     for change in changes:
-        table = _merged(table, _parse_change(change))
+        table = merged(table, _parse_change(change))
     return table
 
 
@@ -44,9 +48,9 @@ def _parse_change(change: str) -> Row:
     raise TrainerError(f"--set takes KEY=VALUE, such as training.minutes=5, not {change!r}")
 
 
-def _merged(base: Row, changes: Row) -> Row:
+def merged(base: Row, changes: Row) -> Row:
     both = {
-        key: _merged(base[key], value)
+        key: merged(base[key], value)
         for key, value in changes.items()
         if isinstance(value, dict) and isinstance(base.get(key), dict)
     }

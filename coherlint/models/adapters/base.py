@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
+from coherlint.models.encoder_text import Doubt
 from coherlint.models.passages import MarkedSentence
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ Request = tuple[str, ...]
 Output = tuple[float, ...]
 Run = Callable[[Sequence[Sequence[Request]]], list[list[Output]]]
 """Answers groups of requests, all at once."""
+_NEVER = -50.0
 _UNMOVED = 1.0
 """In log odds: a shuffle leaves some sentences in place, so their mean understates it."""
 
@@ -25,14 +27,15 @@ class SectionText(NamedTuple):
     sentences: Sequence[MarkedSentence]
     off_topic_bias: Sequence[float] = ()
     """For each sentence, log odds to add for how few of its words the rest of the page has."""
+    heading_words: Sequence[str] = ()
+    words: Sequence[Sequence[str]] = ()
+    """Those of each sentence, with the marks of their markup. Without a source, there are none."""
     suspects: Sequence[range] = ()
     """Runs of sentences that deserve a reading of their own, in the middle of a passage."""
-    only_suspects: bool = False
-    """Whether an adapter may take every other sentence for sound."""
 
 
 class Reading(NamedTuple):
-    """What a passage model says of a sentence, as log odds against sound or against follows."""
+    """What a model says of a sentence, as log odds against sound or against follows."""
 
     off_topic: float
     disorder: float
@@ -43,6 +46,11 @@ class Reading(NamedTuple):
     next_skips: float
     """The join to the sentence after it, as the same passages show it."""
     next_goes_back: float
+    connective: float = _NEVER
+    """Only the encoder knows this fault and the next three."""
+    repeated: float = _NEVER
+    contradiction: float = _NEVER
+    unsupported: float = _NEVER
 
 
 class Verdict(NamedTuple):
@@ -50,7 +58,9 @@ class Verdict(NamedTuple):
     fault: str | None = None
     """The likeliest fault, from models that can name one."""
     reading: Reading | None = None
-    """From the same models, unless they left the sentence unread."""
+    """From the same models."""
+    doubts: Sequence[Doubt] = ()
+    """About its words, from the encoder."""
 
 
 class Window(NamedTuple):
@@ -62,6 +72,7 @@ class Scores(NamedTuple):
     sentences: list[Verdict]
     windows: list[Window]
     overall: float
+    heading: Verdict | None = None
 
 
 class ModelAdapter(ABC):
@@ -72,13 +83,9 @@ class ModelAdapter(ABC):
     def score_sections(self, sections: Sequence[SectionText], run: Run) -> list[Scores]:
         """Score the sections of a page."""
 
-    def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
+    def score_lists(self, lists: Sequence[SectionText], run: Run) -> list[Scores]:
         """Score lists of sentences that have no page around them."""
-        return self.score_sections([SectionText("", units) for units in lists], run)
-
-    def better_order(self, section: SectionText, span: range, run: Run) -> tuple[int, ...]:
-        """The sentences of `span` in a better order, or nothing if none can be trusted."""
-        return ()
+        return self.score_sections(lists, run)
 
 
 class OnePassAdapter(ModelAdapter):
@@ -98,6 +105,10 @@ class OnePassAdapter(ModelAdapter):
 def sliding(count: int) -> list[tuple[int, ...]]:
     """Every run of three sentences, or the one pair when there are only two."""
     return [(0, 1)] if count == 2 else [(i, i + 1, i + 2) for i in range(count - 2)]
+
+
+def mean_windows(verdicts: Sequence[Verdict]) -> list[Window]:
+    return [Window(w, fmean([verdicts[i].score for i in w])) for w in sliding(len(verdicts))]
 
 
 def order_score(verdicts: Sequence[Verdict]) -> float:

@@ -15,15 +15,12 @@ from coherlint.models.adapters.base import (
     Scores,
     SectionText,
     Verdict,
-    Window,
+    mean_windows,
     order_score,
-    sliding,
 )
-from coherlint.models.adapters.reorder import orders_to_try, reordered_passage, trusted_order
 from coherlint.models.classes import CLASSES, GARBLED, OUTPUTS, TRUNCATED
 from coherlint.models.passages import (
     PASSAGE_CHARS,
-    MarkedSentence,
     Passage,
     cores,
     paragraphs,
@@ -36,7 +33,6 @@ if TYPE_CHECKING:
 
 _LIST_CHARS = 1400
 """A list of sentences is not rescored after each edit, so it can have more context than a page."""
-_UNREAD = Verdict(1.0)
 
 
 class PassageAdapter(ModelAdapter):
@@ -57,34 +53,24 @@ class PassageAdapter(ModelAdapter):
                     read[at].append(reading)
             verdicts = [
                 self.verdict(Reading(*map(fmean, zip(*each, strict=True))), shift)
-                if each
-                else _UNREAD
                 for each, shift in zip(
                     read, chain(section.off_topic_bias, repeat(0.0)), strict=False
                 )
             ]
-            scores.append(Scores(verdicts, self.windows(verdicts), _overall(section, verdicts)))
+            scores.append(Scores(verdicts, mean_windows(verdicts), _overall(section, verdicts)))
         return scores
 
     def _passages(self, section: SectionText) -> list[tuple[range, Passage, int]]:
         """The sentences that each passage is read for, the passage, and where they start in it."""
         heading, units = section.heading, section.sentences
-        parts = () if section.only_suspects else cores(units, self._chars)
+        parts = cores(units, self._chars)
         return [
             *((core, *passage_around(heading, units, core)) for core in parts),
             *((run, *passage_centred_on(heading, units, run)) for run in section.suspects),
         ]
 
-    def score_lists(self, lists: Sequence[Sequence[MarkedSentence]], run: Run) -> list[Scores]:
-        return ModelAdapter.score_lists(PassageAdapter(_LIST_CHARS), lists, run)
-
-    def better_order(self, section: SectionText, span: range, run: Run) -> tuple[int, ...]:
-        if not (orders := orders_to_try(section, span)):
-            return ()
-        first = min(1, span.start)
-        (outputs,) = run([[reordered_passage(section, span, order) for order in orders]])
-        rows = (self.readings(output)[first : first + len(span)] for output in outputs)
-        return trusted_order(dict(zip(orders, rows, strict=True)))
+    def score_lists(self, lists: Sequence[SectionText], run: Run) -> list[Scores]:
+        return PassageAdapter(_LIST_CHARS).score_sections(lists, run)
 
     def infer(self, runtime: "Runtime", request: Request) -> Output:
         ids, types, spans = runtime.encoder.passage(request)
@@ -124,10 +110,6 @@ class PassageAdapter(ModelAdapter):
         odds = [math.exp(logit - max(logits)) for logit in logits]
         fault = max(range(1, len(CLASSES)), key=odds.__getitem__)
         return Verdict(odds[0] / sum(odds), CLASSES[fault], reading)
-
-    @staticmethod
-    def windows(verdicts: Sequence[Verdict]) -> list[Window]:
-        return [Window(w, fmean([verdicts[i].score for i in w])) for w in sliding(len(verdicts))]
 
 
 def _overall(section: SectionText, verdicts: Sequence[Verdict]) -> float:

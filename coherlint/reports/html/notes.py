@@ -23,12 +23,9 @@ def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
         f'<p><b class="number">{number}</b> <b>{finding.rule}</b> {escaped(finding.message)} '
         f"<small>{place}; {basis}</small></p><p>{escaped(advice(finding))}</p>"
     )
-    if finding.order:
-        texts = (source.text[slice(*source.span(place))] for place in finding.order)
-        yield f"<ol>{''.join(f'<li>{flattened(text)}' for text in texts)}</ol>"
     if fix := finding.fix:
         yield f"<p>Fix: {escaped(fix.title)}, with <code>{fix_options(fix)}</code></p>"
-        yield "" if finding.order else f'<p class="change">{_change(fix, source)}</p>'
+        yield f'<p class="change">{_change(fix, source)}</p>'
 
 
 def _change(fix: Fix, source: Source) -> str:

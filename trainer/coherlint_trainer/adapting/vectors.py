@@ -1,6 +1,6 @@
 """Tune the sentence vectors on one project's pages, with numpy alone.
 
-The task is the one that `tagger/vectors.py` trains them on. Words that the whole project uses come
+The task is the one that `encoder/vectors.py` trains them on. Words that the whole project uses come
 to count for less, and the words of one subject move together.
 """
 

@@ -1,6 +1,6 @@
 """Count the faults that a model catches, against the noise that it raises on published pages.
 
-They meet the whole linter: the exported model, the screens, the quiet places, and the merging.
+They meet the whole linter: the exported model, the quiet places, and the merging.
 """
 
 from collections import defaultdict
@@ -14,6 +14,7 @@ from coherlint.document import Document, Span
 from coherlint.models.folder import REGRESSIONS, SCREENED, TAGGER_THRESHOLD, ModelFolder
 from coherlint.pipeline import analyse
 from coherlint.readers import read
+from coherlint.rules.page import Candidate
 from coherlint.scoring.scorer import Scorer
 from coherlint.selection import select_findings
 from coherlint_trainer import calibration
@@ -25,26 +26,27 @@ from coherlint_trainer.files import Row, TrainerError
 from coherlint_trainer.pipeline import tracked
 
 CURVE = (0.02, 0.035, 0.06, 0.1, 0.2, 0.4, 0.8)
-"""Noise per 1,000 words, allowed to the network and to the tagger each."""
+"""Noise per 1,000 words, allowed to the findings on sentences and to those on words each."""
 Limits = Mapping[str, float]
 Trial = Callable[[Limits, bool], bool]
-"""Tells whether a fault is caught, at some thresholds and with or without the screens."""
+"""Tells whether a fault is caught, at some thresholds and perhaps with a folder's screens."""
 
 
 def catches(
     model: Path, rows: Sequence[Row], slips: Sequence[RealSlip], count: int, quick: bool = False
 ) -> Row:
-    """At the model's own thresholds, and along `CURVE` with its screens.
-
-    If `quick`, it leaves out the sensitivity at which the network reads every passage.
-    """
+    """At the model's own thresholds, and along `CURVE`. If `quick`, not at high sensitivity."""
     folder, planter = ModelFolder.open(model), Planter(rows)
     pages = [(readable_name(row["id"]), row["markdown"]) for row in rows]
-    suspected, words = calibration.gather(model, tracked(pages, "linting"), default_folder(), True)
-    whole, _ = calibration.gather(
-        model, tracked([] if quick else pages, "reading"), default_folder()
-    )
-    modes = (True,) if quick else (False, True)
+    documents = [read(text, name) for name, text in pages]
+    words = sum(map(calibration.prose_words, documents))
+    # Only a folder of format 2 has screens, and its thresholds presume them.
+    is_screened = {
+        level: level in SCREENED and REGRESSIONS in folder.sha256
+        for level in folder.thresholds
+        if not (quick and level == "high")
+    }
+    modes = [*set(is_screened.values())]
     reviewed = calibration.reviewed_noise(pages)
     trials: dict[str, list[Trial]] = {}
     with closing(Scorer(folder, ScoreCache(default_folder()), None)) as scorer:
@@ -57,11 +59,15 @@ def catches(
                 "the pages have no paragraph of two whole sentences to plant a fault in"
             )
         planted = {family: len(some) for family, some in trials.items()}
+        published = {
+            mode: [_candidates(page, scorer, mode) for page in tracked(documents, "linting")]
+            for mode in modes
+        }
         for slip in tracked(slips, "reading real slips"):
             trials.setdefault(slip.kind, []).append(_real(slip, scorer, modes))
 
     def at(limits: Limits, screened: bool) -> Row:
-        by_page, noise = suspected if screened else whole, defaultdict[str, float](float)
+        by_page, noise = published[screened], defaultdict[str, float](float)
         for found in (c for candidates in by_page for c in select_findings(candidates, limits)):
             noise[found.rule] += 1000 * calibration.noise_of(found, reviewed) / words
         return {
@@ -75,24 +81,18 @@ def catches(
         }
 
     def limits_for(rate: float) -> Limits:
-        allowed = rate * words / 1000
-        is_weighed = REGRESSIONS in folder.sha256
-        shares = calibration.SCREENED_SHARES if is_weighed else calibration.SHARES
-        tagger = {TAGGER_THRESHOLD: calibration.tagger_threshold(suspected, allowed, reviewed)}
-        return (
-            calibration.thresholds_for(suspected, allowed, folder.kind, shares, is_weighed) | tagger
-        )
+        allowed, by_page = rate * words / 1000, published[is_screened["normal"]]
+        slips = {TAGGER_THRESHOLD: calibration.tagger_threshold(by_page, allowed, reviewed)}
+        return calibration.thresholds_for(by_page, allowed, folder.kind) | slips
 
     return {
         "words": words,
         "planted": planted,
         "real_slips": len(slips),
         "sensitivities": {
-            level: at(limits, level in SCREENED)
-            for level, limits in folder.thresholds.items()
-            if (level in SCREENED) in modes
+            level: at(folder.thresholds[level], mode) for level, mode in is_screened.items()
         },
-        "curve": [at(limits_for(rate), True) for rate in CURVE],
+        "curve": [at(limits_for(rate), is_screened["normal"]) for rate in CURVE],
     }
 
 
@@ -109,5 +109,10 @@ def _real(slip: RealSlip, scorer: Scorer, modes: Sequence[bool]) -> Trial:
 def _findings(
     page: Document, scorer: Scorer, modes: Sequence[bool]
 ) -> Callable[[Limits, bool], list[Span]]:
-    found = {s: analyse(page, "page.md", scorer, {}, screened=s).candidates for s in modes}
+    found = {s: _candidates(page, scorer, s) for s in modes}
     return lambda limits, screened: [c.span for c in select_findings(found[screened], limits)]
+
+
+def _candidates(page: Document, scorer: Scorer, screened: bool) -> list[Candidate]:
+    found = analyse(page, "page.md", scorer, {}, screened=screened).candidates
+    return [candidate for candidate in found if not candidate.exemption]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coherlint.errors import unknown
 from coherlint_trainer.calibration import Calibration, calibration_rows
-from coherlint_trainer.data import TEST, held_out_prose, read_folder
+from coherlint_trainer.data import held_out_prose, read_folder
 from coherlint_trainer.evaluation import suite
 from coherlint_trainer.evaluation.catches import catches
 from coherlint_trainer.evaluation.licensed import read_contests
@@ -63,5 +63,5 @@ def measure_catches(
 
 
 def measure_prose(name: str, data: Path, count: int) -> Row:
-    rows = [*held_out_prose(data, TEST, Calibration().project_chars)]
+    rows = [*held_out_prose(data, Calibration().project_chars)]
     return prose_catches(model_path(name), rows, count)

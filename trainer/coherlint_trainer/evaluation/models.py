@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.models.adapters import ADAPTERS
@@ -11,6 +12,9 @@ from coherlint.models.folder import MANIFEST, ModelFolder
 from coherlint.scoring.page import score_lists
 from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.files import TrainerError
+
+if TYPE_CHECKING:
+    from coherlint.models.runtime import Runtime
 
 Model = Callable[[Sequence[Sequence[str]]], list[Scores]]
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
@@ -21,13 +25,15 @@ def open_model(path: Path) -> Model:
     if (path / MANIFEST).exists():
         scorer = Scorer(ModelFolder.open(path), ScoreCache(default_folder()), None)
         return partial(score_lists, scorer.adapter, scorer.run, scorer=scorer)
+    if (path / "encoder.json").exists():
+        return partial(score_lists, ADAPTERS["encoder"], _encoder_run(path))
     if not (path / "config.json").exists():
         raise TrainerError(f"{path} holds neither an exported model nor trained weights")
     from transformers import AutoConfig
 
-    is_window = AutoConfig.from_pretrained(path).num_labels == 1
-    run = _window_run(path) if is_window else _passage_run(path)
-    return partial(score_lists, ADAPTERS["window" if is_window else "passage"], run)
+    if AutoConfig.from_pretrained(path).num_labels != 1:
+        raise TrainerError(f"{path}: these weights cannot be measured: give the model of their run")
+    return partial(score_lists, ADAPTERS["window"], _window_run(path))
 
 
 def _window_run(path: Path) -> Callable[[list[Request]], list[Output]]:
@@ -38,22 +44,12 @@ def _window_run(path: Path) -> Callable[[list[Request]], list[Output]]:
     return lambda requests: [(x,) for x in classifier.logits([text for (text,) in requests])]
 
 
-def _passage_run(path: Path) -> Callable[[list[Request]], list[Output]]:
-    import torch
+def _encoder_run(path: Path) -> Callable[[list[Request]], list[Output]]:
+    from coherlint_trainer.encoder.torch_runtime import TorchRuntime
+    from coherlint_trainer.encoder.weights import load_network
 
-    from coherlint_trainer.hardware import best_device
-    from coherlint_trainer.passage.network import encoder_of, load_network, pooled, token_logits
-
-    model, tokenizer = load_network(path)
-    model.to(best_device()).eval()
-    encoder = encoder_of(tokenizer)
-
-    @torch.no_grad()
-    def infer(request: Request) -> Output:
-        sentences = token_logits(model, [encoder.passage(request)])
-        return tuple(torch.cat([pooled(tokens) for tokens in sentences]).tolist())
-
-    return lambda requests: list(map(infer, requests))
+    runtime = cast("Runtime", TorchRuntime(load_network(str(path))[0]))
+    return lambda requests: [ADAPTERS["encoder"].infer(runtime, request) for request in requests]
 
 
 def length_baseline(documents: Sequence[Sequence[str]]) -> list[Scores]:

@@ -14,10 +14,10 @@ from coherlint.models.passages import section_units
 from coherlint.readers import read
 from coherlint.rules.repeated import REACH_SENTENCES
 from coherlint_trainer.data import readable_name
+from coherlint_trainer.faults.pages import Page, docs_page, read_row
+from coherlint_trainer.faults.sampling import PageDonors, SourceSampler
+from coherlint_trainer.faults.sentences import FAMILIES, Draft, is_whole
 from coherlint_trainer.files import Row
-from coherlint_trainer.passage.corpus import Page, docs_page, read_row
-from coherlint_trainer.passage.faults import FAMILIES, Draft, is_whole
-from coherlint_trainer.passage.sampling import PageDonors, SourceSampler
 
 FOREIGN_PARAGRAPH = "foreign-paragraph"
 MEASURED = (

@@ -14,9 +14,9 @@ from coherlint.scoring.scorer import Scorer
 from coherlint.selection import Outcome
 from coherlint_trainer.calibration import prose_words
 from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Plant, Planter
+from coherlint_trainer.faults.pages import read_row
 from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row
-from coherlint_trainer.passage.corpus import read_row
 from coherlint_trainer.pipeline import tracked
 
 _RULES = {

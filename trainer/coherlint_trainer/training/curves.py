@@ -18,7 +18,8 @@ def draw_curves(log: Path, target: Path) -> None:
         with suppress(ValueError):  # a run may have stopped in mid line
             row = json.loads(line)
             for name, value in ({"loss": row["loss"]} | row.get("validation", {})).items():
-                curves[name][row["steps"]] = value
+                if not isinstance(value, dict):  # the details of a figure are only logged
+                    curves[name][row["steps"]] = value
     last = max(curves["loss"], default=1)
     panels = "".join(
         f'<g transform="translate({_MARGIN} {at * (_HEIGHT + _MARGIN) + _MARGIN})">'

@@ -80,8 +80,10 @@ def fit(task: Task[B], pace: Pace, out: Path | None) -> Iterator[Progress]:
                 clock = totals[0].new_tensor((time.monotonic() - began) * (rank == 0))
                 add_across_processes([clock, *totals])
                 synced, terms = time.monotonic(), sum(batch.terms for batch in step)
-                for weight, total in zip(weights, totals[1:], strict=True):
-                    weight.grad = total / terms
+                for weight, mean in zip(
+                    weights, torch._foreach_div(totals[1:], terms), strict=True
+                ):
+                    weight.grad = mean.contiguous()
                 if task.clip:
                     torch.nn.utils.clip_grad_norm_(weights, task.clip)
                 for group in groups:
@@ -115,7 +117,7 @@ class _Keeper(Generic[B]):
             task.migrate(state := load_state(out / CHECKPOINT, "train"))
             task.model.load_state_dict(state["model"])
             task.optimiser.load_state_dict(state["optimiser"])
-            self.progress = Progress(**state["progress"])
+            self.progress = Progress.of(state["progress"])
             self._best = load_state(out / BEST, "train") if (out / BEST).exists() else {}
         self._saved = copy.copy(self.progress)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
-from coherlint_trainer.files import TrainerError
+from coherlint_trainer.files import Row, TrainerError
 
 _WARM_UP = 0.03
 
@@ -16,9 +16,11 @@ class Progress:
     batches: int = 0
     passages: int = 0
     tokens: int = 0
-    epoch: int = 0
-    epoch_start: int = 0
-    """How many batches came before this epoch's."""
+
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        """From a checkpoint or a row of the log, which may have other counts too."""
+        return cls(**{name: row[name] for name in vars(cls()) if name in row})
 
 
 class Pace(Protocol):

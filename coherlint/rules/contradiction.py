@@ -1,0 +1,28 @@
+"""The `contradiction` rule."""
+
+from collections.abc import Iterator
+
+from coherlint.rules.exemptions import NOT_RUNNING_PROSE
+from coherlint.rules.page import Candidate, Page
+from coherlint.rules.partnered import with_partners
+from coherlint.rules.rule import Check, Needs, Rule
+
+
+def _conflicts(page: Page) -> Iterator[Candidate]:
+    return with_partners(page, "contradiction", "This sentence conflicts with the one {place}.")
+
+
+RULE = Rule(
+    name="contradiction",
+    message="This sentence conflicts with an earlier one.",
+    advice="Find out which of the two is right, or say under what condition each holds.",
+    what="Two statements that cannot both hold.",
+    by_model="A sentence that conflicts with one shortly before it",
+    why="Readers cannot tell which to believe, and may act on the wrong one.",
+    example="The export keeps the original files. It writes the copies to a new folder. The "
+    "original files are deleted by the export.",
+    fixed="The export keeps the original files. It writes the copies to a new folder.",
+    judges_context=True,
+    related="The sentence that it conflicts with",
+    checks=(Check(_conflicts, Needs.SCORES, NOT_RUNNING_PROSE),),
+)

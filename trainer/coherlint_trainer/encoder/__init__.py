@@ -1,0 +1,1 @@
+"""The pipeline that makes the bundled model: one encoder, with small heads."""

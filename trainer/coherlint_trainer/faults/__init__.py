@@ -1,0 +1,1 @@
+"""Faults of sentences and paragraphs, planted on purpose to train and to measure a model."""

@@ -1,1 +1,0 @@
-"""The word-level tagger, which finds a lost, extra or wrong word and names the repair."""
