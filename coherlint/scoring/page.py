@@ -67,4 +67,5 @@ def score_lists(
         from coherlint.scoring.stack import weighed
 
         scored = [weighed(*both, scorer) for both in zip(sections, scored, strict=True)]
-    return [scored.pop(0) if units else Scores([], [], 1.0) for units in lists]
+    each = iter(scored)
+    return [next(each) if units else Scores([], [], 1.0) for units in lists]

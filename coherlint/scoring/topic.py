@@ -44,6 +44,7 @@ class Topics:
         self._cohesion = float(np.median((self._own * np.roll(self._own, 1, 0)).sum(1)))
         with_code = sum("`" in each.text or each.suffix == FOLLOWERS["code"] for each in units)
         self._plain = _PLAIN / (1 + with_code)
+        self._paragraph_odds: dict[range, float] = {}
         is_short = _SHORTEST <= len(units) < _LONG
         self._short = _SHORT * math.log(_LONG / len(units)) if is_short else 0.0
 
@@ -72,7 +73,9 @@ class Topics:
     def paragraph_score(self, run: range, first: Verdict) -> float:
         """How likely a paragraph is to belong, given the verdict on its first sentence."""
         odds = _SKIPS * first.reading.skips if first.reading else 0.0
-        return sigmoid(-odds - float(self.columns([run])[0] @ _PARAGRAPH) - self._plain)
+        if run not in self._paragraph_odds:  # the page's score and `off-topic` both ask
+            self._paragraph_odds[run] = float(self.columns([run])[0] @ _PARAGRAPH)
+        return sigmoid(-odds - self._paragraph_odds[run] - self._plain)
 
     def columns(self, runs: Sequence[range]) -> Matrix:
         start, stop = np.array([(run.start, run.stop) for run in runs]).T

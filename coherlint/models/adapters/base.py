@@ -17,7 +17,6 @@ Request = tuple[str, ...]
 Output = tuple[float, ...]
 Run = Callable[[Sequence[Sequence[Request]]], list[list[Output]]]
 """Answers groups of requests, all at once."""
-_NEVER = -50.0
 _UNMOVED = 1.0
 """In log odds: a shuffle leaves some sentences in place, so their mean understates it."""
 
@@ -46,11 +45,6 @@ class Reading(NamedTuple):
     next_skips: float
     """The join to the sentence after it, as the same passages show it."""
     next_goes_back: float
-    connective: float = _NEVER
-    """Only the encoder knows this fault and the next three."""
-    repeated: float = _NEVER
-    contradiction: float = _NEVER
-    unsupported: float = _NEVER
 
 
 class Verdict(NamedTuple):

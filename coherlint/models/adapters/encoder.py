@@ -105,7 +105,7 @@ def _verdict(logits: Sequence[float], doubts: Sequence[Doubt], shift: float) -> 
     odds = [logit - sound for logit in faults]
     odds[0] += shift
     skips, goes_back = (logit - follows for logit in breaks)
-    reading = Reading._make([*odds[:4], skips, goes_back, 0.0, 0.0, *odds[4:]])
+    reading = Reading._make([*odds[:4], skips, goes_back, 0.0, 0.0])
     score = 1 / (1 + sum(math.exp(min(each, 50)) for each in odds))
     return Verdict(score, ENCODER_CLASSES[1 + odds.index(max(odds))], reading, doubts)
 
