@@ -8,10 +8,11 @@
 - id: coherlint-staged
   name: coherlint (staged lines)
   description: Report only the findings that the commit touches.
-  entry: coherlint check --staged
+  entry: coherlint check --staged --only-named
   language: python
   files: *prose
   require_serial: true
+  always_run: true # a commit that only deletes a page can break the links to it
   stages: [pre-commit]
   minimum_pre_commit_version: 3.2.0
 - id: coherlint-fix

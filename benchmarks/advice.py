@@ -44,9 +44,9 @@ def sections(page: Page, linter: Linter, rng: Random) -> Iterator[str]:
     copy = read(page.document.source.edited(edits).original)
     titles_at = {copy.source.position(h.start): h.text for h in copy.headings}
     yield from ["planted"] * len(homes)
-    moved_page = Page(copy, "", vectors=lambda: PARTS.vectors)
+    moved_page = Page(copy, "")
     for s in (s for s in moved_page.sentences if s.text in homes):
-        if heading := better_section(moved_page, range(s.index, s.index + 1)):
+        if heading := better_section(moved_page, range(s.index, s.index + 1), PARTS.vectors):
             yield f"{'right' if heading.text == homes[s.text] else 'wrong'}, found or not"
     for finding in linter.check(copy.source.original).findings if homes else ():
         if finding.rule == "off-topic" and finding.text in homes:

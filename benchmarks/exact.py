@@ -14,9 +14,9 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from coherlint.pipeline import analyse_page
+from coherlint.findings import report_of
+from coherlint.pipeline import Options, check
 from coherlint.readers import read
-from coherlint.rules.page import Page
 from coherlint_trainer.data import readable_name
 from coherlint_trainer.files import read_rows
 
@@ -34,7 +34,7 @@ def main() -> None:
         name, began = readable_name(row["id"]), time.process_time()
         document = read(row["markdown"], name)
         read_at = time.process_time()
-        findings = analyse_page(Page(document, name), {}).report().findings
+        findings = report_of(check(document, name, Options())).findings
         seconds.update(reading=read_at - began, checks=time.process_time() - read_at)
         words += sum(len(sentence.text.split()) for sentence in document.sentences)
         for finding in findings:

@@ -16,11 +16,11 @@ import numpy as np
 import onnx
 import onnx.parser
 
+from coherlint.analysis.sections import section_texts
 from coherlint.models.adapters.encoder import CONTEXT, EncoderAdapter
 from coherlint.models.folder import BUNDLED
 from coherlint.models.runtime import Runtime, open_session
 from coherlint.readers import read
-from coherlint.scoring.sections import section_texts
 from coherlint_trainer.files import read_rows
 
 

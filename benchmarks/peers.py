@@ -21,9 +21,8 @@ from contextlib import chdir
 from itertools import count
 from pathlib import Path
 
-from coherlint.pipeline import needs_model
 from coherlint.readers import read
-from coherlint.rules.registry import DEFAULT_RULES
+from coherlint.rules.registry import DEFAULT_RULES, needs_model
 from coherlint_trainer.data import stable_order
 from coherlint_trainer.files import read_rows
 

@@ -5,20 +5,25 @@ from dataclasses import dataclass
 
 from coherlint.document import Document, Position, Range, Span
 from coherlint.errors import InputError
+from coherlint.findings import finding_of
+from coherlint.heat import shown_score
 from coherlint.models.adapters.base import sigmoid
-from coherlint.models.folder import TAGGER_THRESHOLD
-from coherlint.pipeline import Analysis
+from coherlint.models.classes import ENCODER_CLASSES
+from coherlint.models.folder import VECTORS
+from coherlint.pipeline import CheckedPage
 from coherlint.results import Finding, Report
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.likeness import closest_sentence
-from coherlint.rules.page import Candidate, PageSentence
+from coherlint.rules.page import PageSentence
 from coherlint.rules.registry import RULES
-from coherlint.rules.rule import Needs
+from coherlint.rules.rule import SLIPS
+from coherlint.scores import Scale, sentence_scores
 from coherlint.selection import Outcome
 
 PASSES = "passes"
 _MOST_SENTENCES = 20
-_ODDS = {"off-topic": "off_topic", "garbled": "garbled", "truncated": "truncated"}
-"""A reading has odds for each of these faults, though only the likeliest gives a candidate."""
+_CLASSES = ENCODER_CLASSES[1:]
+"""The model has odds for each of these faults, though only the likeliest gives a candidate."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class Explanation:
     """How many more sentences the line has."""
 
 
-def explain_line(checked: Analysis, at: Position, selected: Collection[str]) -> Explanation:
+def explain_line(checked: CheckedPage, report: Report, at: Position) -> Explanation:
     """If the column lies in a sentence, that one is chosen among those of the line."""
     page, source, line = checked.page, checked.page.document.source, at.line
     count = len(source.saved.text.removesuffix("\n").split("\n"))
@@ -82,27 +87,33 @@ def explain_line(checked: Analysis, at: Position, selected: Collection[str]) -> 
         start, end = source.range(s.sentence.start, s.sentence.end)
         if start <= at < end:
             sentences, outside = [s], []
-    report = checked.report()
-    judge = _Evidence(checked, report, selected)
+    evidence = _Evidence(checked, report)
     places = [
-        *map(judge.of_sentence, sentences[:_MOST_SENTENCES]),
-        *(PlaceEvidence(source.range(*c.span), c.text, [judge.of_candidate(c)]) for c in outside),
+        *map(evidence.of_sentence, sentences[:_MOST_SENTENCES]),
+        *(
+            PlaceEvidence(source.range(*c.span), c.text, [evidence.of_candidate(c)])
+            for c in outside
+        ),
     ]
     places.sort(key=lambda place: place.range)
     return Explanation(
-        report, page.document, line, places, selected, len(sentences[_MOST_SENTENCES:])
+        report, page.document, line, places, checked.options.rules, len(sentences[_MOST_SENTENCES:])
     )
 
 
 class _Evidence:
-    def __init__(self, checked: Analysis, report: Report, selected: Collection[str]) -> None:
-        self._checked, self._selected = checked, selected
+    def __init__(self, checked: CheckedPage, report: Report) -> None:
+        self._checked, self._selected = checked, checked.options.rules
+        self._scale, self._scores = Scale(checked.options), sentence_scores(checked)
         self._page, self._source = checked.page, checked.page.document.source
         self._findings = {(f.rule, f.range, f.focus): f for f in report.findings}
         self._outcomes = {id(candidate): outcome for candidate, outcome in checked.decisions}
 
     def of_sentence(self, s: PageSentence) -> PlaceEvidence:
-        closest, elsewhere = closest_sentence(self._page, s), None
+        scorer, elsewhere = self._checked.options.scorer, None
+        vectors = scorer.load_vectors() if scorer and VECTORS in scorer.model.sha256 else None
+        closest = vectors and closest_sentence(self._page, s, vectors)
+        rules = [evidence for name in RULES for evidence in self._of_rule(name, s)]
         if closest:
             other = closest.sentence
             line = self._source.position(other.sentence.start).line
@@ -110,8 +121,8 @@ class _Evidence:
         return PlaceEvidence(
             self._source.range(s.sentence.start, s.sentence.end),
             s.text,
-            [evidence for name in RULES for evidence in self._of_rule(name, s)],
-            self._page.scores.verdicts[s.index].score if s.before or s.after else None,
+            rules,
+            shown_score(s, self._scores, any(evidence.is_reported for evidence in rules)),
             s.before.text if s.before else "",
             s.after.text if s.after else "",
             elsewhere,
@@ -119,7 +130,10 @@ class _Evidence:
         )
 
     def of_candidate(self, candidate: Candidate) -> RuleEvidence:
-        finding, outcome = self._checked.finding(candidate), self._outcomes[id(candidate)]
+        finding, outcome = (
+            finding_of(candidate, self._checked, self._scale),
+            self._outcomes[id(candidate)],
+        )
         finding = self._findings.get((finding.rule, finding.range, finding.focus), finding)
         comment = self._checked.suppressions.covering(candidate.rule, *candidate.span)
         reason = outcome.value
@@ -129,11 +143,11 @@ class _Evidence:
             reason = (
                 f"suppressed by the comment on line {self._source.position(comment.start).line}"
             )
-        is_fault = candidate.exact or candidate.score < (finding.threshold or 0)
+        is_fault = candidate.exact or self._scale.of(candidate) < (finding.threshold or 0)
         return RuleEvidence(
             candidate.rule,
             PASSES if outcome is Outcome.ABOVE_THRESHOLD else reason,
-            None if candidate.exact else candidate.score,
+            None if candidate.exact else self._scale.of(candidate),
             finding.threshold,
             finding if is_fault or candidate.focus else None,
             outcome is Outcome.REPORTED,
@@ -143,10 +157,12 @@ class _Evidence:
         """Every exact candidate, and the worst under each threshold."""
         own = _covering(self._checked, name, s)
         yield from (self.of_candidate(candidate) for candidate in own if candidate.exact)
-        for needs, key in (Needs.SCORES, name), (Needs.TAGS, TAGGER_THRESHOLD):
-            if some := [c for c in own if c.threshold == key]:
+        for threshold in dict.fromkeys(check.threshold for check in RULES[name].checks):
+            if threshold and (some := [c for c in own if c.threshold == threshold.name]):
                 yield self.of_candidate(min(some, key=self._precedence))
-            elif needs is Needs.SCORES and RULES[name].needs(needs) and name in self._selected:
+            elif (
+                threshold and threshold != SLIPS and not threshold.fixed and name in self._selected
+            ):
                 yield self._without_candidate(name, s)
 
     def _precedence(self, candidate: Candidate) -> tuple[bool, bool, float]:
@@ -154,16 +170,25 @@ class _Evidence:
         return not is_reported, bool(candidate.exemption), candidate.score
 
     def _without_candidate(self, name: str, s: PageSentence) -> RuleEvidence:
-        threshold = self._checked.thresholds.get(name, 0.0)
-        verdict = self._page.scores.verdicts[s.index]
-        if not (verdict.reading and name in _ODDS):
+        threshold, verdict = self._scale.threshold(name), self._checked.signals.verdicts[s.index]
+        reading = verdict.reading
+        known = (
+            (reading.off_topic, reading.disorder, reading.garbled, reading.truncated)
+            if reading
+            else ()
+        )
+        odds = dict(zip(_CLASSES, verdict.odds or known, strict=False))
+        # No sentence is out of order alone.
+        if name not in odds or name == "out-of-order":
             return RuleEvidence(name, "does not apply here", None, threshold)
-        score = sigmoid(-getattr(verdict.reading, _ODDS[name]))
+        score = self._scale.score(name, sigmoid(-odds[name]))
         outcome = f"the likelier fault is {verdict.fault}" if score < threshold else PASSES
-        checks = (check for check in RULES[name].checks if check.needs is Needs.SCORES)
+        if verdict.fault == name and score < threshold:
+            outcome = "the sentence lacks what this rule would point at"
+        checks = (c for c in RULES[name].checks if c.threshold and c.threshold.name == name)
         reasons = (f"exempt: {e.reason}" for c in checks for e in c.exemptions if e.applies(s))
         return RuleEvidence(name, next(reasons, outcome), score, threshold)
 
 
-def _covering(analysis: Analysis, rule: str, sentence: PageSentence) -> list[Candidate]:
-    return [c for c in analysis.candidates if c.rule == rule and sentence.index in c.sentences]
+def _covering(checked: CheckedPage, rule: str, sentence: PageSentence) -> list[Candidate]:
+    return [c for c in checked.candidates if c.rule == rule and sentence.index in c.sentences]

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from coherlint.document import Document, Edit, Range, Source
 from coherlint.document.protection import Protection
-from coherlint.readers import read, reader_for
-from coherlint.results import Finding, Fix, TextEdit
-from coherlint.rules.page import Repair
+from coherlint.readers import read, reader_for, source_of
+from coherlint.results import Finding, Fix, Report
 from coherlint.trial import Trial
 
 _CHARS_TO_REREAD = 1_000_000
@@ -16,33 +15,27 @@ _MOST_PASSES = 30
 _FEWEST_TRIES, _MOST_TRIES = 4, 64
 
 
-def to_fix(repair: Repair, source: Source) -> Fix:
-    edits = (TextEdit(*source.range(e.start, e.end), source.escaped(e)) for e in repair.edits)
-    return Fix(repair.title, repair.safe, tuple(edits))
+def written_edits(fix: Fix, report: Report) -> Iterator[tuple[Range, str]]:
+    """Each edit's place in the saved file, and its text as it must stand there."""
+    source = source_of(report.source.original, report.path)
+    return ((source.range(edit.start, edit.end), source.escaped(edit)) for edit in fix.edits)
 
 
-def to_repair(fix: Fix, source: Source) -> Repair:
-    edits = (Edit(*source.span(Range(a, b)), source.unescaped(text)) for a, b, text in fix.edits)
-    return Repair(fix.title, tuple(edits), fix.safe)
-
-
-def sound_repairs(document: Document, filename: str, repairs: Iterable[Repair]) -> set[Repair]:
+def sound_fixes(document: Document, filename: str, fixes: Iterable[Fix]) -> set[Fix]:
     """Those that touch nothing protected, leave the rest of the page, and bring no new fault."""
     protection = Protection(document)
-    allowed = [r for r in dict.fromkeys(repairs) if protection.allows(r.edits, r.renames)]
-    return {repair for group in _sound_groups(document, filename, allowed) for repair in group}
+    allowed = [fix for fix in dict.fromkeys(fixes) if protection.allows(fix.edits, fix.renames)]
+    return {fix for group in _sound_groups(document, filename, allowed) for fix in group}
 
 
-def _sound_groups(
-    document: Document, filename: str, repairs: list[Repair]
-) -> Iterator[list[Repair]]:
+def _sound_groups(document: Document, filename: str, fixes: list[Fix]) -> Iterator[list[Fix]]:
     """Groups that do no damage when they are applied together.
 
-    Each try reads the whole page, so the tries are limited. When a group fails, the repairs
+    Each try reads the whole page, so the tries are limited. When a group fails, the fixes
     nearest to the damage wait until all others have had their turn.
     """
     trial = Trial(document, filename)
-    groups, suspects = deque([repairs]), deque[list[Repair]]()
+    groups, suspects = deque([fixes]), deque[list[Fix]]()
     tries = max(
         _FEWEST_TRIES, min(_MOST_TRIES, _CHARS_TO_REREAD // (len(document.source.text) + 1))
     )
@@ -51,42 +44,42 @@ def _sound_groups(
         if not chosen:
             continue
         tries -= 1
-        if not (damage := trial.damage([edit for repair in chosen for edit in repair.edits])):
+        if not (damage := trial.damage([edit for fix in chosen for edit in fix.edits])):
             yield chosen
         elif len(chosen) > 1:
             blamed = _nearest(chosen, damage)
-            groups += _halves([repair for repair in chosen if repair not in blamed])
-            suspects += _halves([repair for repair in chosen if repair in blamed])
+            groups += _halves([fix for fix in chosen if fix not in blamed])
+            suspects += _halves([fix for fix in chosen if fix in blamed])
         queue.append(overlapping)
 
 
-def _nearest(repairs: list[Repair], offsets: Iterable[int]) -> set[Repair]:
-    """For each offset, the nearest of some repairs that are in order and do not overlap."""
-    starts = [min(repair.edits).start for repair in repairs]
+def _nearest(fixes: list[Fix], offsets: Iterable[int]) -> set[Fix]:
+    """For each offset, the nearest of some fixes that are in order and do not overlap."""
+    starts = [min(fix.edits).start for fix in fixes]
     found = set()
     for offset in offsets:
         at = bisect_right(starts, offset)
         is_nearer = at == len(starts) or (
-            at and offset - max(repairs[at - 1].edits).end <= starts[at] - offset
+            at and offset - max(fixes[at - 1].edits).end <= starts[at] - offset
         )
-        found.add(repairs[at - 1 if is_nearer else at])
+        found.add(fixes[at - 1 if is_nearer else at])
     return found
 
 
-def _halves(repairs: list[Repair]) -> tuple[list[Repair], list[Repair]]:
-    return repairs[: len(repairs) // 2], repairs[len(repairs) // 2 :]
+def _halves(fixes: list[Fix]) -> tuple[list[Fix], list[Fix]]:
+    return fixes[: len(fixes) // 2], fixes[len(fixes) // 2 :]
 
 
-def without_overlaps(repairs: Iterable[Repair]) -> tuple[list[Repair], list[Repair]]:
-    """The repairs that can be applied together, and the others."""
-    chosen: list[Repair] = []
+def without_overlaps(fixes: Iterable[Fix]) -> tuple[list[Fix], list[Fix]]:
+    """The fixes that can be applied together, and the others."""
+    chosen: list[Fix] = []
     others, reached = [], -1
-    for repair in sorted(repairs, key=lambda repair: min(repair.edits)):
-        if min(repair.edits).start > reached:
-            chosen.append(repair)
-            reached = max(repair.edits).end
+    for fix in sorted(fixes, key=lambda fix: min(fix.edits)):
+        if min(fix.edits).start > reached:
+            chosen.append(fix)
+            reached = max(fix.edits).end
         else:
-            others.append(repair)
+            others.append(fix)
     return chosen, others
 
 
@@ -116,15 +109,15 @@ def suppression_fixes(
         ),
     ):
         if Trial(document, filename).leaves_the_rest([edit]):
-            yield to_fix(Repair(f"Suppress {finding.rule} {place}", (edit,)), document.source)
+            yield Fix(f"Suppress {finding.rule} {place}", (edit,))
 
 
 def apply_fixes(source: Source, filename: str, fixes: Iterable[Fix]) -> tuple[Source, int]:
     """Apply as many as go together, and count them."""
     document = read(source.original, filename)
-    chosen, _ = without_overlaps(to_repair(fix, document.source) for fix in fixes)
+    chosen, _ = without_overlaps(fixes)
     chosen = next(_sound_groups(document, filename, chosen), [])
-    fixed = document.source.edited(edit for repair in chosen for edit in repair.edits)
+    fixed = document.source.edited(edit for fix in chosen for edit in fix.edits)
     return Source(fixed.original, source.encoding), len(chosen)
 
 

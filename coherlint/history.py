@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from coherlint.rule_groups import WORDING_RULES
-from coherlint.rules.page import Candidate, Page, PageSentence
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Page, PageSentence
 
 
 class OldFaults:

@@ -4,25 +4,37 @@ import copy
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
+from coherlint.analysis.scorer import Progress, Scorer
+from coherlint.analysis.scoring import score_lists
 from coherlint.cache.reports import ReportCache
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.document import Position
+from coherlint.document.memo import Memo
 from coherlint.errors import InputError, SettingsError, unknown
+from coherlint.findings import report_of
+from coherlint.fixes import sound_fixes
 from coherlint.heat import score_report
-from coherlint.models.folder import BUNDLED, SCREENED, SENSITIVITIES, ModelFolder
-from coherlint.pipeline import Analysis, Join, analyse, needs_model
+from coherlint.index.project import Project
+from coherlint.models.folder import BUNDLED, SENSITIVITIES, ModelFolder
+from coherlint.pipeline import CheckedPage, Options, Previous, check
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
-from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.scoring.page import score_lists
-from coherlint.scoring.scorer import Progress, Scorer
+from coherlint.rules.registry import DEFAULT_RULES, RULES, needs_model
 
 if TYPE_CHECKING:
     from coherlint.explanation import Explanation
+
+
+class OldText(NamedTuple):
+    """A page before the edit that is being checked."""
+
+    text: str
+    project: Project | None = None
 
 
 class Linter:
@@ -60,50 +72,85 @@ class Linter:
         other._choose(sensitivity, select, ignore)
         return other
 
+    def with_select(self, rules: Iterable[str]) -> Self:
+        """Like `with_rules`, but all else stays as it is."""
+        other = copy.copy(self)
+        other._options = replace(self._options, rules=frozenset(rules))
+        return other
+
     def check(
         self, text: str, filename: str = "text.md", *, progress: Progress | None = None
     ) -> Report:
         """Find the faults in `text`. The file name's suffix tells Markdown from plain text."""
-        return Join().settle(Path(filename), self.check_alone(text, filename, progress=progress))
+        memo = Memo()
+        return self.with_fixes(self.find(text, filename, memo=memo, progress=progress), memo)
 
-    def check_alone(
+    def find(
         self,
         text: str,
         filename: str,
         *,
-        previous: str | None = None,
+        project: Project | None = None,
+        previous: OldText | None = None,
+        memo: Memo | None = None,
+        on_disk: bool = True,
         progress: Progress | None = None,
     ) -> Report:
-        """Like `check`, but what depends on other pages is left pending.
+        """Like `check`, but no fix is tried yet, and checks may ask about the page's project.
 
-        With the page's `previous` text, findings say whether the edit brought them.
+        With `previous`, findings say whether the edit brought them. A `memo` from an earlier text
+        of the page saves the work on the sections that are the same.
         """
+        name, options, model = str(filename), self._options, self._scorer.model
 
-        def check() -> Report:
-            name, old = str(filename), None
+        def find() -> Report:
+            document, old = read(text, name, memo), None
             with suppress(InputError):
-                old = None if previous is None else read(previous, name)
-            settings = self._scorer, self._thresholds, self._rules
-            return analyse(
-                read(text, name), name, *settings, progress, old, self._screened
-            ).report()
+                old = previous and Previous(
+                    read(previous.text, name, document.memo), previous.project
+                )
+            return report_of(check(document, name, options, project, old, progress))
 
-        if self._reports is None:
-            return check()
-        scoring = (
-            (self._scorer.platform, self._thresholds, self._screened, self._scorer.model.cut_lead)
-            if needs_model(self._rules)
-            else ()
+        if self._reports is None or not on_disk:
+            return find()
+        scoring = model.thresholds, model.cut_lead, model.topic_weights, model.published_scores
+        return self._reports.report(
+            find,
+            [*filter(None, (project, previous and previous.project))],
+            text,
+            name,
+            previous and previous.text,
+            (sorted(options.rules), options.sensitivity, options.accepted, self.model_name),
+            (self._scorer.platform, scoring) if needs_model(options.rules) else (),
         )
-        return self._reports.remembered(
-            check, text, str(filename), previous, sorted(self._rules), self.model_name, scoring
+
+    def with_fixes(self, report: Report, memo: Memo | None = None, on_disk: bool = True) -> Report:
+        """Try each proposed fix on a copy of the page, and offer those that do no damage."""
+        text, fixes = report.source.original, [f.proposed_fix for f in report.findings]
+        if not any(fixes):
+            return report
+
+        def trials() -> list[bool]:
+            sound = sound_fixes(read(text, report.path, memo), report.path, filter(None, fixes))
+            return [fix in sound for fix in fixes]
+
+        stored = self._reports if on_disk else None
+        passed = stored.trials(trials, text, report.path, fixes) if stored else trials()
+        tried = zip(report.findings, passed, strict=True)
+        return replace(
+            report, findings=[replace(f, fix=f.proposed_fix) if ok else f for f, ok in tried]
         )
 
     def score(
-        self, text: str, filename: str = "text.md", *, progress: Progress | None = None
+        self,
+        text: str,
+        filename: str = "text.md",
+        *,
+        project: Project | None = None,
+        progress: Progress | None = None,
     ) -> ScoreReport:
         """Score every sentence and window of `text`."""
-        return score_report(self._scored(text, filename, progress), self._rules)
+        return score_report(*self._in_full(text, filename, project, progress))
 
     def explain(
         self,
@@ -111,12 +158,13 @@ class Linter:
         at: Position,
         filename: str = "text.md",
         *,
+        project: Project | None = None,
         progress: Progress | None = None,
     ) -> "Explanation":
         """The evidence about the sentences on one line of `text`. A column of 0 takes them all."""
         from coherlint.explanation import explain_line
 
-        return explain_line(self._scored(text, filename, progress), at, self._rules)
+        return explain_line(*self._in_full(text, filename, project, progress), at)
 
     def score_documents(
         self, documents: Iterable[Sequence[str]], *, progress: Progress | None = None
@@ -132,10 +180,12 @@ class Linter:
         if self._reports:
             self._reports.close()
 
-    def _scored(self, text: str, filename: str, progress: Progress | None) -> Analysis:
-        settings = self._scorer, self._thresholds, self._rules, progress
-        page = read(text, filename)
-        return analyse(page, filename, *settings, screened=self._screened, scored=True)
+    def _in_full(
+        self, text: str, filename: str, project: Project | None, progress: Progress | None
+    ) -> tuple[CheckedPage, Report]:
+        document, options = read(text, filename), replace(self._options, in_full=True)
+        checked = check(document, filename, options, project, progress=progress)
+        return checked, self.with_fixes(report_of(checked), document.memo, on_disk=False)
 
     def _choose(
         self, sensitivity: str, select: Iterable[str] | None, ignore: Iterable[str]
@@ -145,6 +195,4 @@ class Linter:
         selected, ignored = set(DEFAULT_RULES if select is None else select), set(ignore)
         if strange := sorted((selected | ignored) - set(RULES)):
             raise SettingsError(unknown("rule", strange[0], RULES))
-        self._rules = selected - ignored
-        self._screened = sensitivity in SCREENED
-        self._thresholds = self._scorer.model.thresholds[sensitivity]
+        self._options = Options(frozenset(selected - ignored), sensitivity, self._scorer)

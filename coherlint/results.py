@@ -2,25 +2,20 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from coherlint.document import Document, Position, Range, Source
-
-
-class TextEdit(NamedTuple):
-    """New text for a range of the source. Its line ends are LF, whatever the file's are."""
-
-    start: Position
-    end: Position
-    text: str
+from coherlint.document import Document, Edit, Position, Range, Source
 
 
 @dataclass(frozen=True)
 class Fix:
     title: str
-    safe: bool
-    """No model proposed it, and it cannot change the meaning."""
-    edits: tuple[TextEdit, ...]
+    edits: tuple[Edit, ...]
+    """In a notebook, their offsets count in the text of the cells."""
+    safe: bool = False
+    """Whether it is on the list in `rules/safe_edits.py`."""
+    renames: bool = False
+    """Whether the fault is a name in inline code, which the edit replaces whole."""
 
 
 @dataclass(frozen=True)
@@ -33,17 +28,22 @@ class Finding:
     window: Range
     text: str
     """The prose between `start` and `end`, without markup or line breaks."""
+    advice: str = ""
     related: Range | None = None
-    """The earlier copy of a repeated sentence."""
+    """A second place on which it rests, such as the earlier copy of a repeated sentence."""
+    proposed_fix: Fix | None = field(default=None, repr=False)
     fix: Fix | None = None
+    """The proposed fix, once a trial has shown that it does no damage."""
     focus: Range | None = None
     """The few words at fault. For a lost word, the word after the gap."""
     related_path: str | None = None
     """The file of `related`, if that is another one."""
     is_new: bool = False
-    """Whether an exact check shows that the fault came with the edit from a previous text."""
+    """Whether the previous text, if there is one, is known not to have had this fault."""
     cell: int | None = None
     """In a notebook, the number of the cell, from 1."""
+    severity: Literal["error", "warning"] = "error"
+    """A warning is shown, but does not fail a run."""
     threshold: float | None = None
     """The model's findings score below this. None for those of an exact check."""
 
@@ -91,8 +91,8 @@ class Report:
     """Where each paragraph starts that was skipped because it is not in English."""
     listings: list[ListedSection] = field(default_factory=list)
     """Empty if no rule that needs the model was on."""
-    pending: list[tuple[Finding, str]] = field(default_factory=list, repr=False)
-    """Findings that hold only if other pages bear them out, each with the fact to look up."""
+    percentile: int | None = None
+    """How many published pages in a hundred score lower, if the model knows."""
 
 
 @dataclass(frozen=True)

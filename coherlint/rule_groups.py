@@ -5,11 +5,8 @@ accept it under the others.
 """
 
 from coherlint.rules.registry import RULES
-from coherlint.rules.rule import Needs
 
-MODEL_RULES = frozenset(
-    name for name, rule in RULES.items() if rule.needs(Needs.SCORES) or rule.needs(Needs.TAGS)
-)
+MODEL_RULES = frozenset(name for name, rule in RULES.items() if rule.needs_model)
 CONTEXT_RULES = frozenset(name for name in MODEL_RULES if RULES[name].judges_context)
 """About how sentences fit together."""
 WORDING_RULES = MODEL_RULES - CONTEXT_RULES

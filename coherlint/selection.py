@@ -1,12 +1,13 @@
 """Decide which candidates become findings: one for each fault."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
 from coherlint.document import Span
-from coherlint.rules.page import Candidate
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.registry import RULES
+from coherlint.suppression import Suppressions
 
 _OUTRANKING = 10
 """More than any two rules differ in priority."""
@@ -14,7 +15,6 @@ _OUTRANKING = 10
 
 class Outcome(Enum):
     REPORTED = "reported"
-    PENDING = "it waits for other pages"
     EXEMPT = "exempt"
     ABOVE_THRESHOLD = "its score is not below the threshold"
     MERGED = "another finding covers the same fault"
@@ -29,6 +29,26 @@ class Decision(NamedTuple):
     @property
     def reason(self) -> str:
         return self.candidate.exemption or self.outcome.value
+
+
+def select(
+    candidates: Iterable[Candidate],
+    thresholds: Mapping[str, float],
+    rules: Collection[str],
+    suppressions: Suppressions,
+) -> list[Decision]:
+    """A fault whose rule is off, or that a comment hides, still covers its other candidates."""
+
+    def final(candidate: Candidate, outcome: Outcome) -> Decision:
+        if outcome is Outcome.REPORTED and candidate.rule not in rules:
+            outcome = Outcome.NOT_SELECTED
+        elif outcome is Outcome.REPORTED and suppressions.covering(
+            candidate.rule, *candidate.span, candidate.exact
+        ):
+            outcome = Outcome.SUPPRESSED
+        return Decision(candidate, outcome)
+
+    return [final(*decision) for decision in decide(candidates, thresholds)]
 
 
 def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> list[Decision]:
@@ -50,8 +70,6 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
             outcome = Outcome.ABOVE_THRESHOLD
         elif is_echo and not candidate.exact:
             outcome = Outcome.MERGED
-        elif candidate.fact is not None:
-            outcome = Outcome.PENDING
         else:
             outcome = Outcome.REPORTED
             covered.update(candidate.sentences if candidate.disturbs else ())

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from coherlint.checks import exact_faults
 from coherlint.document import Document, Edit, Span
 from coherlint.document.spans import Spans
 from coherlint.errors import InputError
 from coherlint.readers import read
-from coherlint.rules.page import Candidate, Page
-from coherlint.rules.registry import DEFAULT_RULES, RULES
-from coherlint.rules.rule import Needs
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Page
+from coherlint.rules.registry import DEFAULT_RULES
 
 
 class _Places:
@@ -55,7 +56,9 @@ class Trial:
 
     def _edited(self, edits: Sequence[Edit]) -> Document | None:
         try:
-            return read(self._document.source.edited(edits).original, self._filename)
+            return read(
+                self._document.source.edited(edits).original, self._filename, self._document.memo
+            )
         except InputError:
             return None
 
@@ -66,7 +69,7 @@ class Trial:
     def _new_faults(self, edited: Document, places: _Places) -> Iterator[int]:
         """A fault is old if its rule reported the place. Edited words need the same message too."""
         changed = Spans(places.new)
-        for fault in _exact_faults(Page(edited, self._filename)):
+        for fault in exact_faults(Page(edited, self._filename), DEFAULT_RULES):
             place = fault.focus or fault.span
             is_edited = fault.focus and changed.overlapping(*place)
             known = self._faults.get((fault.rule, _wording(fault) if is_edited else ""))
@@ -78,22 +81,10 @@ class Trial:
     def _faults(self) -> dict[tuple[str, str], Spans]:
         """Their places, under their rule both with their message and without it."""
         places = defaultdict(list)
-        for fault in _exact_faults(Page(self._document, self._filename)):
+        for fault in exact_faults(Page(self._document, self._filename), DEFAULT_RULES):
             for wording in _wording(fault), "":
                 places[fault.rule, wording].append(fault.focus or fault.span)
         return {key: Spans(spans) for key, spans in places.items()}
-
-
-def _exact_faults(page: Page) -> Iterator[Candidate]:
-    """What the exact checks of the default rules find."""
-    for name in DEFAULT_RULES:
-        for check in (check for check in RULES[name].checks if check.needs is Needs.DOCUMENT):
-            for candidate in check.find(page):
-                sentences = page.sentences[candidate.sentences.start : candidate.sentences.stop]
-                is_exempt = any(e.applies(s) for e in check.exemptions for s in sentences)
-                if not (candidate.exemption or is_exempt):
-                    candidate.rule = name
-                    yield candidate
 
 
 def _wording(fault: Candidate) -> str:

@@ -102,7 +102,7 @@ def test_a_rule_and_a_format_are_one_file_each(project, tmp_path):
         "from coherlint.document.prose import Prose\nfrom coherlint.readers.reader import Reader\n"
         "from coherlint.readers.builder import Builder\n"
     )
-    rule_imports = "from coherlint.rules.page import *\nfrom coherlint.rules.rule import *\n"
+    rule_imports = "from coherlint.rules.candidate import *\nfrom coherlint.rules.page import *\nfrom coherlint.rules.rule import *\n"
     rule, reader = recipes("../CONTRIBUTING.md", "python")
     package = tmp_path / "copy/coherlint"
     shutil.copytree(

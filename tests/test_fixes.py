@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from checks import exact_report
 from checks import fixed as mended
 from coherlint.document import Edit, Source
-from coherlint.fixes import fix_all, sound_repairs, suppression_fixes, to_repair
-from coherlint.pipeline import analyse_page
+from coherlint.fixes import fix_all, sound_fixes, suppression_fixes
 from coherlint.readers import read
-from coherlint.rules.page import Page, Repair
+from coherlint.results import Fix
 
 A = "The scheduler retries each failed job three times before it gives up."
 B = "It then writes a line to the log."
@@ -19,7 +19,7 @@ NEXT = "<!-- coherlint-disable-next repeated -->"
 
 def applied(text, fix):
     source = Source(text)
-    return source.edited(to_repair(fix, source).edits).original
+    return source.edited(fix.edits).original
 
 
 @pytest.fixture
@@ -105,9 +105,9 @@ def test_suppressing_in_a_file_keeps_its_title_first(fixed):
     )
 
 
-def repair_of(text, old, new, after=0):
+def fix_of(text, old, new, after=0):
     start = text.index(old, after)
-    return Repair("Mend it", (Edit(start, start + len(old), new),))
+    return Fix("Mend it", (Edit(start, start + len(old), new),))
 
 
 @pytest.mark.parametrize(
@@ -116,9 +116,9 @@ def repair_of(text, old, new, after=0):
 )
 def test_a_fix_that_brings_a_fault_or_changes_the_rest_is_dropped(old, new):
     text = "It runs the jobs late with an error. There are three kinds:\n\n- a\n- b\n- c\n"
-    harmless = repair_of(text, "runs", "starts")
-    repairs = [repair_of(text, old, new), harmless]
-    assert sound_repairs(read(text), "a.md", repairs) == {harmless}
+    harmless = fix_of(text, "runs", "starts")
+    repairs = [fix_of(text, old, new), harmless]
+    assert sound_fixes(read(text), "a.md", repairs) == {harmless}
 
 
 def test_a_fault_that_was_there_does_not_count_against_a_fix():
@@ -136,9 +136,9 @@ def test_a_slip_in_every_copy_of_a_sentence_is_fixed():
 def test_rejected_fixes_leave_tries_for_the_others(padding):
     part = "## Part\n\nIt runs the jobs late.\n\nIt waits for them.\n\n"
     text, starts = part * 80 + padding, range(0, 80 * len(part), len(part))
-    bad = [repair_of(text, "jobs", "the", start) for start in starts]
-    good = [repair_of(text, "waits", "looks", start) for start in starts]
-    assert sound_repairs(read(text), "a.md", bad + good) == set(good)
+    bad = [fix_of(text, "jobs", "the", start) for start in starts]
+    good = [fix_of(text, "waits", "looks", start) for start in starts]
+    assert sound_fixes(read(text), "a.md", bad + good) == set(good)
 
 
 PIECES = [
@@ -178,7 +178,7 @@ PAGES = st.lists(
 @given(PAGES)
 def test_code_links_and_structure_survive_and_fixing_ends(blocks):
     def findings(text):
-        return analyse_page(Page(read(text), "a.md"), {}, ["garbled", "grammar"]).report().findings
+        return exact_report(text, "a.md", ["garbled", "grammar"]).findings
 
     def skeleton(text):
         html = pyromark.html(text, options=pyromark.Options.ENABLE_TABLES)

@@ -18,8 +18,8 @@ def test_each_sentence_is_judged_once_for_findings_and_scores(monkeypatch):
     assert [*judged.values()] == [1] * len(read(page).sentences)
 
 
-def test_a_score_is_the_same_for_any_threads_rules_and_sensitivity(linter):
-    page, other = joined(HOW_TO), Linter(cache=False, threads=3, sensitivity="high")
+def test_a_score_is_the_same_for_any_threads_and_rules(linter):
+    page, other = joined(HOW_TO), Linter(cache=False, threads=3)
     scored = other.with_rules(select=["leftover"]).score(page)
     assert other.check(page).score == scored.score == linter.score(page).score
     assert scored.sentences == linter.score(page).sentences

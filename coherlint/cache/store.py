@@ -1,5 +1,6 @@
 """Bytes on disk under a key, for the caches. When it fails, it only stops helping."""
 
+import hashlib
 import os
 import re
 import sqlite3
@@ -9,10 +10,11 @@ import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 _REST_SECONDS = 30
-_CACHE_FILE = re.compile(r"(?:reports|scores-\d+)\.sqlite(?:-journal)?")
+_CACHE_FILE = re.compile(r"(?:reports|facts|scores-\d+)\.sqlite(?:-journal)?")
 
 
 class Store:
@@ -79,6 +81,14 @@ class Store:
         if self._db:
             self._db.close()
         self._db = None
+
+
+@cache
+def code_digest() -> str:
+    """For keys. An install from git can change the rules and keep the version number."""
+    package = Path(__file__).parents[1]
+    files = sorted([*package.glob("**/*.py"), *package.glob("rules/**/*.json")])
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def _make_private(path: Path) -> None:

@@ -11,15 +11,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from coherlint.analysis.scorer import Progress, default_threads
 from coherlint.cli.console import Console, describe
 from coherlint.document import Source
 from coherlint.document.decoding import decode_source
 from coherlint.errors import CoherlintError, InputError, SettingsError
+from coherlint.index.files import MOST_FILES
+from coherlint.index.project import MOST_PAGES, Project
 from coherlint.project.discovery import Walk
+from coherlint.project.indexes import Indexes
 from coherlint.project.settings import Settings
 from coherlint.project.workspace import Workspace
 from coherlint.readers import check_format, read_page, size_limit
-from coherlint.scoring.scorer import Progress, default_threads
 
 T = TypeVar("T")
 STDIN = "-"
@@ -44,15 +47,23 @@ class Page:
 
 class Batch:
     def __init__(
-        self, paths: Sequence[str], stdin_name: str | None, workspace: Workspace, console: Console
+        self,
+        paths: Sequence[str],
+        stdin_name: str | None,
+        workspace: Workspace,
+        console: Console,
+        only_named: bool = False,
     ) -> None:
         self.workspace, self.console = workspace, console
         self.not_prose: list[Path] = []
         self.folders: list[Path] = []
         self._paths = [*_expand_patterns(paths)] or [STDIN if stdin_name else "."]
+        self._takes_pages = bool(paths or stdin_name) or not only_named
         self._stdin_name = Path(stdin_name or "stdin.md")
         places = [self._stdin_name if given == STDIN else Path(given) for given in self._paths]
-        self._anchors = [path / "page.md" if os.path.isdir(path) else path for path in places]
+        self.places = places
+        self.indexes = Indexes()
+        self.anchors = [path / "page.md" if os.path.isdir(path) else path for path in places]
         """A page for each path that was given, which has that path's settings."""
         self.format = self._agreed(lambda settings: settings.format)
         self.dry_run = any(self._values(lambda settings: settings.dry_run))
@@ -63,8 +74,13 @@ class Batch:
             Settings(model=model, no_cache=no_cache, threads=self._threads)
         ).model_name
 
+    def project(self, page: Page) -> Project:
+        return self.indexes.project(page.path, self.workspace, self.places)
+
     def pages(self) -> list[Page]:
         found: dict[str, Page] = {}
+        if not self._takes_pages:
+            return []
         for given in dict.fromkeys(self._paths):
             try:
                 for page in self._expand(given):
@@ -80,11 +96,11 @@ class Batch:
         """A setting for the whole run: its paths' if they agree, else the current folder's."""
         if len(values := self._values(value_of)) == 1:
             return values.pop()
-        return value_of(self.workspace.settings(Path("page.md") if values else self._anchors[0]))
+        return value_of(self.workspace.settings(Path("page.md") if values else self.anchors[0]))
 
     def _values(self, value_of: Callable[[Settings], T]) -> set[T]:
         values = set()
-        for anchor in self._anchors:
+        for anchor in self.anchors:
             with suppress(SettingsError):  # it is reported with the pages that it governs
                 values.add(value_of(self.workspace.settings(anchor)))
         return values
@@ -123,6 +139,11 @@ class Batch:
                     yield page, result
         finally:
             self.console.clear_progress()
+            for root in self.indexes.too_large:
+                self.console.notice(
+                    f"{root}: has more than {MOST_FILES:,} files or {MOST_PAGES:,} pages, so the "
+                    "checks that need all of them were skipped"
+                )
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _expand(self, given: str) -> Iterator[Page]:

@@ -3,23 +3,24 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coherlint.analysis.scorer import Progress
+from coherlint.cli.affected import affected_pages
 from coherlint.cli.batch import Batch, Page
 from coherlint.cli.fixing import Fixed, fix_page
 from coherlint.document import Source
+from coherlint.document.memo import Memo
 from coherlint.errors import CoherlintError, InputError
-from coherlint.pipeline import Join, with_findings
+from coherlint.index.project import Project
+from coherlint.linter import OldText
 from coherlint.project.files import TEMPORARY_FILES
-from coherlint.project.other_pages import page_reader
-from coherlint.readers import read_page, source_of
+from coherlint.readers import source_of
 from coherlint.results import Finding, Report
 from coherlint.rules.registry import RULES
-from coherlint.rules.rule import Needs
-from coherlint.scoring.scorer import Progress
 
 if TYPE_CHECKING:
     from coherlint.project.changes import Changes, Comparison
@@ -36,6 +37,7 @@ class Checked:
     accepted: int = 0
     stale: int = 0
     """How many of the page's entries in the baseline excuse nothing."""
+    memo: Memo = field(default_factory=Memo)
 
 
 class Checker:
@@ -44,14 +46,10 @@ class Checker:
         self._whole_files = whole_files
         """Every finding counts, whatever git and the baseline say."""
         self._comparisons: dict[Path, Comparison] = {}
-        self.bystanders: set[Path] = set()
-        """Pages with no change, which are checked only for what changed pages did to them."""
-        self._changed_names: set[str] = set()
-        self._now = Join(page_reader(self._present_text))
-        self._before = Join(page_reader(self._old_text))
+        self.affected: set[Path] = set()
+        """Pages with no change, which are checked only for what a change elsewhere did to them."""
 
     def pages(self) -> list[Page]:
-        """Bystanders come first, so that of two copies the changed one is reported."""
         pages, console = [], self._batch.console
         for page in self._batch.pages():
             try:
@@ -60,8 +58,10 @@ class Checker:
                 pages.append(page)
             except CoherlintError as error:
                 console.error(str(error))
-        for folder in self._batch.folders if not pages else ():
-            self._comparison(folder / "page.md")
+        # A change may consist of deleted pages alone.
+        for path in self._batch.anchors if not (pages or console.errors) else ():
+            if comparison := self._comparison(path):
+                self._comparisons[path] = comparison
         unchanged = [
             p
             for p in pages
@@ -72,56 +72,68 @@ class Checker:
         ):
             self._comparisons = {path: c for path, c in self._comparisons.items() if not c.staged}
             unchanged = [page for page in unchanged if page.path in self._comparisons]
-        self.bystanders = {page.path for page in unchanged}
         for page in unchanged:
             if page.is_named and not os.path.exists(page.path):
                 console.error(f"{page.name}: no such file or folder")
-        changed = [page for page in pages if page.path not in self.bystanders]
-        self._changed_names = {page.path.name for page in changed}
-        return [page for page in unchanged if changed and os.path.exists(page.path)] + changed
+        untouched = {page.path for page in unchanged}
+        changed = [page for page in pages if page.path not in untouched]
+        affected = affected_pages(self._batch, self._comparisons, changed, unchanged)
+        self._comparisons |= affected
+        self.affected = set(affected)
+        return [*map(Page, affected), *changed]
 
     def check(self, page: Page, progress: Progress) -> Checked:
-        """The part that needs no other page's result, and may run on any thread."""
-        if page.path in self.bystanders:
-            return self._check_bystander(page)
+        """The part that may run on any thread."""
+        if page.path in self.affected:
+            return self._check_affected(page)
         linter, comparison = self._workspace.linter(page.path), self._comparisons.get(page.path)
-        is_staged = comparison is not None and comparison.staged and page.piped is None
-        text = comparison.staged_text(page.path) if comparison and is_staged else page.text()
-        old_text, warning = None, ""
+        text, old_text, warning, memo = self._text(page), None, "", Memo()
         try:
             old_text = comparison.old_text(page.path) if comparison else None
         except InputError as error:
             warning = f"{page.name}: {error}"
-        check = partial(
-            linter.check_alone, filename=page.name, previous=old_text, progress=progress
-        )
-        checked = Checked(check(text), comparison, old_text, warning)
+
+        def find(text: str) -> Report:
+            project, old_project = self._projects(page)
+            previous = None if old_text is None else OldText(old_text, old_project)
+            return linter.find(
+                text, page.name, project=project, previous=previous, memo=memo, progress=progress
+            )
+
+        checked = Checked(find(text), comparison, old_text, warning, memo=memo)
         if self._fix:
-            self._apply_fixes(page, checked, check)
+            self._apply_fixes(page, checked, find)
         return checked
 
-    def finish(self, page: Page, checked: Checked) -> None:
+    def finish(self, page: Page, checked: Checked, with_fixes: bool = False) -> None:
         """Leave in the report only what is to be shown. Pages must come in order."""
-        confirmed = self._now.confirmed(page.path, checked.report)
-        if checked.old_text is not None:
-            before = {
-                (f.rule, f.focus or f.range)
-                for f in self._before.confirmed(page.path, checked.report)
-            }
-            confirmed = [
-                replace(f, is_new=(f.rule, f.focus or f.range) not in before) for f in confirmed
-            ]
-        report = with_findings(checked.report, confirmed)
+        report = checked.report
         findings = report.findings
         if not self._whole_files and (baseline := self._workspace.baseline(page.path)):
             findings, unused = baseline.match(page.path, findings, adopt=True)
-            if page.path not in self.bystanders:
+            if page.path not in self.affected:
                 rules = self._workspace.settings(page.path).rules
                 checked.stale = sum(entry.rule in rules for entry in unused)
                 checked.accepted = len(report.findings) - len(findings)
         checked.report = replace(report, findings=_changed(checked, report, findings))
+        if with_fixes:
+            linter = self._workspace.linter(page.path)
+            checked.report = linter.with_fixes(checked.report, checked.memo)
 
-    def _apply_fixes(self, page: Page, checked: Checked, check: Callable[[str], Report]) -> None:
+    def _text(self, page: Page) -> str:
+        comparison = self._comparisons.get(page.path)
+        is_staged = comparison and comparison.staged and page.piped is None
+        return comparison.staged_text(page.path) if comparison and is_staged else page.text()
+
+    def _projects(self, page: Page) -> tuple[Project, Project | None]:
+        """As it is, and before the change if there is one."""
+        if not (comparison := self._comparisons.get(page.path)):
+            return self._batch.project(page), None
+        now, before = self._batch.indexes.compared(page.path, self._workspace, comparison)
+        name = comparison.name(page.path)
+        return Project(now, name), Project(before, comparison.old_names.get(name) or name)
+
+    def _apply_fixes(self, page: Page, checked: Checked, find: Callable[[str], Report]) -> None:
         settings, baseline = (
             self._workspace.settings(page.path),
             self._workspace.baseline(page.path),
@@ -129,9 +141,10 @@ class Checker:
         reports = {checked.report.source.text: checked.report}
 
         def findings_in(text: str) -> list[Finding]:
-            report = reports[text] = reports.get(text) or check(text)
+            report = reports[text] = reports.get(text) or find(text)
             new = baseline.match(page.path, report.findings).new if baseline else report.findings
-            return _changed(checked, report, new)
+            shown = replace(report, findings=_changed(checked, report, new))
+            return self._workspace.linter(page.path).with_fixes(shown, checked.memo).findings
 
         if settings.dry_run and not self._batch.dry_run:
             return  # the run prints no diff, and this page's settings forbid writing
@@ -143,26 +156,20 @@ class Checker:
         if checked.fixed:
             checked.report = reports[checked.fixed.after.text]
 
-    def _check_bystander(self, page: Page) -> Checked:
-        settings, report = (
-            self._workspace.settings(page.path),
+    def _check_affected(self, page: Page) -> Checked:
+        rules = [name for name in self._workspace.settings(page.path).rules if RULES[name].affected]
+        linter = self._workspace.linter(page.path).with_select(rules)
+        (project, old_project), report = (
+            self._projects(page),
             Report(page.name, None, [], Source("")),
         )
         with suppress(InputError):
-            text = page.text()
-            joining = (
-                RULES[name] for name in settings.rules if RULES[name].needs(Needs.OTHER_PAGES)
+            text = self._text(page)
+            found = linter.find(
+                text, page.name, project=project, previous=OldText(text, old_project)
             )
-            if rules := [
-                rule.name for rule in joining if rule.may_depend_on(text, self._changed_names)
-            ]:
-                alone = (
-                    self._workspace.linter(page.path)
-                    .with_rules(select=rules)
-                    .check_alone(text, page.name)
-                )
-                report = replace(report, source=alone.source, pending=alone.pending)
-        return Checked(report, self._comparisons[page.path], report.source.text)
+            report = Report(page.name, None, [f for f in found.findings if f.is_new], found.source)
+        return Checked(report)
 
     def _comparison(self, path: Path) -> "Comparison | None":
         settings = self._workspace.settings(path)
@@ -175,14 +182,6 @@ class Checker:
         from coherlint.project.changes import Changes
 
         return Changes()
-
-    def _present_text(self, path: Path) -> str:
-        comparison = self._comparison(path) if self._comparisons else None
-        return comparison.staged_text(path) if comparison and comparison.staged else read_page(path)
-
-    def _old_text(self, path: Path) -> str | None:
-        comparison = self._comparison(path)
-        return comparison.old_text(path) if comparison else read_page(path)
 
 
 def _changed(checked: Checked, report: Report, findings: list[Finding]) -> list[Finding]:

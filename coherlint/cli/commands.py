@@ -112,6 +112,7 @@ def _rule_choices(command: F) -> F:
 
 def _batch(options: dict[str, Any]) -> Batch:
     paths, stdin_name = options.pop("paths"), options.pop("stdin_filename")
+    only_named = options.pop("only_named", False)
     config, exclude, include = (options.pop(name) for name in ("config", "exclude", "include"))
     given = {name: value for name, value in options.items() if value not in (None, False, ())}
     for name in given.keys() & {"select", "extend_select", "ignore"}:
@@ -120,7 +121,9 @@ def _batch(options: dict[str, Any]) -> Batch:
             raise SettingsError(unknown("rule", rule, RULES))
     workspace = Workspace(given, config, exclude, include)
     click.get_current_context().call_on_close(workspace.linters.close)
-    return Batch(paths, stdin_name, workspace, Console())
+    batch = Batch(paths, stdin_name, workspace, Console(), only_named)
+    click.get_current_context().call_on_close(batch.indexes.close)
+    return batch
 
 
 @cli.command()
@@ -135,6 +138,7 @@ def _batch(options: dict[str, Any]) -> Batch:
 @click.option("--write-baseline", type=_PATH, metavar="FILE", help="Accept all present findings.")
 @click.option("--diff", metavar="REF", help="Report only on lines changed since a git ref.")
 @click.option("--staged", is_flag=True, help="Report only on what is staged for a commit.")
+@click.option("--only-named", is_flag=True, help="With no PATH, check no page. For hooks.")
 @click.option("--exit-zero", is_flag=True, help="Exit 0 even when there are findings.")
 @_shared_options
 @_PATHS

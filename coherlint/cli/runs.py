@@ -1,22 +1,18 @@
 """What `check` and `score` do once their options are read. Each returns the exit status."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from coherlint.analysis.scorer import Progress
 from coherlint.cli.batch import Batch, Page
 from coherlint.cli.checking import Checked, Checker
 from coherlint.cli.console import Console
 from coherlint.cli.exits import CLEAN, FINDINGS, UNTRUSTED
 from coherlint.errors import CoherlintError
-from coherlint.pipeline import Join
-from coherlint.project.other_pages import page_reader
-from coherlint.readers import read_page
 from coherlint.reports import SCORE_FORMATS, reporter_class
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.summary import left_out
 from coherlint.reports.text import counted
 from coherlint.results import Report, ScoreReport
-from coherlint.scoring.scorer import Progress
 
 
 def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
@@ -32,12 +28,12 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
     pages = checker.pages()
     for page, checked in batch.each(pages, checker.check):
         try:
-            checker.finish(page, checked)
+            checker.finish(page, checked, reporter.shows_fixes)
         except CoherlintError as error:
             console.error(str(error))
             continue
         report, settings = checked.report, workspace.settings(page.path)
-        if page.path in checker.bystanders and not report.findings:
+        if page.path in checker.affected and not report.findings:
             continue
         _tell(page, checked, console, settings.staged and not is_dry)
         tally.add(report, settings.unsafe_fixes)
@@ -103,11 +99,11 @@ def run_score(batch: Batch, output_format: str) -> int:
     console = batch.console
 
     def score(page: Page, progress: Progress) -> ScoreReport:
-        return batch.workspace.linter(page.path).score(page.text(), page.name, progress=progress)
+        linter, project = batch.workspace.linter(page.path), batch.project(page)
+        return linter.score(page.text(), page.name, project=project, progress=progress)
 
     reporter = reporter_class(SCORE_FORMATS[output_format])(batch.model_name, console.columns)
-    join = Join(page_reader(read_page))
-    for page, report in batch.each(batch.pages(), score):
-        console.show(reporter.page(replace(report, checked=join.settle(page.path, report.checked))))
+    for _, report in batch.each(batch.pages(), score):
+        console.show(reporter.page(report))
     console.show(reporter.end(Tally(console.errors)))
     return UNTRUSTED if console.errors else CLEAN

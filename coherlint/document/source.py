@@ -59,6 +59,13 @@ class Source:
         self.byte_order_mark = BYTE_ORDER_MARK if original.startswith(BYTE_ORDER_MARK) else ""
         self.text = original[len(self.byte_order_mark) :].replace("\r\n", "\n").replace("\r", "\n")
 
+    @classmethod
+    def of_clean(cls, text: str) -> "Source":
+        """For a part of another source's `text`, where U+FEFF is no byte order mark."""
+        source = cls("")
+        source.original = source.text = text
+        return source
+
     @property
     def saved(self) -> "Source":
         """The whole file, where `text` is only a part of it. Positions count in this."""
@@ -103,9 +110,6 @@ class Source:
     def escaped(self, edit: Edit) -> str:
         """The edit's text as it must stand in the file."""
         return edit.text
-
-    def unescaped(self, text: str) -> str:
-        return text
 
     def edited(self, edits: Iterable[Edit]) -> "Source":
         """Apply edits that do not overlap. Every other character stays as it was saved."""

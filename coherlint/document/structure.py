@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from coherlint.document.memo import Memo
 from coherlint.document.source import Source, Span
 
 BlockKind = Literal["paragraph", "item", "quote", "footnote"]
@@ -29,7 +30,7 @@ class Word(NamedTuple):
     """With the markup that opens or closes on it, such as the brackets of a link."""
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # nothing changes one, but a frozen class is slow to make
 class Sentence:
     """`text` is what a reader sees, with inline code in backticks."""
 
@@ -69,8 +70,7 @@ class Block:
         return self.sentences[-1].end
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     text: str
     level: int
     start: int
@@ -107,22 +107,19 @@ class ItemList:
     items: list[Span] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     target: str
     start: int
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(NamedTuple):
     start: int
     end: int
     is_block: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Comment:
+class Comment(NamedTuple):
     text: str
     start: int
     end: int
@@ -159,6 +156,12 @@ class Document:
     find_anchors: Callable[["Document"], Anchors] = field(
         default=lambda _: Anchors([], True), repr=False, compare=False
     )
+    format: str = ""
+    """The name of its reader."""
+    memo: Memo = field(default_factory=Memo, repr=False, compare=False)
+    """It may be shared with earlier texts of the same page."""
+    derived: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
+    """What was worked out from this text alone."""
 
     def __post_init__(self) -> None:
         self.sections[-1].end = len(self.source.text)

@@ -20,6 +20,11 @@ def key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).lower()))
 
 
+def is_among(fragment: str, keys: list[str]) -> bool:
+    is_known = key(unquote(fragment).removeprefix("user-content-")) in keys
+    return is_known or bool(_ALWAYS_THERE.fullmatch(fragment))
+
+
 class Targets:
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -40,6 +45,10 @@ class Targets:
         if self.headings(fragment) or _ALWAYS_THERE.fullmatch(fragment):
             return True
         return key(unquote(fragment).removeprefix("user-content-")) in self._others
+
+    @property
+    def keys(self) -> list[str]:
+        return sorted(self._others.union(self._headings))
 
     @cached_property
     def _others(self) -> set[str]:

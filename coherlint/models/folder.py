@@ -5,7 +5,7 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from coherlint.errors import ModelError
 
@@ -18,9 +18,17 @@ HELPERS = "vectors.npy", "judge.json", "regressions.json", "vectors-tokenizer.js
 """A folder whose model tags words may have these too."""
 VECTORS, JUDGE, REGRESSIONS, VECTORS_TOKENIZER = HELPERS
 TAGGER_THRESHOLD = "tagger"
+TOPIC_COLUMNS = 10
 SENSITIVITIES = ("low", "normal", "high")
 SCREENED = ("low", "normal")
 """At these, a model with regressions reports only what a cheap screen suspects."""
+
+
+class TopicWeights(NamedTuple):
+    """Log odds of being off topic, for each column of `analysis/topic.py`."""
+
+    sentence: tuple[float, ...]
+    paragraph: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,9 @@ class ModelFolder:
     """The tags of words, in the order of the outputs. Empty if the model gives none."""
     cut_lead: float
     """Added to the log odds that a sentence breaks off, which needs less evidence than a slip."""
+    topic_weights: TopicWeights | None
+    published_scores: tuple[float, ...]
+    """Evenly spaced quantiles of the scores of published pages, in order. It may be empty."""
 
     @property
     def label(self) -> str:
@@ -82,6 +93,15 @@ def _files(manifest: dict[str, Any]) -> tuple[str, ...]:
     return NETWORK, TOKENIZER, *vectors
 
 
+def _topic_weights(manifest: dict[str, Any]) -> TopicWeights | None:
+    if "topic" not in manifest or VECTORS not in _files(manifest):
+        return None
+    weights = [tuple(map(float, manifest["topic"][name])) for name in TopicWeights._fields]
+    if any(len(own) != TOPIC_COLUMNS for own in weights):
+        raise ValueError(f"topic needs {TOPIC_COLUMNS} weights of each kind")
+    return TopicWeights(*weights)
+
+
 def _content(path: Path) -> bytes:
     try:
         if not path.is_file():
@@ -107,6 +127,8 @@ def _manifest(path: Path) -> dict[str, Any]:
         return {
             "tags": tags,
             "cut_lead": float(manifest.get(part, {}).get("cut_lead", 0)),
+            "topic_weights": _topic_weights(manifest),
+            "published_scores": tuple(map(float, manifest.get("published_scores", ()))),
             "name": str(manifest["name"]),
             "kind": str(manifest["kind"]),
             "sha256": {name: str(manifest["sha256"][name]) for name in _files(manifest)},

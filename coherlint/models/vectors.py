@@ -3,7 +3,8 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +14,13 @@ from coherlint.document.memo import memoised
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating[Any]]
 OPENING_COLUMNS, OPENING_STEP = 3, 1 / 32
 """A row ends with log odds that its sentence opens a paragraph, in steps of this size.
 
 They are for the piece as the sentence's first, as its second, and anywhere in it.
 """
-_LONGEST = 1000
+_LONGEST, _MATCHES = 1000, 1024
 _TELLING = 200
 """A piece with a shorter vector says less about its topic, and makes a weaker match."""
 _NO_TOPIC = re.compile(r"\b[a-z]+://\S+|(?<=[a-z])(?=[A-Z])")
@@ -39,6 +40,10 @@ class SentenceVectors:
         if self._table.ndim != 2 or len(self._table) < tokenizer.get_vocab_size():
             raise ValueError("its vectors do not fit its tokenizer")
         self._sentence = memoised(self._encode)
+        self._sizes = np.sqrt(
+            np.einsum("ij,ij->i", *[self._table[:, :-OPENING_COLUMNS]] * 2, dtype=np.float32)
+        )
+        self.word_match = lru_cache(_MATCHES)(self._word_match)
 
     def of(self, texts: Sequence[str]) -> Matrix:
         """A row for each text. A long row is one with much to say about its topic."""
@@ -51,27 +56,28 @@ class SentenceVectors:
     def cosine(self, one: str, other: str) -> float:
         return float(unit(self.of([one, other])).prod(0).sum())
 
-    def word_match(self, texts: Iterable[str], others: Iterable[str]) -> float:
+    def _word_match(self, texts: tuple[str, ...], others: tuple[str, ...]) -> float:
         """The mean cosine of each piece with the nearest of `others`. Telling pieces count more.
 
         A sum of vectors can be near another for its style alone, while none of its words is.
         """
-        own, other = self._rows(texts), self._rows(others)
-        if not (len(own) and len(other)):
+        pieces = self._all_pieces(texts), self._all_pieces(others)
+        if not all(map(len, pieces)):
             return 0.0
-        sizes, other_sizes = (np.linalg.norm(rows, axis=1) + 1e-6 for rows in (own, other))
+        own, other = (self._table[some, :-OPENING_COLUMNS].astype(np.float32) for some in pieces)
+        sizes, other_sizes = (self._sizes[some] + 1e-6 for some in pieces)
         # The products are whole numbers, and so the same however they are summed.
-        cosines = own @ other.T / sizes[:, None] / np.maximum(other_sizes, _TELLING)
-        return float(np.average(cosines.max(1), weights=sizes**2))
+        # A product with `@` would wake the threads of BLAS, which costs far more than it saves.
+        nearest = (np.einsum("ik,jk->ij", own, other) / np.maximum(other_sizes, _TELLING)).max(1)
+        return float((nearest * sizes).sum() / (sizes * sizes).sum())
 
     def topic_pieces(self, text: str) -> list[int]:
         """The pieces whose vectors add up to the text's."""
         return self._pieces(_NO_TOPIC.sub(" ", text[:_LONGEST]))
 
-    def _rows(self, texts: Iterable[str]) -> NDArray[np.float32]:
-        pieces = frozenset().union(*(self._sentence(text[:_LONGEST]).pieces for text in texts))
-        rows: NDArray[np.int8] = self._table[sorted(pieces), :-OPENING_COLUMNS]
-        return rows.astype(np.float32)
+    def _all_pieces(self, texts: Iterable[str]) -> NDArray[np.intp]:
+        pieces = frozenset().union(*[self._sentence(text[:_LONGEST]).pieces for text in texts])
+        return np.array(sorted(pieces), np.intp)
 
     def _encode(self, text: str) -> _Sentence:
         pieces = self.topic_pieces(text)

@@ -5,13 +5,15 @@ import re
 import tempfile
 import threading
 from bisect import bisect_left
-from pathlib import Path
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
 
 from coherlint.document import Range, Source
 from coherlint.document.decoding import decode
 from coherlint.errors import InputError, SettingsError
+from coherlint.index.files import Versions
 from coherlint.project.git import Repository, repository_root
-from coherlint.readers import size_limit
+from coherlint.readers import is_page, size_limit
 
 _DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=all")
 """For a submodule, git would run itself under that repository's settings."""
@@ -37,8 +39,35 @@ class Comparison:
 
     def __init__(self, git: Repository, base: str, staged: bool) -> None:
         self.git, self.base, self.staged = git, base, staged
+        self.deleted: set[str] = set()
+        """With the old names of renamed files."""
         self.old_names = self._changed_names()
         """For each changed file, its name in the base commit, which is empty for a new file."""
+
+    @cached_property
+    def pages(self) -> frozenset[str]:
+        """The names of all that changed, came or went."""
+        names = (*self.old_names, *self.deleted)
+        return frozenset(name for name in names if is_page(PurePosixPath(name)))
+
+    def staged_versions(self) -> Versions:
+        """Where the index differs from the work tree, if it is the index that is compared."""
+        if not self.staged:
+            return {}
+        unstaged = self.git.names(*_DIFF, "--name-only", "-z", "--no-renames", "--", check=False)
+        gone = dict.fromkeys(self.deleted.difference(self.old_names))
+        return {**gone, **{name: partial(self._blob, ":0", name) for name in unstaged}}
+
+    def old_versions(self) -> Versions:
+        """Where the base commit differs from what it is compared with."""
+        old = (*filter(None, self.old_names.values()), *self.deleted)
+        return {
+            **dict.fromkeys(self.old_names),
+            **{x: partial(self._blob, self.base, x) for x in old},
+        }
+
+    def _blob(self, commit: str, name: str) -> bytes:
+        return self.git.run("cat-file", "blob", f"{commit}:{name}")
 
     def name(self, path: Path) -> str:
         return Path(os.path.realpath(path)).relative_to(self.git.root).as_posix()
@@ -47,16 +76,14 @@ class Comparison:
         return self.name(path) in self.old_names
 
     def staged_text(self, path: Path) -> str:
-        return decode(
-            self.git.run("cat-file", "blob", f":0:{self.name(path)}"), size_limit(path.name)
-        )
+        return decode(self._blob(":0", self.name(path)), size_limit(path.name))
 
     def old_text(self, path: Path) -> str | None:
         """None for a file that is new, or was not text."""
         if not (name := self.old_names.get(self.name(path), self.name(path))):
             return None
         try:
-            return decode(self.git.run("cat-file", "blob", f"{self.base}:{name}"), size_limit(name))
+            return decode(self._blob(self.base, name), size_limit(name))
         except InputError:
             return None
         except SettingsError as error:
@@ -83,7 +110,7 @@ class Comparison:
             *_DIFF,
             "--name-status",
             "-z",
-            "--diff-filter=AMRTU",
+            "--diff-filter=ADMRTU",
             *["--cached"] * self.staged,
         ]
         try:
@@ -93,7 +120,10 @@ class Comparison:
         names = {}
         for status in fields:
             old = next(fields)
-            names[next(fields) if status[0] == "R" else old] = "" if status == "A" else old
+            if status[0] in "DR":
+                self.deleted.add(old)
+            if status != "D":
+                names[next(fields) if status[0] == "R" else old] = "" if status == "A" else old
         if not self.staged:
             names |= dict.fromkeys(
                 self.git.names("ls-files", "-z", "--others", "--exclude-standard"), ""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -48,20 +49,15 @@ class Walk:
             return
         if not os.path.lexists(path):
             self.missing.append(path)
-        elif os.path.isfile(path) and (not path.is_symlink() or is_own_page(path, self._project)):
+        elif os.path.isfile(path) and (not path.is_symlink() or _is_own_page(path, self._project)):
             is_prose = holds_prose(path.name, partial(read_bytes, path))
             (self.pages if is_prose else self.not_prose).append(path)
 
     def _may_hold_docs(self, folder: Path) -> bool:
-        if folder == self._top:
-            return True
-        hidden = folder.name.startswith(".") and folder.name not in _HIDDEN_DOCS
-        return self._enters(folder.parent) and not (
-            hidden
-            or folder.name in _NOT_DOCS
-            or os.path.islink(folder)
-            or os.path.lexists(folder / "pyvenv.cfg")
-            or self._excluded(folder, True)
+        return folder == self._top or (
+            self._enters(folder.parent)
+            and may_hold_docs(folder)
+            and not self._excluded(folder, True)
         )
 
     def _files(self) -> Iterator[Path]:
@@ -91,17 +87,52 @@ class Walk:
                     yield path
 
 
+def may_hold_docs(folder: Path) -> bool:
+    is_hidden = folder.name.startswith(".") and folder.name not in _HIDDEN_DOCS
+    return not (
+        is_hidden
+        or folder.name in _NOT_DOCS
+        or os.path.islink(folder)
+        or os.path.lexists(folder / "pyvenv.cfg")
+    )
+
+
+def listed_files(top: Path) -> Iterator[str]:
+    """The path from `top` of every file that is not ignored. What cannot be read is left out."""
+    if repository_root(top) == top:
+        with suppress(SettingsError):
+            if names := Repository(top).files(top, check=False):
+                yield from names
+                return
+    pending: list[tuple[Path, str, list[Patterns]]] = [(top, "", [])]
+    while pending:
+        folder, prefix, ignores = pending.pop()
+        with suppress(OSError, CoherlintError), os.scandir(folder) as entries:
+            ignores = [*ignores, *_ignore_file(folder)]
+            for entry in entries:
+                if ignores and _is_ignored(folder / entry.name, ignores):
+                    continue
+                if not entry.is_dir(follow_symlinks=False):
+                    yield prefix + entry.name
+                elif may_hold_docs(folder / entry.name):
+                    pending.append((folder / entry.name, f"{prefix}{entry.name}/", ignores))
+
+
 def project_root(folder: Path) -> Path:
     """The repository that shows `folder`; or else the current folder, if that holds it."""
+    real = _real(folder)
+    return shown_repository(folder) or (Path.cwd() if real.is_relative_to(Path.cwd()) else real)
+
+
+def shown_repository(folder: Path) -> Path | None:
     seen, real = absolute(folder), _real(folder)
     # A link that is part of a repository came with it, and need not be the user's own.
     links = filter(os.path.islink, reversed((seen, *seen.parents)))
     roots = (repository_root(link.parent) for link in links)
-    outside_git = Path.cwd() if real.is_relative_to(Path.cwd()) else real
-    return next(filter(None, roots), None) or repository_root(real) or outside_git
+    return next(filter(None, roots), None) or repository_root(real)
 
 
-def is_own_page(path: Path, project: Path) -> bool:
+def _is_own_page(path: Path, project: Path) -> bool:
     """Whether a path, with its links followed, is that of a page in the project."""
     target = _real(path)
     return (

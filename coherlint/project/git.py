@@ -41,15 +41,22 @@ class Repository:
         """Git's output. Without `check`, a failure gives what it wrote until then."""
         return self._run([*_SAFE_SETTINGS, *self._without_filters], arguments, stdin, check)
 
-    def files(self, folder: Path) -> list[str]:
+    def files(self, folder: Path, check: bool = True) -> list[str]:
         """What git tracks or would track there, from the root. A nested repository is one name."""
         within = f":(literal){folder.relative_to(self.root).as_posix()}"
         return self.names(
-            "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", within
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+            "--",
+            within,
+            check=check,
         )
 
-    def names(self, *arguments: str) -> list[str]:
-        return os.fsdecode(self.run(*arguments)).split("\0")[:-1]
+    def names(self, *arguments: str, check: bool = True) -> list[str]:
+        return os.fsdecode(self.run(*arguments, check=check)).split("\0")[:-1]
 
     def answer(self, *arguments: str) -> str:
         """One line of output, or nothing if git fails."""

@@ -62,6 +62,12 @@ class Workspace:
     def settings(self, path: Path) -> Settings:
         return self._finder.for_file(absolute(path))
 
+    def settings_folder(self, path: Path) -> Path | None:
+        """That of the page's settings file, if the page lies in it."""
+        path = absolute(path)
+        file = self._finder.nearest(path.parent).path
+        return file.parent if file and path.is_relative_to(file.parent) else None
+
     def excludes(self, path: Path, is_folder: bool = False) -> bool:
         path = absolute(path)
         nearest = self._finder.nearest(path.parent)

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from coherlint.document import Document, Source
 from coherlint.document.decoding import MAX_BYTES, check_size, read_file
+from coherlint.document.memo import Memo
 from coherlint.errors import InputError
 from coherlint.readers.plain import PLAIN_TEXT
 from coherlint.readers.reader import Reader
@@ -74,7 +75,9 @@ def source_of(text: str, filename: str) -> Source:
     return source
 
 
-def read(text: str, filename: str = "text.md") -> Document:
+def read(text: str, filename: str = "text.md", memo: Memo | None = None) -> Document:
     """Read a page in the format that its name's suffix says."""
-    source = source_of(text, filename)
-    return reader_for(filename).read(source, re.sub("[\x00\ud800-\udfff]", "\ufffd", source.text))
+    source, reader = source_of(text, filename), reader_for(filename)
+    document = Document(source, format=reader.name, memo=Memo() if memo is None else memo)
+    reader.read(document, re.sub("[\x00\ud800-\udfff]", "\ufffd", source.text))
+    return document

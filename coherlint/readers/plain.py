@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from coherlint.document import Block, Code, Comment, Document, Heading, ItemList, Source, Span
+from coherlint.document import Block, Code, Comment, Document, Heading, ItemList, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
 from coherlint.document.terms import SMALL
@@ -37,8 +37,7 @@ class _Line(Line):
         return self.text.lstrip()[0].islower() and not _BULLET.match(self.text)
 
 
-def _read(source: Source, text: str) -> Document:
-    document = Document(source)
+def _read(document: Document, text: str) -> None:
     levels: dict[str, int] = {}
     lines = (_Line(found[0], found.start()) for found in re.finditer(r"(?m)^.*$", text))
     runs = [
@@ -69,7 +68,6 @@ def _read(source: Source, text: str) -> Document:
             else:
                 document.open_section(heading.start if heading else line.start, heading)
         _add_paragraphs(document, waiting)
-    return document
 
 
 def _add_shown(document: Document, lines: list[_Line]) -> bool:

@@ -18,8 +18,8 @@ class Reader:
     suffixes: tuple[str, ...]
     language_ids: tuple[str, ...]
     """The names that editors have for the format."""
-    read: Callable[[Source, str], Document]
-    """Takes the source, and its text with characters that no parser accepts replaced."""
+    read: Callable[[Document, str], None]
+    """Fills an empty document from its text, in which what no parser accepts is replaced."""
     unpack: Callable[[Source], Source] = lambda saved: saved
     """For a file that holds its text inside something else."""
     most_bytes: int = MAX_BYTES

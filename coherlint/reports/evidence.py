@@ -7,7 +7,7 @@ from click import style
 
 from coherlint.explanation import PASSES, Explanation, PlaceEvidence, RuleEvidence
 from coherlint.reports.text import counted, inert, inert_path
-from coherlint.reports.wording import advice, fix_line, words_at_fault
+from coherlint.reports.wording import fix_line, words_at_fault
 from coherlint.rules.registry import RULES
 
 _LONGEST_TEXT = 600
@@ -80,5 +80,5 @@ def _details(evidence: RuleEvidence, explanation: Explanation) -> Iterator[str]:
     if words := words_at_fault(finding, explanation.document.source):
         yield f"At fault: {words}"
     if evidence.is_reported:
-        yield advice(finding)
+        yield finding.advice
         yield from [fix_line(finding.fix)] if finding.fix else ()

@@ -11,7 +11,7 @@ from coherlint.readers import source_of
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.summary import next_steps, totals
 from coherlint.reports.text import inert, width, wrap
-from coherlint.reports.wording import advice, fix_line, headline
+from coherlint.reports.wording import fix_line, headline
 from coherlint.results import Finding, Report
 
 _MOST_ROWS = 24
@@ -47,7 +47,7 @@ def _findings(report: Report, columns: int) -> Iterator[str]:
         for label, row in _excerpt(source, _in_own_lines(finding, source), room):
             yield f"{gutter(label)} {row}".rstrip()
         yield gutter()
-        for number, row in enumerate(textwrap.wrap(advice(finding), room)):
+        for number, row in enumerate(textwrap.wrap(finding.advice, room)):
             yield f"{gutter(mark=' ' if number else '=')} {row}"
         if finding.fix:
             yield f"{gutter(mark='=')} {fix_line(finding.fix)}"

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from coherlint.reports.job_summary import append_findings
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.text import counted, inert
-from coherlint.reports.wording import advice, repository_path
+from coherlint.reports.wording import repository_path
 from coherlint.results import Report
 
 _SHOWN = 10
@@ -16,6 +16,8 @@ _SHOWN = 10
 
 
 class GitHub(Reporter[Report]):
+    shows_fixes = False
+
     def __init__(self, model_name: str, columns: int) -> None:
         super().__init__(model_name, columns)
         self._lines: list[str] = []
@@ -32,7 +34,7 @@ class GitHub(Reporter[Report]):
                 place += f",col={start.column},endColumn={end.column}"
             where = f"{path}:{start.line}:{start.column}:"
             self._lines.append(f"{where} {finding.rule} {finding.message}")
-            text = inert(f"{where} {finding.message} {advice(finding)}")
+            text = inert(f"{where} {finding.message} {finding.advice}")
             yield (
                 f"::warning file={file},{place},title=coherlint "
                 f"({finding.rule})::{text.replace('%', '%25')}"

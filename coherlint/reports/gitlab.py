@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from coherlint.reports.json import Json, dump
 from coherlint.reports.reporter import Reporter, Tally
-from coherlint.reports.wording import advice, repository_path
+from coherlint.reports.wording import repository_path
 from coherlint.results import Report
 
 
 class GitLab(Reporter[Report]):
+    shows_fixes = False
+
     def end(self, tally: Tally) -> Iterator[str]:
         yield dump([issue for report in self.kept for issue in _issues(report)])
 
@@ -28,7 +30,7 @@ def _issues(report: Report) -> Iterator[Json]:
         yield {
             "type": "issue",
             "check_name": finding.rule,
-            "description": f"{finding.message} {advice(finding)}",
+            "description": f"{finding.message} {finding.advice}",
             "categories": ["Clarity"],
             "severity": "minor",
             "fingerprint": digest.hexdigest()[:32],

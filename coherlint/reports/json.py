@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from coherlint.document import Position
+from coherlint.fixes import written_edits
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.results import Fix, Report
 
@@ -36,7 +37,7 @@ def _file(report: Report) -> Json:
             **({"related": json_range(*f.related)} if f.related else {}),
             **({"related_path": f.related_path} if f.related_path else {}),
             **({"focus": json_range(*f.focus)} if f.focus else {}),
-            **({"fix": _fix(f.fix)} if f.fix else {}),
+            **({"fix": _fix(f.fix, report)} if f.fix else {}),
         }
         for f in report.findings
     ]
@@ -52,8 +53,8 @@ def _file(report: Report) -> Json:
     }
 
 
-def _fix(fix: Fix) -> Json:
-    edits = [json_range(start, end) | {"text": text} for start, end, text in fix.edits]
+def _fix(fix: Fix, report: Report) -> Json:
+    edits = [json_range(*place) | {"text": text} for place, text in written_edits(fix, report)]
     return {"title": fix.title, "safe": fix.safe, "edits": edits}
 
 

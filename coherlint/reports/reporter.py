@@ -47,6 +47,8 @@ class Tally:
 class Reporter(Generic[R]):
     """Gives lines to print for each page, and at the end. Colour is stripped later, for pipes."""
 
+    shows_fixes = True
+    """If not, no fix is tried."""
     has_summary = False
     """Whether its end says what was left out. If not, notes on standard error do."""
 

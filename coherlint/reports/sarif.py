@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 from coherlint import __version__
 from coherlint.document import Position, Range
+from coherlint.fixes import written_edits
 from coherlint.reports.json import Json, dump
 from coherlint.reports.reporter import Reporter, Tally
-from coherlint.reports.wording import advice, related_place, repository_path
+from coherlint.reports.wording import related_place, repository_path
 from coherlint.results import Fix, Report
 from coherlint.rules.registry import RULES
 
@@ -54,7 +55,7 @@ def _results(report: Report) -> Iterator[Json]:
     for finding in report.findings:
         label, related = related_place(finding)
         other = _artifact(finding.related_path) if finding.related_path else page
-        text = _literal(f"{finding.message} {advice(finding)}")
+        text = _literal(f"{finding.message} {finding.advice}")
         yield {
             "ruleId": finding.rule,
             "ruleIndex": list(RULES).index(finding.rule),
@@ -63,7 +64,7 @@ def _results(report: Report) -> Iterator[Json]:
             "locations": [_location(page, finding.range)],
             "relatedLocations": [_location(other, related) | {"id": 1, "message": _message(label)}],
             "partialFingerprints": {"coherlint/v1": finding.fingerprint},
-            **({"fixes": [_fix(page, finding.fix, report.source.line_end)]} if finding.fix else {}),
+            **({"fixes": [_fix(page, finding.fix, report)]} if finding.fix else {}),
         }
 
 
@@ -90,13 +91,13 @@ def _region(start: Position, end: Position) -> Json:
     return dict(zip(names, (*start, *end), strict=True))
 
 
-def _fix(artifact: Json, fix: Fix, line_end: str) -> Json:
+def _fix(artifact: Json, fix: Fix, report: Report) -> Json:
     replacements = [
         {
-            "deletedRegion": _region(start, end),
-            "insertedContent": {"text": text.replace("\n", line_end)},
+            "deletedRegion": _region(*place),
+            "insertedContent": {"text": text.replace("\n", report.source.line_end)},
         }
-        for start, end, text in fix.edits
+        for place, text in written_edits(fix, report)
     ]
     return {
         "description": _message(fix.title),

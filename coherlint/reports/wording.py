@@ -14,10 +14,6 @@ from coherlint.rules.registry import RULES
 from coherlint.rules.word_edits import quoted
 
 
-def advice(finding: Finding) -> str:
-    return RULES[finding.rule].advice
-
-
 def rule_counts(rules: Counter[str]) -> str:
     return ", ".join(f"{count} {rule}" for rule, count in rules.most_common())
 

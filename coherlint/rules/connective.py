@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from coherlint.analysis.signals import Signals
 from coherlint.document import Span
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import LISTING
-from coherlint.rules.page import Candidate, Page
-from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.page import Page
+from coherlint.rules.rule import Check, Exemption, Rule, Threshold
 from coherlint.rules.word_edits import quoted
 
 _SIGNALS = {
@@ -37,15 +40,16 @@ def opens_with_connective(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def _wrong_signals(page: Page) -> Iterator[Candidate]:
-    for candidate in (found for fault in FAULTS for found in page.classified_as(fault)):
-        s = page.sentences[candidate.sentences[0]]
+def _wrong_signals(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    for at, score in (found for fault in FAULTS for found in signals.blamed_for(fault, threshold)):
+        s = page.sentences[at]
         if s.before and (found := _OPENING.match(s.text)) and found.lastindex:
             words, signal = s.words_between(*found.span()), [*_SIGNALS][found.lastindex - 1]
-            candidate.message = f"{quoted(found[0])} signals {signal}."
-            candidate.focus = Span(words[0].start, words[-1].end)
-            candidate.related = Span(s.before.sentence.start, s.before.sentence.end)
-            yield candidate
+            yield replace(
+                page.candidate(at, f"{quoted(found[0])} signals {signal}.", score),
+                focus=Span(words[0].start, words[-1].end),
+                related=Span(s.before.sentence.start, s.before.sentence.end),
+            )
 
 
 _AFTER_CODE = Exemption(
@@ -70,5 +74,11 @@ RULE = Rule(
     "builds reuse the downloads and finish in seconds.",
     judges_context=True,
     related="The sentence before it",
-    checks=(Check(_wrong_signals, Needs.SCORES, (LISTING, _AFTER_CODE)),),
+    checks=(
+        Check(
+            _wrong_signals,
+            threshold=Threshold("connective", share=0.12),
+            exemptions=(LISTING, _AFTER_CODE),
+        ),
+    ),
 )

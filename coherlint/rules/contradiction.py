@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+from coherlint.analysis.signals import Signals
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
-from coherlint.rules.page import Candidate, Page
+from coherlint.rules.page import Page
 from coherlint.rules.partnered import with_partners
-from coherlint.rules.rule import Check, Needs, Rule
+from coherlint.rules.rule import Check, Rule, Threshold
 
 
-def _conflicts(page: Page) -> Iterator[Candidate]:
-    return with_partners(page, "contradiction", "This sentence conflicts with the one {place}.")
+def _conflicts(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    return with_partners(
+        page, signals, threshold, "contradiction", "This sentence conflicts with the one {place}."
+    )
 
 
 RULE = Rule(
@@ -24,5 +28,11 @@ RULE = Rule(
     fixed="The export keeps the original files. It writes the copies to a new folder.",
     judges_context=True,
     related="The sentence that it conflicts with",
-    checks=(Check(_conflicts, Needs.SCORES, NOT_RUNNING_PROSE),),
+    checks=(
+        Check(
+            _conflicts,
+            threshold=Threshold("contradiction", share=0.09),
+            exemptions=NOT_RUNNING_PROSE,
+        ),
+    ),
 )

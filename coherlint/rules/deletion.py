@@ -5,7 +5,9 @@ from bisect import bisect_right
 from itertools import cycle, pairwise
 
 from coherlint.document import Edit, Span
-from coherlint.rules.page import Candidate, Page, PageSentence, Repair
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Page, PageSentence
 from coherlint.rules.rewording import says_the_same, wording
 
 _ONLY_MARKERS = re.compile(
@@ -14,7 +16,7 @@ _ONLY_MARKERS = re.compile(
 _MARKUP = re.compile(r"`[^`]*`|</?\w[^<>]*>|\]\([^()]*\)|\[[^\[\]]*\](?!\()|\{[^{}]*\}|\w+://\S+")
 
 
-def delete_copy(page: Page, candidate: Candidate) -> Repair | None:
+def delete_copy(page: Page, candidate: Candidate) -> Fix | None:
     """Only where the first copy has all that this one says, and its tags, links and footnotes.
 
     It is never safe, since a step or a line of verse may be meant twice.
@@ -31,7 +33,7 @@ def delete_copy(page: Page, candidate: Candidate) -> Repair | None:
     if (span := _with_its_gap(page, copy)) is None:
         return None
     title = f"Delete the repeated {'sentence' if len(copy) == 1 else 'passage'}"
-    return Repair(title, (Edit(*span, ""),))
+    return Fix(title, (Edit(*span, ""),))
 
 
 def _is_covered(page: Page, candidate: Candidate) -> bool:

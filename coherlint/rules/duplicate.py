@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
-from coherlint.results import Finding
-from coherlint.rules.page import Candidate, Page
-from coherlint.rules.rule import Check, Confirm, Needs, ReadPage, Rule
-from coherlint.rules.word_edits import place_of
+from coherlint.document import Document, Range
+from coherlint.index.facts import Fact
+from coherlint.index.project import Index, Project, query
+from coherlint.rules.candidate import PLACE, Candidate, Elsewhere
+from coherlint.rules.page import Page
+from coherlint.rules.rule import Check, Rule, Scope
 
+T = TypeVar("T")
 _FEWEST_WORDS = 12
 _LIKENESS = 0.7
 """The share of their pairs of neighbouring words that two copies have in common."""
@@ -18,67 +21,108 @@ _HASHES, _BANDS = 80, 20
 _MOST_COMPARED = 30
 
 
-def _paragraphs(page: Page) -> Iterator[Candidate]:
-    for s in page.sentences:
-        if s.opens_block and s.listing != "licence":
-            candidate = page.candidate(range(s.index, s.index + len(s.block.sentences)))
-            if candidate.text.count(" ") + 1 >= _FEWEST_WORDS:
-                candidate.window, candidate.fact = candidate.span, str(s.section.start)
-                yield candidate
+class _Paragraph(NamedTuple):
+    text: str
+    range: Range
+
+
+class _Copies(Generic[T]):
+    """Texts in order, each with its place. MinHash finds the few that are worth comparing."""
+
+    def __init__(self) -> None:
+        from rensa import RMinHash, RMinHashLSH
+
+        self._index = RMinHashLSH(_LIKENESS, _HASHES, _BANDS)
+        self._texts: list[tuple[str, T]] = []
+        self._sketches: list[RMinHash] = []
+
+    def first_like(self, text: str, add_at: T | None = None) -> tuple[str, T] | None:
+        """With `add_at`, a text that is like none is added with this place."""
+        from rensa import RMinHash
+
+        pairs, sketch = _word_pairs(text), RMinHash(_HASHES, 0)
+        sketch.update(list(pairs))
+        numbers: list[int] = sorted(self._index.query(sketch))[: 10 * _MOST_COMPARED]
+        if len(numbers) > _MOST_COMPARED:
+            numbers.sort(key=lambda number: -sketch.jaccard(self._sketches[number]))
+        for number in sorted(numbers[:_MOST_COMPARED]):
+            others = _word_pairs(self._texts[number][0])
+            if len(pairs & others) > _LIKENESS * len(pairs | others):
+                return self._texts[number]
+        if add_at is not None:
+            self._index.insert(len(self._texts), sketch)
+            self._texts.append((text, add_at))
+            self._sketches.append(sketch)
+        return None
 
 
 def _word_pairs(text: str) -> set[str]:
     return {f"{a} {b}" for a, b in pairwise(re.findall(r"\w+", text.lower()))}
 
 
-class _Index:
-    """Holds the first copy of each paragraph. MinHash finds the few that are worth comparing."""
-
-    def __init__(self) -> None:
-        from rensa import RMinHash, RMinHashLSH
-
-        self._index = RMinHashLSH(_LIKENESS, _HASHES, _BANDS)
-        self._paragraphs: list[tuple[Path, Finding, str]] = []
-        self._sketches: list[RMinHash] = []
-
-    def confirm(self, path: Path, finding: Finding, section: str) -> Finding | None:
-        from rensa import RMinHash
-
-        pairs, sketch = _word_pairs(finding.text), RMinHash(_HASHES, 0)
-        sketch.update(list(pairs))
-        numbers = self._index.query(sketch)[: 10 * _MOST_COMPARED]
-        if len(numbers) > _MOST_COMPARED:
-            numbers.sort(key=lambda number: -sketch.jaccard(self._sketches[number]))
-        for number in sorted(numbers[:_MOST_COMPARED]):
-            other_path, other, other_section = self._paragraphs[number]
-            others = _word_pairs(other.text)
-            if len(pairs & others) > _LIKENESS * len(pairs | others):
-                if (path, section) == (other_path, other_section):
-                    return None  # that is for `repeated`
-                return _as_copy(
-                    finding, other, None if other_path == path else other_path.as_posix()
-                )
-        self._index.insert(len(self._paragraphs), sketch)
-        self._paragraphs.append((path, finding, section))
-        self._sketches.append(sketch)
-        return None
+def _paragraphs(page: Page) -> Iterator[Candidate]:
+    for run in page.paragraphs:
+        if page.sentences[run.start].listing != "licence":
+            candidate = page.candidate(run)
+            if candidate.text.count(" ") + 1 >= _FEWEST_WORDS:
+                yield replace(candidate, window=candidate.span, disturbs=frozenset())
 
 
-def _as_copy(finding: Finding, original: Finding, path: str | None) -> Finding:
-    place = (
-        f"in {path}:{original.start.line}" if path else place_of(original.start.line, original.cell)
-    )
-    verb = "also stands" if finding.text == original.text else "is nearly the same as the one"
-    return replace(
-        finding,
-        message=f"This paragraph {verb} {place}.",
-        related=original.range,
-        related_path=path,
-    )
+def _with_originals(page: Page) -> Iterator[tuple[Candidate, Candidate | None]]:
+    """Each paragraph, with an earlier one on its page that it copies."""
+    copies = _Copies[Candidate]()
+    for paragraph in page.in_each_section(_paragraphs):
+        found = copies.first_like(paragraph.text, paragraph)
+        yield paragraph, found[1] if found else None
 
 
-def _join(read_page: ReadPage) -> Confirm:
-    return _Index().confirm
+def _within_page(page: Page) -> Iterator[Candidate]:
+    """A copy in the same section is for `repeated`."""
+    for copy, original in _with_originals(page):
+        if (
+            original
+            and len({id(page.sentences[c.sentences[0]].section) for c in (copy, original)}) > 1
+        ):
+            yield replace(_as_copy(copy, original.text), related=original.span)
+
+
+def _across_pages(page: Page, project: Project) -> Iterator[Candidate]:
+    for copy, original in _with_originals(page):
+        if not original and (found := project.ask(_earlier_copy, copy.text)):
+            yield replace(_as_copy(copy, found[0]), elsewhere=found[1])
+
+
+def _as_copy(copy: Candidate, original: str) -> Candidate:
+    verb = "also stands" if copy.text == original else "is nearly the same as the one"
+    return replace(copy, message=f"This paragraph {verb} {PLACE}.")
+
+
+def _page_paragraphs(document: Document) -> list[_Paragraph]:
+    found = _paragraphs(Page(document, ""))
+    return [_Paragraph(each.text, document.source.range(*each.span)) for each in found]
+
+
+_PARAGRAPHS = Fact(_page_paragraphs, is_common=False)
+
+
+def _ranks(index: Index) -> dict[str, int]:
+    """Changed pages come last, so that of two copies the changed one is reported."""
+    pages = sorted(index.checked_pages(), key=index.changed.__contains__)
+    return {page: rank for rank, page in enumerate(pages)}
+
+
+def _first_copies(index: Index) -> _Copies[Elsewhere]:
+    copies = _Copies[Elsewhere]()
+    for page, paragraphs in index.facts(_PARAGRAPHS, index.derived(_ranks)).items():
+        for text, place in paragraphs:
+            copies.first_like(text, Elsewhere(page, place))
+    return copies
+
+
+@query
+def _earlier_copy(index: Index, page: str, text: str) -> tuple[str, Elsewhere] | None:
+    found, ranks = index.derived(_first_copies).first_like(text), index.derived(_ranks)
+    return found if found and ranks[found[1].page] < ranks.get(page, len(ranks)) else None
 
 
 RULE = Rule(
@@ -93,7 +137,6 @@ RULE = Rule(
     fixed=(
         "# Linux and macOS\n\nThe agent keeps its keys in a folder that only its own user can read."
     ),
-    checks=(Check(_paragraphs, Needs.OTHER_PAGES),),
-    join=_join,
+    checks=(Check(_within_page), Check(_across_pages, Scope.PROJECT)),
     default=False,
 )

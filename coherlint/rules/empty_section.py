@@ -1,46 +1,39 @@
 """The `empty-section` rule."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from coherlint.document import Heading, Span
+from coherlint.document import Heading
 from coherlint.document.listings import is_version
-from coherlint.rules.page import Candidate, Page
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Rule
 from coherlint.rules.word_edits import quoted
 
 _MOST_WORDS = 9
 
 
-def _empty_sections(page: Page) -> Iterator[Candidate]:
+def _empty_sections(page: Page, previous: Page | None) -> Iterator[Candidate]:
     empty = list(_empty_headings(page))
     emptied: set[str] = set()
-    if empty and page.previous:
-        emptied = {heading.text for heading in page.previous.document.headings}
-        emptied -= {heading.text for heading, _ in _empty_headings(page.previous)}
-    links = (
-        {page.document.source.position(link.start).line for link in page.document.links}
-        if empty
-        else ()
-    )
+    if empty and previous:
+        emptied = {heading.text for heading in previous.document.headings}
+        emptied -= {heading.text for heading, _ in _empty_headings(previous)}
+    links = [link.start for link in page.document.links]
     for heading, following in empty:
-        written = page.source(Span(heading.start, heading.end)).rstrip()
-        span = Span(heading.start, heading.start + len(written))
-        candidate = Candidate(
-            span,
-            heading.text,
-            span,
-            message=f"The section {quoted(heading.text)} has nothing under it.",
+        candidate = page.at_heading(
+            heading, f"The section {quoted(heading.text)} has nothing under it."
         )
-        if following and following.level == heading.level:
-            candidate.exemption = "it may share the text of the next heading"
-        elif len(page.document.headings) == 1:
-            candidate.exemption = "it is the title of a page that a site generator may fill"
-        elif _says_it_all(heading) or page.document.source.position(heading.start).line in links:
-            candidate.exemption = "the heading is the content"
+        has_link = bisect_left(links, heading.start) < bisect_left(links, heading.end)
         if heading.text in emptied:
-            candidate.exemption = ""
-        yield candidate
+            yield candidate
+        elif following and following.level == heading.level:
+            yield candidate.exempt("it may share the text of the next heading")
+        elif len(page.document.headings) == 1:
+            yield candidate.exempt("it is the title of a page that a site generator may fill")
+        else:
+            yield candidate.exempt("the heading is the content", _says_it_all(heading) or has_link)
 
 
 def _empty_headings(page: Page) -> Iterator[tuple[Heading, Heading | None]]:

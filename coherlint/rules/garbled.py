@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from coherlint.analysis.signals import Signals
 from coherlint.document import Word
 from coherlint.document.terms import SMALL
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.doubles import why_twice
 from coherlint.rules.exemptions import LISTING, MARKED_SIC, NOT_A_WHOLE_SENTENCE, word_count
 from coherlint.rules.letters import is_an_article
-from coherlint.rules.page import Candidate, Hit, Page, Repair
-from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.page import Hit, Page
+from coherlint.rules.rule import Check, Exemption, Rule, Scope, Threshold
 from coherlint.rules.safe_edits import is_doubled_the
 from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import deleted, quoted
@@ -28,6 +32,7 @@ _IMPOSSIBLE = re.compile(
     r"|can (?:will|should|must|could|are))(?= [\w\ufffc])"
 )
 _JOINS_ON = re.compile(r"(?m)^(?:and|but|by|of|which|is|are)(?= [a-z]\S*(?: \S+){3})")
+_MEND = "Read the sentence aloud, and add, delete or move the word that it needs."
 _SHORT_ITEM = Exemption(
     "it is a short list item",
     lambda s: s.opens_block and s.block.opens_item and word_count(s.text) < 10,
@@ -40,9 +45,8 @@ def _doubled_words(page: Page) -> Iterator[Candidate]:
         if not word.islower() or len(words) != 2 or (hit.match[1] != word and hit.before):
             continue
         candidate = _at(page, hit, f"{quoted(word)} stands twice in a row.")
-        candidate.exemption = why_twice(hit, *words)
-        candidate.repair = _deletion(page, words[1:], words[:1], is_doubled_the(hit))
-        yield candidate
+        fix = _deletion(page, words[1:], words[:1], is_doubled_the(hit))
+        yield replace(candidate, exemption=why_twice(hit, *words), fix=fix)
 
 
 def _doubled_phrases(page: Page) -> Iterator[Candidate]:
@@ -59,20 +63,17 @@ def _doubled_phrases(page: Page) -> Iterator[Candidate]:
             continue
         candidate = _at(page, hit, f"{quoted(hit.match[3])} stands twice in a row.")
         is_chain = _LINKS.intersection(words) and not (SMALL.issuperset(words) or hit.match[2])
-        if (
-            is_chain
-            or words[0] in ("the", "an", "a", "this", "your")
-            or hit.sentence.text.count(" ") < 4
-        ):
-            candidate.exemption = "a chain or a new clause may repeat a phrase"
-        if (
-            hit.words(1)[0].style != hit.words(3)[-1].style
-            and hit.words(1)[-1].style != hit.words(3)[0].style
-        ):
-            candidate.exemption = "one of them is a name or a title"
-        if not hit.match[2]:
-            candidate.repair = _deletion(page, hit.words(3), hit.words(1), False)
-        yield candidate
+        first, second = hit.words(1), hit.words(3)
+        is_title = first[0].style != second[-1].style and first[-1].style != second[0].style
+        opens_clause = words[0] in ("the", "an", "a", "this", "your")
+        yield (
+            replace(candidate, fix=None if hit.match[2] else _deletion(page, second, first, False))
+            .exempt("one of them is a name or a title", is_title)
+            .exempt(
+                "a chain or a new clause may repeat a phrase",
+                is_chain or opens_clause or hit.sentence.text.count(" ") < 4,
+            )
+        )
 
 
 def _impossible_neighbours(page: Page) -> Iterator[Candidate]:
@@ -112,15 +113,19 @@ def _lost_starts(page: Page) -> Iterator[Candidate]:
             )
 
 
+def _doubted(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    return (page.candidate(at, score=x) for at, x in signals.blamed_for("garbled", threshold))
+
+
 def _at(page: Page, hit: Hit, message: str) -> Candidate:
     return page.at_wrong_words(hit.span(), message)
 
 
-def _deletion(page: Page, second: list[Word], first: list[Word], is_safe: bool) -> Repair | None:
+def _deletion(page: Page, second: list[Word], first: list[Word], is_safe: bool) -> Fix | None:
     """Delete the second copy, or the first if only that one is free of markup."""
     source, text = page.document.source.text, " ".join(word.text for word in second)
     edit = deleted(second, source) or (deleted(first, source) if first[0].text.islower() else None)
-    return edit and Repair(f"Delete one {quoted(text)}", (edit,), is_safe)
+    return edit and Fix(f"Delete one {quoted(text)}", (edit,), is_safe)
 
 
 RULE = Rule(
@@ -139,14 +144,21 @@ RULE = Rule(
     "restart it. A restart takes about a second.",
     checks=(
         *(
-            Check(find, exemptions=(MARKED_SIC,))
-            for find in (_doubled_words, _doubled_phrases, _impossible_neighbours, _lost_starts)
+            Check(find, Scope.SECTION, exemptions=(MARKED_SIC,), advice="Delete one of the two.")
+            for find in (_doubled_words, _doubled_phrases)
         ),
-        slip_check(lambda slip: not is_grammar(slip) and slip.action != "cut"),
+        Check(_impossible_neighbours, exemptions=(MARKED_SIC,), advice=_MEND),
         Check(
-            lambda page: page.classified_as("garbled"),
-            Needs.SCORES,
-            (LISTING, MARKED_SIC, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
+            _lost_starts,
+            Scope.SECTION,
+            exemptions=(MARKED_SIC,),
+            advice="Put back the start of the sentence, or join it to the paragraph before.",
+        ),
+        slip_check(lambda slip: not is_grammar(slip) and slip.action != "cut", _MEND),
+        Check(
+            _doubted,
+            threshold=Threshold("garbled", share=0.15),
+            exemptions=(LISTING, MARKED_SIC, *NOT_A_WHOLE_SENTENCE, _SHORT_ITEM),
         ),
     ),
 )

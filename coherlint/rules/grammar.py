@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from coherlint.document import Span
+from coherlint.document.neighbours import are_neighbours
 from coherlint.document.terms import FUNCTION_WORDS
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import MARKED_SIC
 from coherlint.rules.letters import is_an_article
-from coherlint.rules.page import Candidate, Hit, Page, Repair
+from coherlint.rules.page import Hit, Page
 from coherlint.rules.rule import Check, Rule
 from coherlint.rules.safe_edits import is_article_before_its_noun
 from coherlint.rules.sounds import article_for
@@ -36,10 +40,12 @@ _GERMAN = frozenset("der dem den die das".split())
 
 def _wrong_articles(page: Page) -> Iterator[Candidate]:
     """By the next word's sound. Acronyms, numbers and code are said in more ways than one."""
-    for hit in page.search_neighbours(_ARTICLE):
+    for hit in page.search(_ARTICLE):
         article, word = hit.match["opening"] or hit.match["article"], hit.match["word"]
         right = article_for(word)
         if not right or right == article.lower() or _is_no_noun_phrase(word, hit):
+            continue
+        if not are_neighbours(hit.words(), page.document.source.text):
             continue
         first, second = hit.words()[0], hit.words()[-1]
         if right == "an" and not is_an_article(page, hit, first):
@@ -48,13 +54,14 @@ def _wrong_articles(page: Page) -> Iterator[Candidate]:
             hit.span(), f"{quoted(hit.match[0])} needs {quoted(right)}."
         )
         if word in _GERMAN or (word.istitle() and _is_a_name(page, hit)):
-            candidate.exemption = "it is part of a name"
+            candidate = candidate.exempt("it is part of a name")
         elif right == "a" and _is_said_by_letter(page, second.text):
-            candidate.exemption = "the page has the word in capitals, so it may be said by letter"
+            candidate = candidate.exempt(
+                "the page has the word in capitals, so it may be said by letter"
+            )
         edit = replaced(first, right)
         is_safe = is_article_before_its_noun(hit)
-        candidate.repair = Repair(f"Write {quoted(edit.text)}", (edit,), is_safe)
-        yield candidate
+        yield replace(candidate, fix=Fix(f"Write {quoted(edit.text)}", (edit,), is_safe))
 
 
 def _is_no_noun_phrase(word: str, hit: Hit) -> bool:
@@ -78,10 +85,9 @@ def _its_for_it_is(page: Page) -> Iterator[Candidate]:
         candidate = page.at_wrong_words(
             Span(word.start, word.end), f"""{quoted(word.text)} stands for "it's" here."""
         )
-        if following.text == "not" and _OWNS.search(hit.before):
-            candidate.exemption = "it owns what follows"
-        candidate.repair = Repair('Write "it\'s"', (replaced(word, "it's"),))
-        yield candidate
+        fix = Fix('Write "it\'s"', (replaced(word, "it's"),))
+        owns = following.text == "not" and _OWNS.search(hit.before)
+        yield replace(candidate, fix=fix).exempt("it owns what follows", owns)
 
 
 RULE = Rule(
@@ -95,7 +101,11 @@ RULE = Rule(
     example="A sensor that stays silent raises a alert.",
     fixed="A sensor that stays silent raises an alert.",
     checks=(
-        Check(_wrong_articles, exemptions=(MARKED_SIC,)),
+        Check(
+            _wrong_articles,
+            exemptions=(MARKED_SIC,),
+            advice="Choose the article by the sound of the next word.",
+        ),
         Check(_its_for_it_is, exemptions=(MARKED_SIC,)),
         slip_check(is_grammar),
     ),

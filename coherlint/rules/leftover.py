@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from coherlint.document import Span, Word
-from coherlint.rules.page import CODE, Candidate, Hit, Page, PageSentence
-from coherlint.rules.rule import Check, Exemption, Rule
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import CODE, Hit, Page, PageSentence
+from coherlint.rules.rule import Check, Exemption, Rule, Scope
 from coherlint.rules.word_edits import quoted
 
 _CONFLICT = re.compile(r"(?m)^(?:<{7}(?: .*)?|>{7} \S.*)$")
@@ -115,6 +117,8 @@ _MENTION = re.compile(r"""(?i)["“'‘]$|\b(?:replace|substitute|overwrite)""")
 _AS_ASKED = re.compile(r"\b(?:as (?:you )?(?:requested|asked)|you (?:requested|asked for))\b")
 _UNWRITTEN = "is a placeholder for text that is still to be written"
 _REPLY = "is a chatbot's reply, not part of the page"
+_WRITE = "Write the text, or delete the placeholder."
+_DELETE = "Delete it, and look for more of the reply at the other end of the text."
 _QUOTED = Exemption("it is quoted", lambda s: s.block.kind == "quote")
 
 
@@ -224,17 +228,18 @@ def _chatbot_words(page: Page) -> Iterator[Candidate]:
         if hit.match["offer"] and "\n" in hit.match[0] and s.after:
             # "Sure! Here is how" also answers a question, in a list of questions.
             words = s.after.words_between(0, len(hit.match["offer"]))
-            candidate = page.candidate(range(s.index, s.index + 2))
-            candidate.focus = Span(s.sentence.start, words[-1].end)
-            candidate.message = f"{quoted(hit.match[0])} {_REPLY}."
+            candidate = replace(
+                page.candidate(range(s.index, s.index + 2), f"{quoted(hit.match[0])} {_REPLY}."),
+                focus=Span(s.sentence.start, words[-1].end),
+            )
         else:
             candidate = _at(page, hit, _REPLY)
         asked = s.before.text if s.before else s.section.title
-        if hit.match["offer"] and asked.endswith("?"):
-            candidate.exemption = "it answers a question"
         if s.block is not reported:
             reported = s.block
-            yield candidate
+            yield candidate.exempt(
+                "it answers a question", hit.match["offer"] and asked.endswith("?")
+            )
 
 
 def _at(page: Page, hit: Hit, what: str) -> Candidate:
@@ -253,11 +258,18 @@ RULE = Rule(
     example="Each job has a priority. TODO: explain the range.",
     fixed="Each job has a priority. It runs from 0, the lowest, to 9.",
     checks=(
-        Check(_conflict_markers),
-        Check(_placeholders),
-        Check(_requests),
-        Check(_elisions, exemptions=(_QUOTED,)),
-        Check(_chatbot_words, exemptions=(_QUOTED,)),
-        Check(_handovers, exemptions=(_QUOTED,)),
+        Check(
+            _conflict_markers, advice="Keep the right side of the conflict, and delete the markers."
+        ),
+        Check(_placeholders, Scope.SECTION, advice=_WRITE),
+        Check(_requests, Scope.SECTION, advice=_WRITE),
+        Check(
+            _elisions,
+            Scope.SECTION,
+            exemptions=(_QUOTED,),
+            advice="Put back the text that it stands for.",
+        ),
+        Check(_chatbot_words, Scope.SECTION, exemptions=(_QUOTED,), advice=_DELETE),
+        Check(_handovers, exemptions=(_QUOTED,), advice=_DELETE),
     ),
 )

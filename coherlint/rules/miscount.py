@@ -3,11 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
 from coherlint.document import ItemList, Span
-from coherlint.rules.page import Candidate, Hit, Page, PageSentence, Repair
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Hit, Page, PageSentence
 from coherlint.rules.rule import Check, Rule
 from coherlint.rules.word_edits import quoted, replaced
 
@@ -67,27 +70,25 @@ class _Claim(NamedTuple):
         return self.stated, self.hit.match["noun"]
 
 
-def _miscounts(page: Page) -> Iterator[Candidate]:
+def _miscounts(page: Page, previous: Page | None) -> Iterator[Candidate]:
     wrong = [claim for claim in _claims(page) if not claim.fits]
-    fitted = (
-        {c.wording for c in _claims(page.previous) if c.fits} if wrong and page.previous else set()
-    )
+    fitted = {c.wording for c in _claims(previous) if c.fits} if wrong and previous else set()
     for claim in wrong:
         hit, count = claim.hit, claim.counted
         candidate = page.at_words(
             hit.span(), f"This says {quoted(hit.match[0])}, but the list has {count}."
         )
         if _CONDITION.search(page.document.source.text, hit.span().end, claim.lists[0].end):
-            candidate.exemption = "a condition decides which items show"
+            candidate = candidate.exempt("a condition decides which items show")
         elif claim.announces:
-            candidate.window = Span(candidate.window.start, _end(page, claim.lists[0]))
+            window = Span(candidate.window.start, _end(page, claim.lists[0]))
+            candidate = replace(candidate, window=window)
         elif claim.wording not in fitted:
-            candidate.exemption = "the number may count something else"
+            candidate = candidate.exempt("the number may count something else")
         if 1 < count < len(_NUMBERS) + 2:
             right = str(count) if hit.match["number"].isdigit() else _NUMBERS[count - 2]
-            candidate.repair = Repair(
-                f'Write "{right}"', (replaced(hit.words("number")[0], right),)
-            )
+            edit = replaced(hit.words("number")[0], right)
+            candidate = replace(candidate, fix=Fix(f'Write "{right}"', (edit,)))
         yield candidate
 
 

@@ -1,75 +1,73 @@
 """The `off-topic` rule."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from coherlint.analysis.signals import Signals
 from coherlint.document import Span
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.connective import opens_with_connective
 from coherlint.rules.exemptions import LISTING, NOT_RUNNING_PROSE, is_running_prose
 from coherlint.rules.likeness import better_section
-from coherlint.rules.page import Candidate, Page
-from coherlint.rules.rule import Check, Needs, Rule
+from coherlint.rules.page import Page
+from coherlint.rules.rule import Check, LoadVectors, Rule, Threshold
 from coherlint.rules.word_edits import quoted
 
 _LONGEST_PARAGRAPH = 12
 """In sentences. More would not fit a passage together with their neighbours."""
 _FEWEST_UNDER_HEADING = 3
+_THRESHOLD = Threshold("off-topic", share=0.3)
 
 
-def _paragraphs(page: Page) -> list[range]:
+def _doubted(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    return (page.candidate(at, score=x) for at, x in signals.blamed_for("off-topic", threshold))
+
+
+def _foreign(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
     """Of two paragraphs that do not agree, it takes a third to tell which is the foreign one.
 
     The first of a section is what its heading announces, and is left alone.
     """
-    sizes = Counter(id(page.sentences[run.start].section) for run in page.paragraphs)
-    return [
-        run
-        for run in page.paragraphs
-        if 1 < len(run) <= _LONGEST_PARAGRAPH
-        if (first := page.sentences[run.start]).before and sizes[id(first.section)] > 2
-        if is_running_prose(first) and not first.block.followed_by
-    ]
-
-
-def _foreign(page: Page) -> Iterator[Candidate]:
-    for run in _paragraphs(page):
-        if (score := page.scores.topic_score(run)) < 1:
-            message = "This paragraph is about something other than the rest of its section."
+    message = "This paragraph is about something other than the rest of its section."
+    for run in page.paragraphs:
+        if (
+            1 < len(run) <= _LONGEST_PARAGRAPH
+            and (first := page.sentences[run.start]).before
+            and not first.block.followed_by
+            and (score := signals.topic_score(run)) < min(1, threshold)
+            and len(first.section.english_blocks) > 2
+            and is_running_prose(first)
+        ):
             yield replace(page.candidate(run, message, score), outranks=True)
 
 
-def _unsupported(page: Page) -> Iterator[Candidate]:
-    for candidate in page.classified_as("unsupported"):
-        if not opens_with_connective(candidate.text):
-            candidate.message = "This sentence does not follow from what comes before it."
-            yield candidate
-
-
-def _misleading_headings(page: Page) -> Iterator[Candidate]:
-    """It takes a few sentences to tell what a section is about."""
-    sizes = Counter(id(s.section) for s in page.sentences if is_running_prose(s))
-    for at, verdict in page.scores.headings.items():
-        section = page.sentences[at].section
-        heading = section.headings[-1]
-        if heading.start == section.start and sizes[id(section)] >= _FEWEST_UNDER_HEADING:
-            written = page.source(Span(heading.start, heading.end)).rstrip()
-            span = Span(heading.start, heading.start + len(written))
-            yield Candidate(
-                span,
-                heading.text,
-                Span(span.start, page.sentences[at].block.end),
-                message="This heading does not say what its section is about.",
-                score=verdict.score,
-                exemption=LISTING.reason * bool(page.sentences[at].listing),
+def _unsupported(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    for at, score in signals.blamed_for("unsupported", threshold):
+        if not opens_with_connective(page.sentences[at].text):
+            yield page.candidate(
+                at, "This sentence does not follow from what comes before it.", score
             )
 
 
-def _with_better_section(page: Page, candidate: Candidate) -> Candidate:
-    if not (candidate.sentences and (heading := better_section(page, candidate.sentences))):
+def _misleading_headings(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    """It takes a few sentences to tell what a section is about."""
+    for at, score in signals.headings(threshold):
+        first, stop = page.sentences[at], at + len(signals.sections[at].sentences)
+        heading, size = (
+            first.section.headings[-1],
+            sum(map(is_running_prose, page.sentences[at:stop])),
+        )
+        if heading.start == first.section.start and size >= _FEWEST_UNDER_HEADING:
+            found = page.at_heading(heading, "This heading does not say what its section is about.")
+            found = replace(found, window=Span(heading.start, first.block.end), score=score)
+            yield found.exempt(LISTING.reason, first.listing)
+
+
+def _with_better_section(page: Page, candidate: Candidate, vectors: LoadVectors) -> Candidate:
+    run = candidate.sentences
+    if not (run and vectors and (heading := better_section(page, run, vectors()))):
         return candidate
-    name = quoted(heading.text)
-    message = f"{candidate.message or RULE.message} It reads as part of {name}."
+    message = f"{candidate.message or RULE.message} It reads as part of {quoted(heading.text)}."
     return replace(candidate, message=message, related=Span(heading.start, heading.end))
 
 
@@ -92,9 +90,18 @@ RULE = Rule(
     detail=_with_better_section,
     related="The section where it fits",
     checks=(
-        Check(lambda page: page.classified_as("off-topic"), Needs.SCORES, NOT_RUNNING_PROSE),
-        Check(_unsupported, Needs.SCORES, NOT_RUNNING_PROSE),
-        Check(_foreign, Needs.SCORES),
-        Check(_misleading_headings, Needs.SCORES),
+        Check(_doubted, threshold=_THRESHOLD, exemptions=NOT_RUNNING_PROSE),
+        Check(
+            _unsupported,
+            threshold=_THRESHOLD,
+            exemptions=NOT_RUNNING_PROSE,
+            advice="Add the step that leads to it, or say less.",
+        ),
+        Check(_foreign, threshold=_THRESHOLD),
+        Check(
+            _misleading_headings,
+            threshold=_THRESHOLD,
+            advice="Name the subject of the section, or move the text under a heading that does.",
+        ),
     ),
 )

@@ -4,12 +4,15 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
+from coherlint.analysis.signals import Signals
 from coherlint.document import Span
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import has_stop, is_running_prose
-from coherlint.rules.page import Candidate, Hit, Page
-from coherlint.rules.rule import Check, Needs, Rule
+from coherlint.rules.page import Hit, Page
+from coherlint.rules.rule import Check, Rule, Scope, Threshold
 
 _REACH, _LAST = 6, 9
 _RANKS = {
@@ -32,26 +35,26 @@ _STEP = re.compile(r"(?m)^Step (\d{1,2})(?=[:.)](?!\d)| [-–—A-Z]|$)")
 def _runs(page: Page, paragraph: range) -> list[range]:
     """A lead-in to code ends its paragraph whatever the order of the rest, so it is left out."""
     whole = paragraph if has_stop(page.sentences[paragraph[-1]].text) else paragraph[:-1]
-    if (length := min(len(whole), _REACH)) < 2:
-        return []
-    judged = {at for at in whole if is_running_prose(page.sentences[at])}
-    runs = (whole[at : at + length] for at in range(len(whole) - length + 1))
-    return [run for run in runs if len(judged.intersection(run)) > 1]
+    length = min(len(whole), _REACH)
+    return [whole[at : at + length] for at in range(len(whole) - length + 1) if length > 1]
 
 
-def _shuffled(page: Page) -> Iterator[Candidate]:
+def _shuffled(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
     """No sentence is out of order alone, so the evidence is a whole run of them."""
-    verdicts = page.scores.verdicts
-    for runs in filter(None, (_runs(page, paragraph) for paragraph in page.paragraphs)):
-        score, run = min(((page.scores.order_score(run), run) for run in runs), key=lambda x: x[0])
-        if score == 1:
-            continue
-        # Two sentences often read well either way round, so they need twice the evidence.
-        candidate = page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
-        # A moved sentence also breaks with its neighbours, so the network says which fault it is.
-        leads = (r.disorder - r.off_topic for at in run if (r := verdicts[at].reading))
-        candidate.outranks = sum(leads) > 0
-        yield candidate
+    for paragraph in (paragraph for paragraph in page.paragraphs if paragraph[1:]):
+        scored = [
+            (score, run)
+            for run in _runs(page, paragraph)
+            if (score := signals.order_score(run)) < min(1, threshold)
+            and sum(is_running_prose(page.sentences[at]) for at in run) > 1
+        ]
+        if scored:
+            score, run = min(scored, key=lambda both: both[0])
+            # Two sentences often read well either way round, so they need twice the evidence.
+            candidate = page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
+            # A moved sentence also breaks with its neighbours, so the model says which fault it is.
+            leads = (r.disorder - r.off_topic for at in run if (r := signals.verdicts[at].reading))
+            yield replace(candidate, outranks=sum(leads) > 0)
 
 
 def _ordinals(page: Page) -> Iterator[Candidate]:
@@ -69,20 +72,19 @@ def _ordinals(page: Page) -> Iterator[Candidate]:
         candidate = page.at_words(
             early.span("word"), f'"{early.match["word"]}" comes before "{first.match["word"]}".'
         )
-        _reach_to(
+        candidate = _reaching(
             candidate,
             first.span("word"),
             page.with_neighbours(range(early.sentence.index, first.sentence.index + 1)),
         )
         # "Finally, we need a key. First, open the console." starts the steps of the last step.
         is_complete = max(ranks[ranks.index(1) :]) == _LAST
-        if (
+        yield candidate.exempt(
+            "a new sequence may start within this step",
             is_complete
             or _ANNOUNCES.search(early.sentence.text)
-            or early.sentence.block.item != first.sentence.block.item
-        ):
-            candidate.exemption = "a new sequence may start within this step"
-        yield candidate
+            or early.sentence.block.item != first.sentence.block.item,
+        )
 
 
 def _numbered_steps(page: Page) -> Iterator[Candidate]:
@@ -104,13 +106,12 @@ def _numbered_steps(page: Page) -> Iterator[Candidate]:
         for (number, span), (lower, other) in pairwise(steps):
             if lower < number and numbers[lower] == 1 == numbers[number]:
                 candidate = page.at_words(span, f'"Step {number}" comes before "Step {lower}".')
-                _reach_to(candidate, other, candidate.sentences)
-                yield candidate
+                yield _reaching(candidate, other, candidate.sentences)
 
 
-def _reach_to(candidate: Candidate, other: Span, disturbed: range) -> None:
-    candidate.related, candidate.disturbs = other, frozenset(disturbed)
-    candidate.window = Span(candidate.window.start, max(candidate.window.end, other.end))
+def _reaching(candidate: Candidate, other: Span, disturbed: range) -> Candidate:
+    window = Span(candidate.window.start, max(candidate.window.end, other.end))
+    return replace(candidate, related=other, disturbs=frozenset(disturbed), window=window)
 
 
 RULE = Rule(
@@ -126,9 +127,13 @@ RULE = Rule(
     fixed="First, make a new key. Next, paste it into the settings. Finally, revoke the old key.",
     judges_context=True,
     checks=(
-        Check(_ordinals),
-        Check(_numbered_steps),
-        Check(_shuffled, Needs.SCORES),
+        Check(
+            _ordinals,
+            Scope.SECTION,
+            advice="Put the steps in order, or correct the words that order them.",
+        ),
+        Check(_numbered_steps, advice="Put the steps in order, or number them again."),
+        Check(_shuffled, threshold=Threshold("out-of-order", share=0.12)),
     ),
     related="The step that belongs before it",
 )

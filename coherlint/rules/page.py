@@ -1,68 +1,24 @@
-"""A page as checks see it, and what they find there."""
+"""A page as checks see it."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, TypeVar
 
-from coherlint.document import Block, Document, Edit, Section, Sentence, Span, Word
+from coherlint.document import Block, Document, Heading, Section, Sentence, Span, Word
 from coherlint.document.listings import Listing, listing_kind
 from coherlint.document.neighbours import are_neighbours
-from coherlint.scoring.sections import PageScores
-from coherlint.scoring.slips import Slip
+from coherlint.document.sections import CachedSection, cached_sections
+from coherlint.rules.candidate import Candidate
 
-if TYPE_CHECKING:
-    from coherlint.models.vectors import Matrix, SentenceVectors
-
+T = TypeVar("T")
 CODE = "\ufffc"
 LONGEST_SENTENCE = 3000
 """Anything longer is data, and each finding in it would repeat all of it."""
 _NOT_WORDS = re.compile(r"`[^`]*`|\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
-
-
-class Repair(NamedTuple):
-    """A fix as a rule proposes it, before it is tried."""
-
-    title: str
-    edits: tuple[Edit, ...]
-    safe: bool = False
-    """Whether it is on the list in `safe_edits.py`."""
-    renames: bool = False
-    """Whether the fault is a name in inline code, which the edit replaces whole."""
-
-
-@dataclass(slots=True)
-class Candidate:
-    """A possible finding, before exemptions, thresholds, merging and suppression."""
-
-    span: Span
-    text: str
-    window: Span
-    sentences: range = range(0)
-    """Indices into `Page.sentences`. Empty for a fault outside the prose, such as a heading."""
-    disturbs: frozenset[int] = frozenset()
-    """The sentences whose scores such a fault lowers."""
-    message: str = ""
-    score: float = 0.0
-    focus: Span | None = None
-    related: Span | None = None
-    repair: Repair | None = None
-    fact: str | None = None
-    """What to look up in other pages."""
-    exemption: str = ""
-    """Why the check has nothing to say here."""
-    outranks: bool = False
-    """Whether it goes before the model's candidates on its own sentences, whatever their scores."""
-    rule: str = ""
-    threshold: str = ""
-    """The name of the threshold that its score must be below. The pipeline sets this and `rule`."""
-
-    @property
-    def exact(self) -> bool:
-        return not self.threshold
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -141,32 +97,16 @@ class Hit(NamedTuple):
 
 
 class Page:
-    def __init__(
-        self,
-        document: Document,
-        filename: str,
-        scores: PageScores | None = None,
-        previous: Document | None = None,
-        vectors: Callable[[], "SentenceVectors"] | None = None,
-    ) -> None:
-        self.document, self.filename, self.scores = document, filename, scores or PageScores()
-        self.vectors = vectors
-        """Loads the model's sentence vectors, which is slow. None if it has none."""
-        self.previous: Page | None = Page(previous, filename, vectors=vectors) if previous else None
-        """The page before the edit that is being checked."""
-        self._matches: dict[re.Pattern[str], set[str]] = {}
-
-    @property
-    def slips(self) -> dict[int, Slip] | None:
-        """By the sentence's index. None if no model has tagged the words."""
-        return self.scores.slips
+    def __init__(self, document: Document, filename: str) -> None:
+        self.document, self.filename = document, filename
 
     @cached_property
     def sentences(self) -> list[PageSentence]:
-        """The English sentences. The scores have the same indices."""
+        """The English sentences. The signals have the same indices."""
         found: list[PageSentence] = []
-        for section in self.document.sections:
-            before, listing = None, listing_kind(section)
+        for own in cached_sections(self.document):
+            before, section = None, own.section
+            listing = own.memo.get(listing_kind, listing_kind, section)
             for block in section.english_blocks:
                 for sentence in block.sentences:
                     found.append(
@@ -177,39 +117,68 @@ class Page:
                     before = found[-1]
         return found
 
-    @cached_property
-    def unit_vectors(self) -> "Matrix | None":
-        """A row for each sentence."""
-        if not (self.vectors and self.sentences):
-            return None
-        from coherlint.models.vectors import unit
+    def by_section(
+        self, function: Callable[..., T], *arguments: Hashable
+    ) -> Iterator[tuple[CachedSection, T]]:
+        """Call a function with each section as a page of its own, and with the arguments.
 
-        return unit(self.vectors().of([s.text for s in self.sentences]))
+        Its results are kept until the section changes. Their offsets count from the section's
+        `start`, and their indices of sentences from its `first`.
+        """
+        key = function, arguments
 
-    @cached_property
-    def lower_case(self) -> str:
-        """Each sentence after a line break."""
-        return "".join(f"\n{s.text}" for s in self.sentences).lower()
+        def compute(own: CachedSection) -> T:
+            return function(self.document.derived.get(id(own), self._alone, own), *arguments)
+
+        return ((own, own.memo.get(key, compute, own)) for own in cached_sections(self.document))
+
+    def in_each_section(
+        self, find: Callable[..., Iterable[Candidate]], *arguments: Hashable
+    ) -> list[Candidate]:
+        """Like `by_section`, for candidates, which are moved to their places in this page."""
+        return [
+            candidate.moved(own.start, own.first)
+            for own, found in self.by_section(_listed, find, *arguments)
+            for candidate in found
+        ]
+
+    def _alone(self, own: CachedSection) -> "Page":
+        return Page(own.alone(self.document), self.filename)
 
     def all_matches(self, pattern: re.Pattern[str]) -> set[str]:
-        """In the whole source. It is searched once, however many candidates ask."""
-        if pattern not in self._matches:
-            self._matches[pattern] = set(pattern.findall(self.document.source.text))
-        return self._matches[pattern]
+        """In the whole source, with its code and markup."""
+        return self.document.derived.get(
+            pattern, lambda: {x for _, some in self.by_section(_in_source, pattern) for x in some}
+        )
 
     @cached_property
     def paragraphs(self) -> list[range]:
         """The sentences of each block."""
-        firsts = (s for s in self.sentences if s.opens_block)
-        return [range(s.index, s.index + len(s.block.sentences)) for s in firsts]
+        sizes = [len(block.sentences) for block in self.document.blocks if block.english]
+        bounds = [*accumulate(sizes, initial=0)]
+        return [*map(range, bounds, bounds[1:])]
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
-        """Search every sentence's `prose` at once. Each is one line of the searched text."""
-        text, starts = self._prose
-        for match in pattern.finditer(text):
-            index = bisect_right(starts, match.start()) - 1
-            if starts[index + 1] - starts[index] <= LONGEST_SENTENCE:
-                yield Hit(self.sentences[index], match, starts[index])
+        """Search the `prose` of a section's sentences at once. Each is one line of that text."""
+        for own in cached_sections(self.document):
+            for at, match, base in own.memo.get(pattern, self._matches, own, pattern):
+                yield Hit(self.sentences[own.first + at], match, base)
+
+    def _matches(
+        self, own: CachedSection, pattern: re.Pattern[str]
+    ) -> list[tuple[int, re.Match[str], int]]:
+        text, starts = own.memo.get(Page._prose, self._prose, own)
+        placed = ((bisect_right(starts, m.start()) - 1, m) for m in pattern.finditer(text))
+        return [
+            (at, match, starts[at])
+            for at, match in (placed if text else ())
+            if starts[at + 1] - starts[at] <= LONGEST_SENTENCE
+        ]
+
+    def _prose(self, own: CachedSection) -> tuple[str, list[int]]:
+        count = sum(len(block.sentences) for block in own.section.english_blocks)
+        lines = [s.prose for s in self.sentences[own.first : own.first + count]]
+        return "\n".join(lines), [0, *accumulate(len(line) + 1 for line in lines)]
 
     def search_neighbours(self, pattern: re.Pattern[str]) -> Iterator[Hit]:
         """Like `search`, for words that are at fault only if they stand side by side."""
@@ -226,24 +195,21 @@ class Page:
 
     def at_words(self, focus: Span, message: str) -> Candidate:
         """A candidate on some words, which covers their sentence if they stand in one."""
-        if (s := self.sentence_at(focus.start)) and len(s.text) < LONGEST_SENTENCE:
-            candidate = self.candidate(s.index, message)
-            candidate.focus, candidate.disturbs = focus, frozenset()
-            return candidate
-        return Candidate(
-            focus, " ".join(self.source(focus).split()), focus, message=message, focus=focus
-        )
+        return replace(self.at_wrong_words(focus, message), disturbs=frozenset())
 
     def at_wrong_words(self, focus: Span, message: str) -> Candidate:
         """Like `at_words`, for a fault that also lowers the model's score for its sentence."""
-        candidate = self.at_words(focus, message)
-        candidate.disturbs = frozenset(candidate.sentences)
-        return candidate
+        if (s := self.sentence_at(focus.start)) and len(s.text) < LONGEST_SENTENCE:
+            return replace(
+                self.candidate(s.index, message), focus=focus, disturbs=frozenset([s.index])
+            )
+        text = " ".join(self.source(focus).split())
+        return Candidate(focus, text, focus, message=message, focus=focus)
 
-    @cached_property
-    def _prose(self) -> tuple[str, list[int]]:
-        lines = [s.prose for s in self.sentences]
-        return "\n".join(lines), [0, *accumulate(len(line) + 1 for line in lines)]
+    def at_heading(self, heading: Heading, message: str) -> Candidate:
+        written = self.source(Span(heading.start, heading.end)).rstrip()
+        span = Span(heading.start, heading.start + len(written))
+        return Candidate(span, heading.text, span, message=message)
 
     def span(self, run: range) -> Span:
         return Span(self.sentences[run[0]].sentence.start, self.sentences[run[-1]].sentence.end)
@@ -260,7 +226,12 @@ class Page:
         window = self.span(around if len(run) == 1 else run)
         return Candidate(self.span(run), text, window, run, frozenset(around), message, score)
 
-    def classified_as(self, fault: str) -> list[Candidate]:
-        """A candidate for each sentence whose likeliest fault, to the model, is this one."""
-        verdicts = self.scores.verdicts.items()
-        return [self.candidate(at, score=v.score) for at, v in verdicts if v.fault == fault]
+
+def _listed(
+    section: Page, find: Callable[..., Iterable[Candidate]], *arguments: object
+) -> list[Candidate]:
+    return [*find(section, *arguments)]
+
+
+def _in_source(section: Page, pattern: re.Pattern[str]) -> frozenset[str]:
+    return frozenset(pattern.findall(section.document.source.text))

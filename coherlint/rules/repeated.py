@@ -7,17 +7,18 @@ A reworded copy differs only in words that do not.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from coherlint.analysis.signals import Signals
 from coherlint.document import Block, Sentence, Span
+from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.deletion import code_of, delete_copy
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE, has_stop
-from coherlint.rules.page import Candidate, Page
+from coherlint.rules.page import Page
 from coherlint.rules.partnered import with_partners
 from coherlint.rules.rewording import Wording, has_same_sense, has_same_terms, overlap, wording
-from coherlint.rules.rule import Check, Needs, Rule
-from coherlint.rules.word_edits import place_of
+from coherlint.rules.rule import Check, LoadVectors, Rule, Threshold
 
 _Cosine = Callable[[str, str], float]
 _OTHER_VARIANT = re.compile(r"</div>\s*+<div class=")
@@ -45,37 +46,45 @@ class _TokenizedSentence:
         return self.sentence.text.endswith(":") or (last and bool(self.block.followed_by))
 
 
-def _repeats(page: Page) -> Iterator[Candidate]:
-    counts = Counter(sentence.text for sentence in page.document.sentences)
-    vectors = page.vectors
-    cosine = (lambda one, other: vectors().cosine(one, other)) if vectors else None
-    for first in page.sentences:
-        if first.before:
-            continue
-        for *runs, likeness in _copied_runs(first.section.english_blocks, counts, cosine):
-            copy, original = (range(first.index + r.start, first.index + r.stop) for r in runs)
-            candidate = page.candidate(copy, score=1 - likeness)
-            candidate.exemption = _why_alike(page, copy, original, likeness == 1)
-            candidate.related = page.span(original)
-            candidate.window = page.span(range(original.start, page.with_neighbours(copy).stop))
-            candidate.disturbs |= set(original)
-            what = "sentence" if len(copy) == 1 else "passage"
-            verb = "repeats" if likeness == 1 else "rewords"
-            source, start = page.document.source, candidate.related.start
-            place = place_of(source.position(start).line, source.cell_number(start))
-            candidate.message = f"This {what} {verb} the one {place}."
+def _repeats(page: Page, vectors: LoadVectors) -> Iterator[Candidate]:
+    """A sentence that stands in yet another place is boilerplate, unless it follows itself."""
+    found = page.in_each_section(_repeats_in_section, vectors)
+    counts = Counter([s.text for s in page.sentences] if found else ())
+    for candidate in found:
+        assert candidate.related
+        copy, original = (
+            page.sentences[candidate.sentences[0]],
+            page.sentence_at(candidate.related.end - 1),
+        )
+        is_verbatim = not candidate.score
+        is_next = original and (original is copy.before or original.block is copy.block)
+        if (is_verbatim and is_next) or counts[copy.text] <= 1 + is_verbatim:
             yield candidate
 
 
-def _restatements(page: Page) -> Iterator[Candidate]:
+def _repeats_in_section(page: Page, vectors: LoadVectors) -> Iterator[Candidate]:
+    cosine = (lambda one, other: vectors().cosine(one, other)) if vectors else None
+    for copy, original, likeness in _copied_runs(page.document.sections[0].english_blocks, cosine):
+        what = "sentence" if len(copy) == 1 else "passage"
+        verb = "repeats" if likeness == 1 else "rewords"
+        candidate = page.candidate(copy, f"This {what} {verb} the one {PLACE}.", 1 - likeness)
+        yield replace(
+            candidate,
+            exemption=_why_alike(page, copy, original, likeness == 1),
+            related=page.span(original),
+            window=page.span(range(original.start, page.with_neighbours(copy).stop)),
+            disturbs=candidate.disturbs.union(original),
+        )
+
+
+def _restatements(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
     """A copy with the same words is left to the exact check, which knows when one is meant."""
     message = "This sentence adds nothing to the one {place}."
-    for candidate in with_partners(page, "repeated", message):
-        partner = page.scores.partners[candidate.sentences[0]].sentence
+    for candidate in with_partners(page, signals, threshold, "repeated", message):
+        partner = signals.partners[candidate.sentences[0]].sentence
         if wording(page.sentences[partner].text).tokens != wording(candidate.text).tokens:
             original = range(partner, partner + 1)
-            candidate.exemption = _why_alike(page, candidate.sentences, original, False)
-            yield candidate
+            yield candidate.exempt(_why_alike(page, candidate.sentences, original, False))
 
 
 def _why_alike(page: Page, copy: range, original: range, is_verbatim: bool) -> str:
@@ -97,7 +106,7 @@ def _why_alike(page: Page, copy: range, original: range, is_verbatim: bool) -> s
 
 
 def _copied_runs(
-    blocks: Sequence[Block], counts: Counter[str], cosine: _Cosine | None
+    blocks: Sequence[Block], cosine: _Cosine | None
 ) -> Iterator[tuple[range, range, float]]:
     """Each run of sentences that repeats an earlier run, with that run and their likeness."""
     places = [(s, block, number) for number, block in enumerate(blocks) for s in block.sentences]
@@ -114,7 +123,7 @@ def _copied_runs(
             terms = later.wording.term_set
             if 2 * len(said(earlier).wording.term_set & terms) < len(terms):
                 continue
-            if likeness := _likeness(said(earlier), later, blocks, counts, cosine):
+            if likeness := _likeness(said(earlier), later, blocks, cosine):
                 stop = earlier + 1
                 while at < len(places) and said(at).tokens == said(stop).tokens:
                     at, stop = at + 1, min(stop + 1, start)
@@ -126,7 +135,6 @@ def _likeness(
     first: _TokenizedSentence,
     second: _TokenizedSentence,
     blocks: Sequence[Block],
-    counts: Counter[str],
     cosine: _Cosine | None,
 ) -> float:
     """From 0, for no repeat or one made on purpose, to 1 for a verbatim copy."""
@@ -152,8 +160,8 @@ def _likeness(
         finished = len(second.tokens) >= 4 and has_stop(second.sentence.text)
         label = not (has_stop(second.sentence.text) or second.sentence.text.endswith(":"))
         return float(finished or (whole and not label and _length(second.block) >= 5))
-    if counts[second.sentence.text] > 1 + verbatim or len(second.tokens) < (8 if distance else 6):
-        return 0.0  # boilerplate, or too short to be more than chance
+    if len(second.tokens) < (8 if distance else 6):
+        return 0.0  # too short to be more than chance
     if whole and _length(second.block) >= _LONG_BLOCK and not second.block.styled:
         return 1.0
     # Each example of a series has its own lead-in and its own remarks.
@@ -200,6 +208,14 @@ RULE = Rule(
     "one from the account page.",
     fixed="Tokens expire after thirty days. You can renew one from the account page.",
     judges_context=True,
-    checks=(Check(_repeats), Check(_restatements, Needs.SCORES, NOT_RUNNING_PROSE)),
-    fix=delete_copy,
+    checks=(
+        Check(_repeats),
+        Check(
+            _restatements,
+            threshold=Threshold("repeated", share=0.12),
+            exemptions=NOT_RUNNING_PROSE,
+            advice="Delete it, or add what it was meant to say.",
+        ),
+    ),
+    detail=lambda page, candidate: replace(candidate, fix=delete_copy(page, candidate)),
 )

@@ -1,30 +1,50 @@
 """What a rule is made of."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
-from pathlib import Path
-from typing import NamedTuple
+from enum import Enum
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from coherlint.document import Document
-from coherlint.results import Finding
-from coherlint.rules.page import Candidate, Page, PageSentence, Repair
+from coherlint.index.project import Index
+from coherlint.models.folder import SENSITIVITIES, TAGGER_THRESHOLD
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import PageSentence
 
-ReadPage = Callable[[Path, Path], Document | None]
-"""Given a page and a path that it links to, the page there, if there is one that may be read."""
-Confirm = Callable[[Path, Finding, str], Finding | None]
-"""Given a page, a pending finding and its fact, the finding to report, if there is one."""
+if TYPE_CHECKING:
+    from coherlint.models.vectors import SentenceVectors
+
+LoadVectors = Callable[[], "SentenceVectors"] | None
+"""Loads the model's sentence vectors, which is slow. None if it has none."""
+
+_SECTION_INPUTS = frozenset({"threshold", "vectors", "accepted"})
+_PAGE_INPUTS = _SECTION_INPUTS | {"signals", "previous"}
 
 
-class Needs(Enum):
-    DOCUMENT = auto()
-    """The page alone. Such a check is exact: what it finds is reported at every sensitivity."""
-    SCORES = auto()
-    """The model's scores. The model's threshold for the rule decides what is reported."""
-    TAGS = auto()
-    """The slips that the model finds in words. One threshold of their own serves all rules."""
-    OTHER_PAGES = auto()
-    """Each candidate carries a fact, and is pending until the rule's `join` confirms it."""
+class Scope(Enum):
+    """How much a check sees. Its value has the inputs that such a check may ask for."""
+
+    SECTION = _SECTION_INPUTS
+    """It is given each section as if it were the page, and only when that section has changed."""
+    PAGE = _PAGE_INPUTS
+    PROJECT = _PAGE_INPUTS | {"project"}
+    """It does not run on a text that has no project."""
+
+
+class Threshold(NamedTuple):
+    """A learned check reports what scores below this. Each model has its value."""
+
+    name: str
+    share: float = 0.0
+    """How much of the noise that is allowed to findings about whole sentences it may raise."""
+    highest: float = 1.0
+    """Calibration does not set it higher for an encoder."""
+    fixed: tuple[float, float, float] | None = None
+    """Its value at each sensitivity from low to high, if its scores are not the model's."""
+
+
+SLIPS = Threshold(TAGGER_THRESHOLD)
+"""All the checks of single words share it."""
 
 
 class Exemption(NamedTuple):
@@ -34,11 +54,37 @@ class Exemption(NamedTuple):
     applies: Callable[[PageSentence], object]
 
 
-class Check(NamedTuple):
-    find: Callable[[Page], Iterable[Candidate]]
-    needs: Needs = Needs.DOCUMENT
+@dataclass(frozen=True, eq=False)
+class Check:
+    find: Callable[..., Iterable[Candidate]]
+    """It takes a `Page`. It declares what else it needs by the names of its other parameters:
+
+    - `signals: Signals`, what the model says of the page;
+    - `threshold: float`, the score from which on a candidate is of no interest;
+    - `vectors: LoadVectors`;
+    - `accepted: tuple[str, ...]`, the project's own words and phrases;
+    - `previous: Page | None`, the page before the edit that is being checked;
+    - `project: Project`, which answers queries about the other files.
+    """
+    scope: Scope = Scope.PAGE
+    threshold: Threshold | None = None
+    """None for an exact check."""
     exemptions: tuple[Exemption, ...] = ()
     """A candidate is dropped if one of these applies to any of its sentences."""
+    advice: str = ""
+    """In the place of the rule's."""
+    sensitivities: tuple[str, ...] = SENSITIVITIES
+    """Those at which it runs."""
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.inputs) - self.scope.value:
+            raise TypeError(f"a check of scope {self.scope.name} cannot take {sorted(unknown)}")
+        if "signals" in self.inputs and not self.threshold:
+            raise TypeError("a check that takes the model's signals needs a threshold")
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return parameters(self.find)[1:]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,14 +102,16 @@ class Rule:
     """What its exact checks find, for the manual."""
     by_model: str = ""
     """What the model adds to that."""
-    fix: Callable[[Page, Candidate], Repair | None] = lambda page, candidate: candidate.repair
-    """Asked only about candidates that are reported, so it may be slow."""
-    detail: Callable[[Page, Candidate], Candidate] = lambda page, candidate: candidate
-    """May add to the message and the related place. It too is asked only about those."""
-    join: Callable[[ReadPage], Confirm] = lambda read_page: lambda path, finding, fact: finding
-    """Called once in a run. What it returns sees the run's pages in order."""
-    may_depend_on: Callable[[str, Collection[str]], bool] = lambda text, names: True
-    """A quick test of whether a page's text can be affected by other files, given their names."""
+    detail: Callable[..., Candidate] = lambda page, candidate: candidate
+    """Adds what is slow to find, such as a fix, to a candidate that is reported.
+
+    After the page and the candidate, it may take the inputs of a check of the page.
+    """
+    affected: Callable[[Index, Index, frozenset[str]], Iterable[str]] | None = None
+    """The pages in which a change to some others may have caused a fault.
+
+    It is given the project with the change and without it, and the names of those others.
+    """
     related: str = "The other copy"
     """What a finding's related place is."""
     default: bool = True
@@ -76,5 +124,15 @@ class Rule:
     position: int = 100
     """Its place in lists of rules."""
 
-    def needs(self, what: Needs) -> bool:
-        return any(check.needs is what for check in self.checks)
+    @property
+    def needs_model(self) -> bool:
+        return any("signals" in check.inputs for check in self.checks)
+
+
+def parameters(function: Callable[..., object]) -> tuple[str, ...]:
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount]
+
+
+def chosen(inputs: Mapping[str, object], names: Iterable[str]) -> list[object]:
+    return [inputs[name] for name in names]

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+from coherlint.analysis.slips import Slip
 from coherlint.document import Word
 from coherlint.document.terms import FUNCTION_WORDS
 from coherlint.rules.page import Page, PageSentence
 from coherlint.rules.safe_edits import LONE_LETTER
 from coherlint.rules.sounds import article_for
-from coherlint.scoring.slips import Slip
 
 _HABIT = 3
 """Words that stand together this often on a page are its terms, or its style."""
@@ -41,24 +42,29 @@ class PageNames:
 
     @cached_property
     def _capitalised(self) -> set[str]:
-        """In mid-sentence. The text of a link may be a title, with capitals throughout."""
-        return {
-            word.text
-            for s in self._page.sentences
-            for before, word in zip(s.sentence.words, s.sentence.words[1:], strict=False)
-            if word.text[0].isupper() and before.kind == "word" and word.style != "link"
-        }
+        return {word for _, some in self._page.by_section(_capitalised_words) for word in some}
 
     def _is_subject_of_page(self, word: str) -> bool:
         """A product's name may open every sentence that has it, and is never in lower case."""
-        stem = re.escape(word.removesuffix("s"))
-        texts = [*(h.text for h in self._page.document.headings), *self._texts]
-        uses = re.findall(rf"(?i)(?<![\w`/.-]){stem}s?\b(?![`/-])", "\n".join(texts))
+        found = self._page.by_section(_spellings, word.removesuffix("s").lower())
+        uses = [use for _, some in found for use in some]
         return len(uses) > 1 and set(uses) == {word}
 
-    @property
-    def _texts(self) -> list[str]:
-        return [s.text for s in self._page.sentences]
+
+def _capitalised_words(section: Page) -> set[str]:
+    """In mid-sentence. The text of a link may be a title, with capitals throughout."""
+    return {
+        word.text
+        for s in section.sentences
+        if not s.text[1:].islower()
+        for before, word in pairwise(s.sentence.words)
+        if word.text[0].isupper() and before.kind == "word" and word.style != "link"
+    }
+
+
+def _spellings(section: Page, stem: str) -> list[str]:
+    texts = [*(h.text for h in section.document.headings), *(s.text for s in section.sentences)]
+    return re.findall(rf"(?i)(?<![\w`/.-]){re.escape(stem)}s?\b(?![`/-])", "\n".join(texts))
 
 
 class _Place(NamedTuple):
@@ -102,7 +108,7 @@ class _Place(NamedTuple):
 
 def why_sound(slip: Slip, s: PageSentence, page: Page, names: PageNames) -> str:
     """Empty if the doubt counts."""
-    place = _Place(slip, s, page, names, s.sentence.words.index(slip.words[0]))
+    place = _Place(slip, s, page, names, slip.at)
     return next((reason for reason, applies in _REASONS.items() if applies(place)), "")
 
 
@@ -178,7 +184,13 @@ def _uses(page: Page, first: Word, second: Word) -> int:
     start = (
         "\n" if first is second else rf"{one}(?<!\w{one}) ?" if first.kind == "word" else f"{one} ?"
     )
-    return len(re.findall(start + other + r"(?!\w)" * (second.kind == "word"), page.lower_case))
+    pattern = start + other + r"(?!\w)" * (second.kind == "word")
+    return len(re.findall(pattern, page.document.derived.get(_lower_case, _lower_case, page)))
+
+
+def _lower_case(page: Page) -> str:
+    """Each sentence after a line break."""
+    return "".join([f"\n{s.text}" for s in page.sentences]).lower()
 
 
 _REASONS: dict[str, Callable[[_Place], bool]] = {

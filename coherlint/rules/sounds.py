@@ -1,6 +1,7 @@
 """Which article a word takes, by the sound that it opens with."""
 
 import re
+from functools import lru_cache
 
 from coherlint.rules.safe_edits import NOUNS_AFTER_A
 
@@ -31,6 +32,7 @@ _SHORT_WORDS = NOUNS_AFTER_A | frozenset(
 )
 
 
+@lru_cache(10_000)
 def article_for(word: str) -> str | None:
     """None if people say it in more ways than one, or if its spelling does not tell."""
     word = word.lower()

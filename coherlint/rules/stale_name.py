@@ -4,10 +4,14 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from coherlint.document import Block, Code, Edit, Section, Span
-from coherlint.rules.page import Candidate, Page, Repair
+from coherlint.results import Fix
+from coherlint.rules import copied_entries, figures, stale_edits
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Rule
 from coherlint.rules.word_edits import quoted
 
@@ -20,6 +24,18 @@ _NEAR_CHARS, _MOST_CODE = 400, 5000
 
 
 def _stale_names(page: Page) -> Iterator[Candidate]:
+    """Only a name that the page has nowhere else, where the other is not in its prose."""
+    found, text = page.in_each_section(_near_misses), page.document.source.text
+    uses = Counter(_NAME.findall(text.lower()) if found else ())
+    for candidate in found:
+        assert candidate.focus and candidate.fix
+        written = page.source(candidate.focus), candidate.fix.edits[0].text
+        name, other = (_NAME.findall(each.lower())[0] for each in written)
+        if uses[name] == 1 and other not in map(str.lower, page.all_matches(_INLINE_NAME)):
+            yield candidate
+
+
+def _near_misses(page: Page) -> Iterator[Candidate]:
     document, text = page.document, page.document.source.text
     blocks = [code for code in document.code if code.is_block]
     inline = [
@@ -49,8 +65,7 @@ def _stale_names(page: Page) -> Iterator[Candidate]:
             message = f"This says {quoted(match[1])}, but the code has {quoted(alike[0])}."
             candidate = page.at_words(Span(*match.span()), message)
             edit = Edit(*match.span(), match[0].replace(match[1], alike[0]))
-            candidate.repair = Repair(f'Write "{alike[0]}"', (edit,), renames=True)
-            yield candidate
+            yield replace(candidate, fix=Fix(f'Write "{alike[0]}"', (edit,), renames=True))
 
 
 def _is_near(code: Code, block: Block, section: Section) -> bool:
@@ -86,5 +101,5 @@ RULE = Rule(
     why="Readers copy the name from the prose, and it does not work.",
     example="Set `max_retries` to run a job again:\n\n    max_retry = 3",
     fixed="Set `max_retry` to run a job again:\n\n    max_retry = 3",
-    checks=(Check(_stale_names),),
+    checks=(Check(_stale_names), *figures.CHECKS, *copied_entries.CHECKS, *stale_edits.CHECKS),
 )

@@ -1,17 +1,20 @@
 """Turn the model's slips into candidates, for the rules that report them."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from dataclasses import replace
 
+from coherlint.analysis.signals import Signals
+from coherlint.analysis.slips import Slip
 from coherlint.document import Edit, Span, Word
 from coherlint.models.adapters.base import sigmoid
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import CONTINUATION, LISTING, MARKED_SIC, has_stop
-from coherlint.rules.page import Candidate, Page, PageSentence, Repair
-from coherlint.rules.rule import Check, Exemption, Needs
+from coherlint.rules.page import Page, PageSentence
+from coherlint.rules.rule import SLIPS, Check, Exemption
 from coherlint.rules.slip_exemptions import PageNames, why_sound
 from coherlint.rules.sounds import article_for
 from coherlint.rules.word_edits import deleted, quoted, replaced
-from coherlint.scoring.slips import Slip
 
 _ARTICLES = ("a", "an", "the")
 _CERTAIN = 0.45
@@ -45,27 +48,28 @@ def is_grammar(slip: Slip) -> bool:
     )
 
 
-def slip_check(is_wanted: Callable[[Slip], bool]) -> Check:
-    return Check(partial(_candidates, is_wanted), Needs.TAGS, _EXEMPTIONS)
+def slip_check(is_wanted: Callable[[Slip], bool], advice: str = "") -> Check:
+    def find(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+        names = PageNames(page)
+        for at, slip in (signals.slips or {}).items():
+            if (score := sigmoid(-slip.log_odds)) < threshold and is_wanted(slip):
+                s = page.sentences[at]
+                words = slip.words_in(s.sentence)
+                message, fix = _explained(slip, s, page.document.source.text, names)
+                candidate = page.at_wrong_words(Span(words[0].start, words[-1].end), message)
+                yield replace(
+                    candidate, score=score, fix=fix, exemption=why_sound(slip, s, page, names)
+                )
 
-
-def _candidates(is_wanted: Callable[[Slip], bool], page: Page) -> Iterator[Candidate]:
-    slips = {at: slip for at, slip in (page.slips or {}).items() if is_wanted(slip)}
-    names = PageNames(page)
-    for at, slip in slips.items():
-        s, first = page.sentences[at], slip.words[0]
-        message, repair = _explained(slip, s, page.document.source.text, names)
-        candidate = page.at_wrong_words(Span(first.start, slip.words[-1].end), message)
-        candidate.score, candidate.repair = sigmoid(-slip.log_odds), repair
-        candidate.exemption = why_sound(slip, s, page, names)
-        yield candidate
+    return Check(find, threshold=SLIPS, exemptions=_EXEMPTIONS, advice=advice)
 
 
 def _explained(
     slip: Slip, s: PageSentence, source: str, names: PageNames
-) -> tuple[str, Repair | None]:
-    first, last, is_certain = slip.words[0], slip.words[-1], slip.proposal.doubt.share >= _CERTAIN
-    shown = quoted(" ".join(word.text for word in slip.words))
+) -> tuple[str, Fix | None]:
+    words = slip.words_in(s.sentence)
+    first, last, is_certain = words[0], words[-1], slip.proposal.doubt.share >= _CERTAIN
+    shown = quoted(" ".join(word.text for word in words))
     if slip.action == "insert":
         place = "at the end" if first.text in ".!?:" else f"before {shown}"
         if not (slip.new_word and is_certain):
@@ -73,19 +77,19 @@ def _explained(
         new = slip.new_word
         new = (new in ("a", "an") and first.text.islower() and article_for(first.text)) or new
         edits = _insertion(first, new, first is s.sentence.words[0], names.has(first, s))
-        return f'"{new}" seems to be missing {place}.', Repair(f'Insert "{new}"', edits)
+        return f'"{new}" seems to be missing {place}.', Fix(f'Insert "{new}"', edits)
     if slip.action == "delete" and is_certain:
-        edit = deleted(slip.words, source) if first is not s.sentence.words[0] else None
-        return f"{shown} seems to be left over here.", edit and Repair(f"Delete {shown}", (edit,))
+        edit = deleted(words, source) if first is not s.sentence.words[0] else None
+        return f"{shown} seems to be left over here.", edit and Fix(f"Delete {shown}", (edit,))
     if slip.action == "swap" and is_certain and first is not last:
         edits = (Edit(first.start, first.end, last.text), Edit(last.start, last.end, first.text))
-        is_plain = all(word.kind == "word" and word.text.islower() for word in slip.words)
-        return f"The words {shown} seem to be swapped.", Repair(
+        is_plain = all(word.kind == "word" and word.text.islower() for word in words)
+        return f"The words {shown} seem to be swapped.", Fix(
             "Swap the words", edits
         ) if is_plain else None
     if is_certain and (new := slip.new_word):
         edit = replaced(first, new)
-        return f"{shown} seems to stand for {quoted(edit.text)}.", Repair(
+        return f"{shown} seems to stand for {quoted(edit.text)}.", Fix(
             f"Write {quoted(edit.text)}", (edit,)
         )
     if slip.action == "splice":

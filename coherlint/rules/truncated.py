@@ -1,12 +1,16 @@
 """The `truncated` rule."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
+from coherlint.analysis.signals import Signals
 from coherlint.document import Edit, Span
 from coherlint.models.adapters.base import sigmoid
 from coherlint.models.encoder_text import FEWEST_WORDS
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import (
     CONTINUATION,
     LABELLED,
@@ -16,8 +20,8 @@ from coherlint.rules.exemptions import (
     has_stop,
     word_count,
 )
-from coherlint.rules.page import Candidate, Page, PageSentence, Repair
-from coherlint.rules.rule import Check, Exemption, Needs, Rule
+from coherlint.rules.page import Page, PageSentence
+from coherlint.rules.rule import SLIPS, Check, Exemption, Rule, Scope, Threshold
 from coherlint.rules.word_edits import quoted
 
 _NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
@@ -52,55 +56,72 @@ def _lacks_its_main_clause(page: Page) -> Iterator[Candidate]:
 
 def _missing_stops(page: Page) -> Iterator[Candidate]:
     """Only where the page's other paragraphs of the same sort all have theirs."""
-    sorts: dict[object, list[PageSentence]] = defaultdict(list)
-    for s in page.sentences:
-        if (
-            s.closes_block
-            and not (s.listing or s.block.styled or _may_lead_in(s))
-            and s.text.count(" ") >= _FEWEST_WORDS
-        ):
-            sorts[s.block.kind].append(s)
-    for endings in sorts.values():
-        bare = [s for s in endings if not has_stop(s.text)]
-        if len(endings) - len(bare) < max(_FEWEST_OTHERS, _OTHERS_FOR_EACH * (len(bare) - 1)):
+    stopped: Counter[str] = Counter()
+    bare: dict[str, list[PageSentence]] = defaultdict(list)
+    for section, endings in page.by_section(_endings):
+        for at, kind, is_stopped in endings:
+            if is_stopped:
+                stopped[kind] += 1
+            else:
+                bare[kind].append(page.sentences[section.first + at])
+    for kind, some in bare.items():
+        if stopped[kind] < max(_FEWEST_OTHERS, _OTHERS_FOR_EACH * (len(some) - 1)):
             continue
-        for s in bare:
+        for s in some:
             last = s.sentence.words[-1]
             is_entry = s.opens_block and (s.block.kind != "paragraph" or _ENTRY.match(s.text))
             if is_entry or not s.text[0].isupper() or _NEEDS_A_NOUN.search(s.text[-10:]):
                 continue
-            if (_OPEN_END.search(f"{s.text[-30:]}.") and not last.style) or _is_cut(page, s):
+            if _OPEN_END.search(f"{s.text[-30:]}.") and not last.style:
                 yield _breaks_off(page, s)
             elif last.text.isalpha() and last.text.islower() and not last.style:
                 yield _lacks_its_stop(page, s)
 
 
-def _doubted_endings(page: Page) -> Iterator[Candidate]:
-    for candidate in page.classified_as("truncated"):
-        found = _breaks_off(page, page.sentences[candidate.sentences[0]])
-        found.score, s = candidate.score, page.sentences[candidate.sentences[0]]
-        if page.slips is not None and not (has_stop(s.text) or _may_be_cut(page, s)):
-            found.exemption = "it only lacks its full stop"
-        yield found
+def _endings(section: Page) -> list[tuple[int, str, bool]]:
+    """The last sentence of each paragraph that needs a stop, its sort, and whether it has one."""
+    return [
+        (s.index, s.block.kind, has_stop(s.text))
+        for s in section.sentences
+        if s.closes_block
+        and not (s.listing or s.block.styled or _may_lead_in(s))
+        and s.text.count(" ") >= _FEWEST_WORDS
+    ]
 
 
-def _tagged_cuts(page: Page) -> Iterator[Candidate]:
-    for at, slip in (page.slips or {}).items():
-        if slip.action == "cut":
-            candidate = _breaks_off(page, page.sentences[at])
-            candidate.score = sigmoid(-slip.log_odds - slip.cut_lead)
-            yield candidate
+def _doubted_endings(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    for at, score in signals.blamed_for("truncated", threshold):
+        s = page.sentences[at]
+        is_whole = signals.slips is not None and not (has_stop(s.text) or _may_be_cut(signals, s))
+        yield replace(_breaks_off(page, s), score=score).exempt(
+            "it only lacks its full stop", is_whole
+        )
 
 
-def _may_be_cut(page: Page, s: PageSentence) -> bool:
+def _tagged_cuts(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    for at, slip in (signals.slips or {}).items():
+        if slip.action == "cut" and (score := sigmoid(-slip.log_odds - slip.cut_lead)) < threshold:
+            yield replace(_breaks_off(page, page.sentences[at]), score=score)
+
+
+def _as_the_model_reads_it(page: Page, candidate: Candidate, signals: Signals) -> Candidate:
+    """The model can tell a sentence that was cut from one that only lacks its stop."""
+    s = page.sentences[candidate.sentences[0]]
+    if not _is_cut(signals, s):
+        return candidate
+    message = _breaks_off(page, s, _is_cut(signals, s, _SURE_CUT)).message
+    return replace(candidate, message=message, fix=None, advice="")
+
+
+def _may_be_cut(signals: Signals, s: PageSentence) -> bool:
     """The model knows nothing of an ending that is too short for it, or that has a comma."""
     is_scrap = len(s.sentence.words) < FEWEST_WORDS and not has_stop(s.text)
     is_open = s.closes_block and not s.opens_block and (is_scrap or s.text.endswith((",", ";")))
-    return (is_open and s.block.kind == "paragraph") or _is_cut(page, s, -1.0)
+    return (is_open and s.block.kind == "paragraph") or _is_cut(signals, s, -1.0)
 
 
-def _is_cut(page: Page, s: PageSentence, log_odds: float = 0.5) -> bool:
-    slip = (page.slips or {}).get(s.index)
+def _is_cut(signals: Signals, s: PageSentence, log_odds: float = 0.5) -> bool:
+    slip = (signals.slips or {}).get(s.index)
     return slip is not None and slip.action == "cut" and slip.log_odds > log_odds
 
 
@@ -109,29 +130,26 @@ def _may_lead_in(s: PageSentence) -> bool:
     return s.text.endswith(":") or (not has_stop(s.text) and bool(s.block.followed_by or resumed))
 
 
-def _breaks_off(page: Page, s: PageSentence) -> Candidate:
+def _breaks_off(page: Page, s: PageSentence, is_sure: bool = False) -> Candidate:
     last = next(
         (word for word in reversed(s.sentence.words) if word.kind != "punctuation"),
         s.sentence.words[-1],
     )
-    is_sure = (
-        has_stop(s.text) or _OPEN_END.search(f"{s.text[-30:]}.") or _is_cut(page, s, _SURE_CUT)
-    )
+    is_sure = is_sure or has_stop(s.text) or bool(_OPEN_END.search(f"{s.text[-30:]}."))
     doubt = "" if is_sure else ", or lacks its full stop"
-    candidate = page.candidate(
-        s.index, f"This sentence breaks off after {quoted(last.text)}{doubt}."
-    )
-    candidate.focus = Span(last.start, last.end)
-    return candidate
+    message = f"This sentence breaks off after {quoted(last.text)}{doubt}."
+    return replace(page.candidate(s.index, message), focus=Span(last.start, last.end))
 
 
 def _lacks_its_stop(page: Page, s: PageSentence) -> Candidate:
-    candidate, last = _breaks_off(page, s), s.sentence.words[-1]
-    candidate.message = (
-        f"This sentence has no full stop after {quoted(last.text)}, unlike the page's others."
+    last = s.sentence.words[-1]
+    return replace(
+        _breaks_off(page, s),
+        message=f"This sentence has no full stop after {quoted(last.text)}, unlike the page's "
+        "others.",
+        advice="Add the full stop, if the sentence is complete.",
+        fix=Fix("Add the full stop", (Edit(last.outer.end, last.outer.end, "."),)),
     )
-    candidate.repair = Repair("Add the full stop", (Edit(last.outer.end, last.outer.end, "."),))
-    return candidate
 
 
 def _needs_no_stop(s: PageSentence) -> bool:
@@ -183,11 +201,14 @@ RULE = Rule(
     fixed="Backups run every night. To restore one, stop the service and copy the archive "
     "into the data folder.",
     waits_for_typing=True,
+    detail=_as_the_model_reads_it,
     checks=(
-        Check(_ends_on_an_article),
-        Check(_lacks_its_main_clause),
+        Check(_ends_on_an_article, Scope.SECTION),
+        Check(_lacks_its_main_clause, Scope.SECTION),
         Check(_missing_stops),
-        Check(_doubted_endings, Needs.SCORES, _EXEMPTIONS),
-        Check(_tagged_cuts, Needs.TAGS, _EXEMPTIONS),
+        Check(
+            _doubted_endings, threshold=Threshold("truncated", share=0.08), exemptions=_EXEMPTIONS
+        ),
+        Check(_tagged_cuts, threshold=SLIPS, exemptions=_EXEMPTIONS),
     ),
 )

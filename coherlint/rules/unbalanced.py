@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from coherlint.document import Edit, Span
-from coherlint.rules.page import CODE, Candidate, Hit, Page, Repair
-from coherlint.rules.rule import Check, Rule
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import CODE, Hit, Page
+from coherlint.rules.rule import Check, Rule, Scope
 from coherlint.rules.word_edits import quoted
 
 _MARK = re.compile(r'[()“”"]')
@@ -50,17 +53,14 @@ def _unpartnered(page: Page) -> Iterator[Candidate]:
             else f"The {name} after {shown} was never opened."
         )
         candidate = page.at_words(Span(word.start, word.end), message)
-        if any(_may_pair(hit, other) and other_opens != opens for other, other_opens in near):
-            candidate.exemption = "its partner is in another paragraph"
-        elif name == "quote" and opens and _reopens(page, hit):
-            candidate.exemption = "the quotation goes on in the next paragraph"
-        elif (
-            _LOOKS_LIKE_CODE.search(s.prose[:1000])
-            or word.kind != "punctuation"
-            or word.style == "link"
-        ):
-            candidate.exemption = "it stands in code or math"
-        yield candidate
+        has_partner = any(_may_pair(hit, other) and side != opens for other, side in near)
+        goes_on = name == "quote" and opens and _reopens(page, hit)
+        is_code = _LOOKS_LIKE_CODE.search(s.prose[:1000]) or word.kind != "punctuation"
+        yield (
+            candidate.exempt("its partner is in another paragraph", has_partner)
+            .exempt("the quotation goes on in the next paragraph", goes_on)
+            .exempt("it stands in code or math", is_code or word.style == "link")
+        )
 
 
 def _alone(hits: Sequence[Hit]) -> list[tuple[Hit, bool]]:
@@ -116,11 +116,7 @@ def _quote_side(hit: Hit, is_open: bool) -> str:
 
 def _may_pair(one: Hit, other: Hit) -> bool:
     same_kind = (one.match[0] in "()") == (other.match[0] in "()")
-    return (
-        same_kind
-        and one.sentence.section is other.sentence.section
-        and one.sentence.block is not other.sentence.block
-    )
+    return same_kind and one.sentence.block is not other.sentence.block
 
 
 def _reopens(page: Page, hit: Hit) -> bool:
@@ -143,19 +139,13 @@ def _broken_links(page: Page) -> Iterator[Candidate]:
             hit.span(), "This link is broken, so its brackets and address show as text."
         )
         if hit.match["gap"]:
-            candidate.message = 'A space between "]" and "(" breaks this link in two.'
-            bracket = hit.words("gap")[0]
+            bracket, (start, end) = hit.words("gap")[0], hit.span()
             opening = words[words.index(bracket) + 1]
-            candidate.repair = Repair(
-                "Join the link",
-                (
-                    Edit(
-                        words[0].start,
-                        words[-1].end,
-                        page.source(Span(words[0].start, bracket.end))
-                        + page.source(Span(opening.start, words[-1].end)),
-                    ),
-                ),
+            joined = page.source(Span(start, bracket.end)) + page.source(Span(opening.start, end))
+            candidate = replace(
+                candidate,
+                message='A space between "]" and "(" breaks this link in two.',
+                fix=Fix("Join the link", (Edit(start, end, joined),)),
             )
         yield candidate
 
@@ -163,11 +153,18 @@ def _broken_links(page: Page) -> Iterator[Candidate]:
 RULE = Rule(
     name="unbalanced",
     message="This has no partner.",
-    advice="Add the missing mark where the aside, the quotation or the link ends or begins.",
+    advice="Add the missing mark where the aside or the quotation ends or begins.",
     what="A bracket or quote with no partner, or a link broken in two.",
     exactly="A bracket or quote with no partner, a link broken in two",
     why="Readers cannot tell where the aside or the quotation ends.",
     example="A worker takes the oldest job (unless another is urgent. It then runs that job.",
     fixed="A worker takes the oldest job (unless another is urgent). It then runs that job.",
-    checks=(Check(_unpartnered), Check(_broken_links)),
+    checks=(
+        Check(_unpartnered, Scope.SECTION),
+        Check(
+            _broken_links,
+            Scope.SECTION,
+            advice="Write it as [text](address), with no space between the two.",
+        ),
+    ),
 )

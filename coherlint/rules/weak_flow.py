@@ -1,20 +1,27 @@
 """The `weak-flow` rule."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from coherlint.analysis.signals import Signals
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
-from coherlint.rules.page import Candidate, Page
-from coherlint.rules.rule import Check, Needs, Rule
+from coherlint.rules.page import Page
+from coherlint.rules.rule import Check, Rule, Threshold
+
+_THRESHOLD = Threshold("weak-flow", share=0.02, highest=0.3)
+"""Published docs have hardly a low window, while sound letters and articles have a few."""
 
 
-def _windows(page: Page) -> Iterator[Candidate]:
-    for indices, score in page.scores.windows:
-        if len(indices) == 3 and page.scores.windows_judged(indices):
-            candidate = page.candidate(range(indices[0], indices[-1] + 1), score=score)
+def _windows(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
+    for indices, score in signals.windows(threshold):
+        if len(indices) == 3 and signals.windows_judged(indices):
             # If each of them is off topic beside the others, no one of them is the cause.
-            verdicts = (page.scores.verdicts[at] for at in indices)
-            candidate.outranks = all(v.fault == "off-topic" and v.score < 0.5 for v in verdicts)
-            yield candidate
+            verdicts = (signals.verdicts[at] for at in indices)
+            yield replace(
+                page.candidate(range(indices[0], indices[-1] + 1), score=score),
+                outranks=all(v.fault == "off-topic" and v.score < 0.5 for v in verdicts),
+            )
 
 
 RULE = Rule(
@@ -32,6 +39,6 @@ RULE = Rule(
     fixed="The server starts a new log file at midnight. The old log file is compressed. A week "
     "later, the server deletes the compressed log.",
     judges_context=True,
-    checks=(Check(_windows, Needs.SCORES, NOT_RUNNING_PROSE),),
+    checks=(Check(_windows, threshold=_THRESHOLD, exemptions=NOT_RUNNING_PROSE),),
     priority=-1,
 )

@@ -1,23 +1,23 @@
 """Check one buffer as the command would check its file. This runs off the event loop."""
 
-import os
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from coherlint.analysis.scorer import Progress
 from coherlint.document import Source
+from coherlint.document.memo import Memo
 from coherlint.errors import SettingsError
 from coherlint.fixes import fix_all
-from coherlint.models.folder import MANIFEST
-from coherlint.pipeline import Join
-from coherlint.project.other_pages import page_reader
-from coherlint.project.settings import absolute, check_values
+from coherlint.project.indexes import Indexes
+from coherlint.project.settings import check_values
 from coherlint.project.workspace import Linters, Workspace
-from coherlint.readers import holds_prose, is_page, read_page, reader_for, source_of
+from coherlint.readers import holds_prose, is_page, reader_for, source_of
 from coherlint.results import Finding, Report
 from coherlint.rules.registry import RULES
-from coherlint.scoring.scorer import Progress
 
 NOTEBOOK = "jupyter-notebook"
 """The type of notebook that is followed. It stands as a notebook's language."""
@@ -44,6 +44,9 @@ class Buffer:
     """Where the last edit ended: the index of a cell or else 0, and an offset into that."""
     trusted: bool
     """Whether the user trusts the workspace. If not, it has no say in which model runs."""
+    has_file: bool = True
+    memo: Memo = field(default_factory=Memo, compare=False)
+    """What earlier checks of this document worked out."""
 
     @property
     def filename(self) -> str:
@@ -57,12 +60,16 @@ class Buffer:
 class Result(NamedTuple):
     report: Report | None
     """None for a file that is excluded or is not prose."""
-    depends_on: frozenset[Path] = frozenset()
-    """The baseline, the model's manifest and the linked pages."""
+    with_fixes: Callable[[Report], Report] = lambda report: report
+    """Tries the fixes of a report's findings."""
 
 
 def check(
-    buffer: Buffer, editor: Mapping[str, Any], linters: Linters, progress: Progress
+    buffer: Buffer,
+    editor: Mapping[str, Any],
+    linters: Linters,
+    indexes: Indexes,
+    progress: Progress,
 ) -> Result:
     workspace, path = _workspace(editor, buffer, linters), buffer.path
     named = path.with_name(buffer.filename)
@@ -72,14 +79,17 @@ def check(
     )
     if not is_prose or workspace.excludes(path):
         return Result(None)
-    settings, linked = workspace.settings(path), set()
-
-    def linked_text(target: Path) -> str:
-        linked.add(target)
-        return read_page(target)
-
-    report = workspace.linter(path).check_alone(buffer.text, buffer.filename, progress=progress)
-    report = Join(page_reader(linked_text, buffer.folder)).settle(path, report)
+    linter = workspace.linter(path)
+    # A text with no file has no place from which its links could be followed.
+    project = indexes.project(path, workspace, [buffer.folder]) if buffer.has_file else None
+    report = linter.find(
+        buffer.text,
+        buffer.filename,
+        project=project,
+        memo=buffer.memo,
+        on_disk=False,
+        progress=progress,
+    )
     baseline = workspace.baseline(path)
     findings = baseline.match(path, report.findings).new if baseline else report.findings
     if buffer.typing_at is not None:
@@ -91,21 +101,20 @@ def check(
             for f in findings
             if not (RULES[f.rule].waits_for_typing and f.start <= cursor <= f.end)
         ]
-    files = [
-        *linked,
-        settings.baseline,
-        settings.model and settings.model / MANIFEST,
-        editor.get("config") and buffer.folder / editor["config"],
-    ]
-    return Result(replace(report, findings=findings), frozenset(map(absolute, filter(None, files))))
+    return Result(
+        replace(report, findings=findings),
+        partial(linter.with_fixes, memo=buffer.memo, on_disk=False),
+    )
 
 
-def fixed_text(buffer: Buffer, editor: Mapping[str, Any], linters: Linters) -> Source:
+def fixed_text(
+    buffer: Buffer, editor: Mapping[str, Any], linters: Linters, indexes: Indexes
+) -> Source:
     """The buffer with every safe fix, as `--fix` would leave it."""
 
     def findings(text: str) -> list[Finding]:
-        report = check(replace(buffer, text=text), editor, linters, lambda *_: None).report
-        return report.findings if report else []
+        result = check(replace(buffer, text=text), editor, linters, indexes, lambda *_: None)
+        return result.with_fixes(result.report).findings if result.report else []
 
     fixed, _ = fix_all(Source(buffer.text), buffer.filename, findings(buffer.text), findings, False)
     return source_of(fixed.original, buffer.filename)
@@ -120,7 +129,8 @@ def edit_end(old: str, new: str) -> int:
 
 def shared_start(one: str, other: str) -> int:
     """The length of the texts' common start."""
-    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 they are not paths
+    sizes = range(1, min(len(one), len(other)) + 1)
+    return bisect_left(sizes, True, key=lambda size: not one.startswith(other[:size]))
 
 
 def _workspace(editor: Mapping[str, Any], buffer: Buffer, linters: Linters) -> Workspace:

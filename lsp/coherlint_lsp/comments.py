@@ -1,9 +1,10 @@
 """Offer suppression comments that leave a label next to what it names."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from coherlint.document import Document, Edit
-from coherlint.fixes import suppression_fixes, to_fix, to_repair
+from coherlint.fixes import suppression_fixes
 from coherlint.readers import read
 from coherlint.results import Finding, Fix
 from coherlint.suppression import Suppressions
@@ -13,12 +14,11 @@ from coherlint_lsp.labels import below_attributes, first_label, line_start
 def comment_fixes(finding: Finding, text: str, filename: str, language: str) -> Iterator[Fix]:
     document = read(text, filename)
     for fix in suppression_fixes(finding, text, filename, language):
-        repair = to_repair(fix, document.source)
-        (edit,) = repair.edits
+        (edit,) = fix.edits
         moved = (
             e for e in _moved(edit, finding, document) if _works(e, finding, document, filename)
         )
-        yield to_fix(repair._replace(edits=(next(moved, edit),)), document.source)
+        yield replace(fix, edits=(next(moved, edit),))
 
 
 def _moved(edit: Edit, finding: Finding, document: Document) -> Iterator[Edit]:

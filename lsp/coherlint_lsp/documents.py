@@ -3,24 +3,13 @@
 import asyncio
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field
 
 from coherlint.document import Source
+from coherlint.document.memo import Memo
 from coherlint_lsp.checking import NOTEBOOK, edit_end
-
-if TYPE_CHECKING:
-    from coherlint_lsp.views import Checked
-
-
-class Part(NamedTuple):
-    """A text document of the protocol: a whole page, or one cell."""
-
-    uri: str
-    version: int
-    text: str
-    is_prose: bool = True
+from coherlint_lsp.snapshot import Part
+from coherlint_lsp.views import Checked
 
 
 @dataclass
@@ -31,11 +20,11 @@ class OpenDocument:
     typing_at: tuple[int, int] | None = None
     saving_itself: bool = False
     task: asyncio.Task[None] | None = None
-    checked: "Checked | None" = None
+    checked: Checked | None = None
     fixing: asyncio.Task[Source | None] | None = None
     """Gives the text with its safe fixes. It is dropped when anything bears on them."""
     problem: str | None = None
-    depends_on: frozenset[Path] = frozenset()
+    memo: Memo = field(default_factory=Memo)
 
     @property
     def text(self) -> str:

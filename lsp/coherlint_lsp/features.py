@@ -9,14 +9,18 @@ from coherlint.project.settings import FILE_NAMES
 from coherlint.readers import READERS
 from coherlint_lsp import notebooks
 from coherlint_lsp.checking import NOTEBOOK
-from coherlint_lsp.documents import Part
 from coherlint_lsp.server import Server
+from coherlint_lsp.snapshot import Part
 
 server = Server()
-# A baseline, a model's manifest and a linked page may have any name and folder.
+# A baseline, a model's manifest, a linked page and a site's settings may have any name and folder.
 _WATCHED = [
     *FILE_NAMES,
     "*.json",
+    "*.yml",
+    "*.yaml",
+    "conf.py",
+    ".gitignore",
     *(f"*{suffix}" for reader in READERS for suffix in reader.suffixes),
 ]
 _FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.coherlint"
@@ -121,7 +125,7 @@ def did_change_configuration(params: types.DidChangeConfigurationParams) -> None
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
-    server.files_changed(change.uri for change in params.changes)
+    server.files_changed()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
@@ -130,14 +134,16 @@ def did_change_workspace_folders(params: types.DidChangeWorkspaceFoldersParams) 
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
-def hover(params: types.HoverParams) -> types.Hover | None:
+async def hover(params: types.HoverParams) -> types.Hover | None:
     checked, client = (
         server.current(params.text_document.uri),
         server.client_capabilities.text_document,
     )
     formats = client.hover.content_format if client and client.hover else None
     kind = formats[0] if formats else types.MarkupKind.PlainText
-    return checked.hover(params.text_document.uri, params.position, kind) if checked else None
+    if not checked:
+        return None
+    return await asyncio.to_thread(checked.hover, params.text_document.uri, params.position, kind)
 
 
 @server.feature(

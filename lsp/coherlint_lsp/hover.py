@@ -4,7 +4,7 @@ import re
 
 from coherlint.document import Source
 from coherlint.reports.text import inert
-from coherlint.reports.wording import advice, words_at_fault
+from coherlint.reports.wording import words_at_fault
 from coherlint.results import Finding
 
 _MARKUP = re.compile(r"[!#$&*:<>@[\\\]_`|~]|\.(?=\w)")
@@ -25,7 +25,7 @@ def hover_text(finding: Finding, source: Source, is_markdown: bool) -> str:
     parts = [
         f"{name}: score {finding.score:.2f}, {basis}",
         words and f"At fault: {plain(words)}",
-        advice(finding),
+        finding.advice,
         f"Fix: {plain(inert(finding.fix.title))}" if finding.fix else "",
     ]
     return "\n\n".join(filter(None, parts))

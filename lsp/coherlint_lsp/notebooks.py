@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from lsprotocol import types
 
 from coherlint_lsp.checking import NOTEBOOK
-from coherlint_lsp.documents import Part
 from coherlint_lsp.positions import CODECS
+from coherlint_lsp.snapshot import Part
 
 SYNC = types.NotebookDocumentSyncOptions(
     [types.NotebookDocumentFilterWithNotebook(NOTEBOOK)], save=True

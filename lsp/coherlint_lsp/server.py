@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,16 +17,18 @@ from pygls.uris import to_fs_path
 from coherlint import __version__
 from coherlint.document import Source
 from coherlint.errors import CoherlintError, InputError
-from coherlint.project.settings import FILE_NAMES
+from coherlint.project.indexes import Indexes
 from coherlint.project.workspace import Linters
 from coherlint.reports.text import inert
-from coherlint_lsp.checking import Buffer, check, fixed_text
-from coherlint_lsp.documents import OpenDocument, Part
+from coherlint_lsp.checking import Buffer, Result, check, fixed_text
+from coherlint_lsp.documents import OpenDocument
 from coherlint_lsp.notebooks import SYNC
-from coherlint_lsp.snapshot import Snapshot
+from coherlint_lsp.snapshot import Part, Snapshot
 from coherlint_lsp.views import Checked
 
 DEBOUNCE_SECONDS = 0.3
+_INDEX_SECONDS = 20
+"""An editor does not tell of every change to a file, so an older index is made anew."""
 
 
 class _StaleError(Exception):
@@ -40,6 +43,7 @@ class Server(LanguageServer):
         logging.getLogger("pygls.workspace.text_document").disabled = True
         self.documents: dict[str, OpenDocument] = {}
         self.linters = Linters()
+        self._indexes, self._indexed_at = Indexes(), time.monotonic()
         self.debounce = DEBOUNCE_SECONDS
         self.trusted, self.is_shut_down = True, False
         self.pushed_settings: dict[str, Any] = {}
@@ -54,22 +58,32 @@ class Server(LanguageServer):
 
     def reload(self) -> None:
         self._pulled_settings = {}
+        self._forget_indexes()
         for document in self.documents.values():
             self.schedule(document)
 
-    def files_changed(self, uris: Iterable[str]) -> None:
-        """Check again the documents whose findings these files bear on."""
-        paths = {path for uri in uris if (path := _path(uri))}
-        is_settings = any(path.name in FILE_NAMES for path in paths)
+    def files_changed(self) -> None:
+        """Any file may bear on any document. To check one that has not changed is quick."""
+        self._forget_indexes()
         for document in self.documents.values():
-            if is_settings or document.problem or not paths.isdisjoint(document.depends_on):
-                self.schedule(document, self.debounce)
+            self.schedule(document, self.debounce)
+
+    @property
+    def indexes(self) -> Indexes:
+        if time.monotonic() > self._indexed_at + _INDEX_SECONDS:
+            self._forget_indexes()
+        return self._indexes
+
+    def _forget_indexes(self) -> None:
+        """The facts of each page are kept, under its content."""
+        self._indexes, self._indexed_at = Indexes(self._indexes.facts), time.monotonic()
 
     @property
     def encoding(self) -> str:
         return types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
 
     def open(self, uri: str, language: str, parts: Sequence[Part]) -> None:
+        self._forget_indexes()
         document = self.documents.setdefault(uri, OpenDocument(uri, language))
         document.language, document.parts = language, tuple(parts)
         self.schedule(document)
@@ -84,7 +98,7 @@ class Server(LanguageServer):
             if not document.saving_itself:
                 document.typing_at = None
             document.saving_itself = False
-            self.files_changed([uri])
+            self.files_changed()
             self.schedule(document)
 
     async def safe_fixes(self, uri: str, versioned: bool) -> types.WorkspaceEdit | None:
@@ -133,19 +147,22 @@ class Server(LanguageServer):
                 raise _StaleError
 
         try:
-            report, document.depends_on = await asyncio.to_thread(
-                check, buffer, settings, self.linters, progress
+            result = await asyncio.to_thread(
+                check, buffer, settings, self.linters, self.indexes, progress
             )
             document.problem = None
+            document.memo.forget_unused()
         except CoherlintError as error:
-            report = None
+            result = Result(None)
             about = f"{buffer.path.name}: " if isinstance(error, InputError) else ""
             self._complain(document, f"{about}{error}")
         finally:
             stale.set()
         # Any change cancels this task, so the document is still the one that was checked.
         snapshot = Snapshot(document.parts, buffer, self.encoding)
-        document.checked = Checked(snapshot, report) if report else None
+        document.checked = (
+            Checked(snapshot, result.report, result.with_fixes) if result.report else None
+        )
         diagnostics = document.checked.diagnostics() if document.checked else {}
         for uri, version, *_ in document.parts:
             self.text_document_publish_diagnostics(
@@ -155,20 +172,27 @@ class Server(LanguageServer):
     async def _fixed(self, buffer: Buffer) -> Source | None:
         settings = await self._settings(buffer.folder)
         with suppress(CoherlintError):  # the document's own check shows the problem
-            return await asyncio.to_thread(fixed_text, buffer, settings, self.linters)
+            return await asyncio.to_thread(fixed_text, buffer, settings, self.linters, self.indexes)
         return None
 
     def _buffer(self, document: OpenDocument) -> Buffer:
         uris = [folder.uri for folder in self.workspace.folders.values()]
         roots = [root for uri in uris or [self.workspace.root_uri or ""] if (root := _path(uri))]
-        if path := _path(document.uri):
+        if path := (file := _path(document.uri)):
             holders = [root for root in roots if path.is_relative_to(root)]
             folder = max(holders, key=lambda root: len(root.parts), default=path.parent)
         else:
             folder = roots[0] if roots else Path.cwd()
             path = folder / "untitled"
         return Buffer(
-            path, folder, document.language, document.text, document.typing_at, self.trusted
+            path,
+            folder,
+            document.language,
+            document.text,
+            document.typing_at,
+            self.trusted,
+            file is not None,
+            document.memo,
         )
 
     async def _settings(self, folder: Path) -> dict[str, Any]:

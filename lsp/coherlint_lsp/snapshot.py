@@ -4,14 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from lsprotocol import types
 
 from coherlint.document import Edit, Range, Source
 from coherlint.readers import source_of
 from coherlint_lsp.checking import Buffer, edit_end, shared_start
-from coherlint_lsp.documents import Part
 from coherlint_lsp.positions import editor_range
+
+
+class Part(NamedTuple):
+    """A text document of the protocol: a whole page, or one cell."""
+
+    uri: str
+    version: int
+    text: str
+    is_prose: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """One version of a document with its report, as diagnostics, hovers and code actions."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from lsprotocol import types
 
 from coherlint.document import Range
-from coherlint.fixes import to_repair
+from coherlint.project.settings import absolute
 from coherlint.reports.wording import related_place
 from coherlint.results import Finding, Report
 from coherlint_lsp.comments import comment_fixes
@@ -22,6 +23,7 @@ _MOST_AT_ONCE = 5
 class Checked:
     snapshot: Snapshot
     report: Report
+    with_fixes: Callable[[Report], Report]
 
     def diagnostics(self) -> dict[str, list[types.Diagnostic]]:
         """By the URI of each part that has any."""
@@ -39,9 +41,7 @@ class Checked:
     def hover(
         self, uri: str, position: types.Position, kind: types.MarkupKind
     ) -> types.Hover | None:
-        if not (
-            findings := self._findings_in(uri, types.Range(position, position))[:_MOST_AT_ONCE]
-        ):
+        if not (findings := self._findings_in(uri, types.Range(position, position))):
             return None
         is_markdown = kind == types.MarkupKind.Markdown
         texts = (hover_text(finding, self.snapshot.source, is_markdown) for finding in findings)
@@ -56,19 +56,27 @@ class Checked:
                 types.CodeActionKind.QuickFix,
                 [self._diagnostic(finding)],
                 is_preferred=fix is finding.fix,
-                edit=self.snapshot.workspace_edit(
-                    to_repair(fix, self.snapshot.source).edits, versioned
-                ),
+                edit=self.snapshot.workspace_edit(fix.edits, versioned),
             )
-            for finding in self._findings_in(uri, place)[:_MOST_AT_ONCE]
+            for finding in self._findings_in(uri, place)
             for fix in filter(None, [finding.fix, *comment_fixes(finding, *page)])
         ]
 
     def _findings_in(self, uri: str, place: types.Range) -> list[Finding]:
+        """The first few, with their fixes."""
         located = (
             (finding, self.snapshot.location(finding.range)) for finding in self.report.findings
         )
-        return [f for f, own in located if own.uri == uri and overlaps(own.range, place)]
+        found = [f for f, own in located if own.uri == uri and overlaps(own.range, place)]
+        return self.with_fixes(replace(self.report, findings=found[:_MOST_AT_ONCE])).findings
+
+    def _related(self, finding: Finding, place: Range) -> types.Location:
+        """In another file it is whole lines, since the editor's columns depend on their text."""
+        if not finding.related_path:
+            return self.snapshot.location(place)
+        path = absolute(self.snapshot.buffer.path.parent / finding.related_path)
+        lines = types.Position(place.start.line - 1, 0), types.Position(place.end.line, 0)
+        return types.Location(path.as_uri(), types.Range(*lines))
 
     def _diagnostic(self, finding: Finding) -> types.Diagnostic:
         label, place = related_place(finding)
@@ -79,6 +87,6 @@ class Checked:
             code=finding.rule,
             source=SOURCE,
             related_information=[
-                types.DiagnosticRelatedInformation(self.snapshot.location(place), label)
+                types.DiagnosticRelatedInformation(self._related(finding, place), label)
             ],
         )

@@ -9,10 +9,10 @@ from random import Random
 import pytest
 
 from coherlint import Linter
+from coherlint.analysis import scorer
 from coherlint.cache.scores import ScoreCache
 from coherlint.cache.store import Store
 from coherlint.models.folder import BUNDLED
-from coherlint.scoring import scorer
 from pages import CLEAN, CUT_OFF, PASTED, REPEAT
 
 pytestmark = pytest.mark.slow

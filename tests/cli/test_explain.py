@@ -72,6 +72,7 @@ def test_it_names_the_baseline_that_accepts_a_finding(project):
 
 
 def test_a_link_is_judged_by_the_page_that_it_points_at(project):
+    project.git("init")
     project.write("a.md", "The [cache](b.md#caching) is small.\n\nThe [log](b.md#logs) is large.\n")
     project.write("b.md", CLEAN)
     assert "dead-reference exact" not in explained(project, "a.md:1")

@@ -1,6 +1,6 @@
 import pytest
 
-from coherlint.scoring.stack.signposts import signpost_faults
+from coherlint.analysis.stack.signposts import signpost_faults
 
 ESSAY = ["Towns need trees.", "First, they cool.", "Another reason is air.", "Finally, birds."]
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from coherlint.fixes import to_repair
 from coherlint.readers import reader_for, source_of
 from coherlint_lsp.comments import comment_fixes
 from pages import notebook
@@ -18,7 +17,7 @@ def suppressed(linter):
         (finding,) = exact.check(text, name).findings
         (fix,) = (fix for fix in comment_fixes(finding, text, name, "") if title in fix.title)
         source = source_of(text, name)
-        result = source.edited(to_repair(fix, source).edits).original
+        result = source.edited(fix.edits).original
         report = exact.check(result, name)
         assert (report.findings, report.notices) == ([], [])
         scope = "next" if title == "here" else "file"

@@ -126,6 +126,5 @@ def test_any_edit_of_a_cell_gives_that_edit_in_the_json(cells, new, as_lists, is
     start, end = sorted(data.draw(st.integers(0, len(cells[at]))) for _ in range(2))
     edit = Edit(source.cells[at].start + start, source.cells[at].start + end, new)
     assert source.span(source.range(edit.start, edit.end)) == edit[:2]
-    assert source.unescaped(source.escaped(edit)) == new
     cells[at] = cells[at][:start] + new + cells[at][end:]
     assert sources(source.edited([edit]).text) == cells

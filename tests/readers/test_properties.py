@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from checks import exact_report
 from coherlint import InputError
-from coherlint.pipeline import analyse_page
 from coherlint.readers import read
-from coherlint.rules.page import Page
 from pages import CUT_OFF, PASTED, REPEAT, notebook
 
 pytestmark = pytest.mark.slow
@@ -88,7 +87,7 @@ def test_any_markup_gives_ordered_ranges_that_hold_their_words(name):
         for word in (word for sentence in document.sentences for word in sentence.words):
             assert source.span(source.range(word.start, word.end)) == word[1:3], text
             assert word.kind != "word" or source.text[word.start] == word.text[0], text
-        analyse_page(Page(document, name), {}).report()
+        exact_report(document.source.original, name)
 
 
 @settings(seeded, max_examples=25)

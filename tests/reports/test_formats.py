@@ -122,8 +122,11 @@ def test_a_sentence_is_amber_just_above_its_threshold(linter, project):
     model = shutil.copytree(BUNDLED, project.root / ".model")
     manifest = json.loads((model / "model.json").read_bytes())
 
+    limit = manifest["thresholds"]["normal"]["off-topic"]
+    own_odds = limit / (1 - limit) * finding.score / (1 - finding.score)
+
     def marks(factor):
-        manifest["thresholds"]["normal"]["off-topic"] = factor * finding.score
+        manifest["thresholds"]["normal"]["off-topic"] = 1 / (1 + 1 / (factor * own_odds))
         (model / "model.json").write_text(json.dumps(manifest))
         (sentence,) = [s for s in Linter(model).score(PASTED).sentences if s.text == INTRUDER]
         return sentence.reported_by, sentence.nearly_reported_by

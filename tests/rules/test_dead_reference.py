@@ -32,6 +32,7 @@ def test_just_the_marked_words_are_reported(text):
 
 
 def test_a_link_to_another_page_follows_its_changes_past_the_cache(project):
+    project.git("init")
     project.write(
         "docs/a.md", "See [it](../b%20c.md#setup), [it](gone.md#x) and [it](../../out.md#x)."
     )

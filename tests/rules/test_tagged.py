@@ -2,14 +2,18 @@
 
 import pytest
 
+from checks import with_fixes
 from coherlint import Linter
+from coherlint.analysis.signals import Signals
+from coherlint.analysis.slips import slip_of
+from coherlint.findings import report_of
 from coherlint.fixes import apply_fixes
+from coherlint.models.adapters.base import Scores, Verdict
 from coherlint.models.encoder_text import Doubt, tagger_words
 from coherlint.models.proposals import propose
-from coherlint.pipeline import analyse_page
+from coherlint.pipeline import Options, check_with
 from coherlint.readers import read
 from coherlint.rules.page import Page
-from coherlint.scoring.slips import slip_of
 
 SLIPS = [
     (
@@ -72,12 +76,11 @@ def decided(marked, action, detail="", certainty=0.9):
     words = [word for word in s.sentence.words if start <= word.start < marked.index("»") - 1]
     sentence, tag = tuple(tagger_words(s.sentence, s.block)), f"{action}:{detail}"
     doubts = [Doubt(1 + s.sentence.words.index(word), 5.0, 0, certainty, 0.0) for word in words]
-    page.scores.slips = {
-        s.index: slip_of(s.sentence.words, sentence, propose(sentence, doubts, [tag]))
-    }
-    analysis = analyse_page(page, {"tagger": 0.5})
-    (decision,) = [d for d in analysis.decisions if not d.candidate.exact]
-    report = analysis.report()
+    slips = {s.index: slip_of(sentence, propose(sentence, doubts, [tag]))}
+    signals = Signals.of([Scores([Verdict(1)] * len(page.sentences), [], 1)], slips)
+    checked = check_with(signals, {"tagger": 0.5}, page, Options())
+    (decision,) = [d for d in checked.decisions if not d.candidate.exact]
+    report = with_fixes(report_of(checked))
     fixes = [finding.fix for finding in report.findings if finding.fix]
     return decision, apply_fixes(report.source, "a.md", fixes)[0].text
 

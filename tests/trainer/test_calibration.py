@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from coherlint.document import Span
-from coherlint.rules.page import Candidate
+from coherlint.rules.candidate import Candidate
 from coherlint_trainer.calibration import (
     SHARES,
     alarms,

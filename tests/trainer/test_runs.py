@@ -12,9 +12,9 @@ import pytest
 from safetensors.torch import load_file
 
 from coherlint import Linter
+from coherlint.analysis.scorer import Scorer
+from coherlint.analysis.scoring import score_lists
 from coherlint.models.folder import ModelFolder
-from coherlint.scoring.page import score_lists
-from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.cli import main
 from coherlint_trainer.encoder import training
 from coherlint_trainer.evaluation.models import open_model

@@ -8,6 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from coherlint.analysis.scorer import Scorer
+from coherlint.analysis.scoring import read_signals
 from coherlint.cache.scores import ScoreCache
 from coherlint.document import Document
 from coherlint.models.encoder_text import tagger_words
@@ -17,10 +19,12 @@ from coherlint.models.folder import (
     TAGGER_THRESHOLD,
     ModelFolder,
 )
-from coherlint.pipeline import analyse
+from coherlint.pipeline import Options, check_with
 from coherlint.readers import read
-from coherlint.rules.page import Candidate
-from coherlint.scoring.scorer import Scorer
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.page import Page
+from coherlint.rules.registry import MODEL_THRESHOLDS
+from coherlint.rules.rule import SLIPS
 from coherlint.selection import select_findings
 from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.encoder.reviews import SLIP, SOUND, review_of
@@ -37,10 +41,7 @@ SLIP_NOISE = {"low": 0.02, "normal": 0.06, "high": 0.7}
 _NOISE = {SOUND: 1.0, SLIP: 0.0}
 _UNKNOWN_NOISE = 0.35
 """How much of a false finding one counts as, if its sentence has no clear review."""
-SHARES = {
-    "off-topic": 0.3, "garbled": 0.15, "out-of-order": 0.12, "truncated": 0.08, "weak-flow": 0.02,
-    "connective": 0.12, "repeated": 0.12, "contradiction": 0.09,
-}  # fmt: skip
+SHARES = {name: own.share for name, own in MODEL_THRESHOLDS.items() if own != SLIPS}
 """How the rules divide the findings about whole sentences."""
 _HIGHEST = {"encoder": 0.75, "passage": 0.5, "window": 0.5, "pair": 0.75}
 """However quiet a rule is, it may not report what the model finds more likely sound than not.
@@ -48,8 +49,6 @@ _HIGHEST = {"encoder": 0.75, "passage": 0.5, "window": 0.5, "pair": 0.75}
 The encoder takes faults to be rare, so a sentence with one often scores above a half.
 A pair model's score is no probability. Its paper draws that line at a cosine of 0.5.
 """
-_HIGHEST_FOR_WINDOWS = {"encoder": {"weak-flow": 0.3}}
-"""Published docs have hardly a low window, while sound letters and articles have a few."""
 _HIGHEST_FOR_TAGGER = 0.5
 _FEWEST_FINDINGS = 3
 """A threshold that lets n findings through lets about n + 1 through on as many other words."""
@@ -83,6 +82,18 @@ def prose_words(document: Document) -> int:
     return sum(len(_CODE.sub("", sentence.text).split()) for sentence in document.sentences)
 
 
+def candidates_of(
+    document: Document, name: str, scorer: Scorer, screened: bool = False
+) -> list[Candidate]:
+    """All that are not exempt, and whose thresholds are the model's or none."""
+    signals, options = (
+        read_signals(document, scorer, screened=screened),
+        Options(scorer=scorer, in_full=True),
+    )
+    found = check_with(signals, {}, Page(document, name), options).candidates
+    return [c for c in found if not c.exemption and (c.exact or c.threshold in MODEL_THRESHOLDS)]
+
+
 def gather(
     model: Path, pages: Iterable[tuple[str, str]], cache: Path
 ) -> tuple[list[list[Candidate]], int]:
@@ -93,8 +104,7 @@ def gather(
         for name, text in pages:
             document = read(text, name)
             words += prose_words(document)
-            found = analyse(document, name, scorer, {}).candidates
-            by_page.append([candidate for candidate in found if not candidate.exemption])
+            by_page.append(candidates_of(document, name, scorer))
     finally:
         scorer.close()
     return by_page, words
@@ -121,7 +131,10 @@ def thresholds_for(
         rule: sorted(s.score for candidates in by_page for s in candidates if s.threshold == rule)
         for rule in shares
     }
-    highest = dict.fromkeys(shares, _HIGHEST[kind]) | _HIGHEST_FOR_WINDOWS.get(kind, {})
+    highest = {
+        rule: min(_HIGHEST[kind], MODEL_THRESHOLDS[rule].highest if kind == "encoder" else 1)
+        for rule in shares
+    }
     quiet = {rule: highest[rule] for rule in shares if not scores[rule]}
     shares = {rule: share for rule, share in shares.items() if scores[rule]}
 

@@ -55,6 +55,8 @@ class Verdict(NamedTuple):
     """From the same models."""
     doubts: Sequence[Doubt] = ()
     """About its words, from the encoder."""
+    odds: Sequence[float] = ()
+    """From the encoder, the log odds against sound of each fault in `ENCODER_CLASSES`."""
 
 
 class Window(NamedTuple):

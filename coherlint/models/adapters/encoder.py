@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, islice
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -85,10 +85,8 @@ class EncoderAdapter(ModelAdapter):
 
 def _scores(section: SectionText, outputs: Sequence[Output]) -> Scores:
     lines = [line for output in outputs for line in _lines(output)]
-    heading = _verdict(*lines[0], 0.0) if section.heading_words else None
-    own = lines[bool(heading) :]
-    shifts = chain(section.off_topic_bias, repeat(0.0))
-    verdicts = [_verdict(*line, shift) for line, shift in zip(own, shifts, strict=False)]
+    heading = _verdict(*lines[0]) if section.heading_words else None
+    verdicts = [_verdict(*line) for line in lines[bool(heading) :]]
     penalty = fmean(_softplus(logits[-1]) for logits, _ in lines)
     return Scores(verdicts, mean_windows(verdicts), math.exp(-penalty), heading)
 
@@ -100,14 +98,22 @@ def _lines(output: Output) -> Iterator[tuple[list[float], list[Doubt]]]:
         yield logits, [*map(Doubt.of, rows)]
 
 
-def _verdict(logits: Sequence[float], doubts: Sequence[Doubt], shift: float) -> Verdict:
+def _verdict(logits: Sequence[float], doubts: Sequence[Doubt]) -> Verdict:
     (sound, *faults), (follows, *breaks) = logits[: len(ENCODER_CLASSES)], logits[-4:-1]
-    odds = [logit - sound for logit in faults]
-    odds[0] += shift
-    skips, goes_back = (logit - follows for logit in breaks)
-    reading = Reading._make([*odds[:4], skips, goes_back, 0.0, 0.0])
-    score = 1 / (1 + sum(math.exp(min(each, 50)) for each in odds))
-    return Verdict(score, ENCODER_CLASSES[1 + odds.index(max(odds))], reading, doubts)
+    return _of_odds([logit - sound for logit in faults], [x - follows for x in breaks], doubts)
+
+
+def shifted(verdict: Verdict, shift: float) -> Verdict:
+    """With more log odds for `off-topic`."""
+    assert verdict.reading
+    joins = verdict.reading.skips, verdict.reading.goes_back
+    return _of_odds([verdict.odds[0] + shift, *verdict.odds[1:]], joins, verdict.doubts)
+
+
+def _of_odds(odds: list[float], joins: Sequence[float], doubts: Sequence[Doubt]) -> Verdict:
+    reading = Reading._make([*odds[:4], *joins, 0.0, 0.0])
+    score = 1 / (1 + sum([math.exp(min(each, 50)) for each in odds]))
+    return Verdict(score, ENCODER_CLASSES[1 + odds.index(max(odds))], reading, doubts, tuple(odds))
 
 
 def _softplus(log_odds: float) -> float:

@@ -1,13 +1,13 @@
 """AsciiDoc, as Asciidoctor and Antora read it."""
 
-from coherlint.document import Document, Edit, Source
+from coherlint.document import Document, Edit
 from coherlint.readers.reader import Reader, comment_on_own_line
 
 
-def _read(source: Source, text: str) -> Document:
+def _read(document: Document, text: str) -> None:
     from coherlint.readers.asciidoc.blocks import read_asciidoc
 
-    return read_asciidoc(source, text)
+    read_asciidoc(document, text)
 
 
 def _comment_above(document: Document, start: int, comment: str) -> Edit:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
-from coherlint.document import Comment, Document, Heading, ItemList, Source, Span
+from coherlint.document import Comment, Document, Heading, ItemList, Span
 from coherlint.document.structure import BlockKind
 from coherlint.readers.asciidoc.anchors import find_anchors
 from coherlint.readers.asciidoc.inline import AsciiDocInline
@@ -51,8 +51,8 @@ class _OpenList:
     item_start: int = 0
 
 
-def read_asciidoc(source: Source, text: str) -> Document:
-    document = Document(source, find_anchors=find_anchors, has_bracket_links=False)
+def read_asciidoc(document: Document, text: str) -> None:
+    document.find_anchors, document.has_bracket_links = find_anchors, False
     matter = _FRONT_MATTER.match(text)
     lines = [Line(found[0].rstrip(), found.start()) for found in re.finditer("(?m)^.*", text)]
     delimiters = defaultdict(list)
@@ -61,7 +61,6 @@ def read_asciidoc(source: Source, text: str) -> Document:
             delimiters[line.text].append(number)
     first = matter[0].count("\n") + 1 if matter else 0
     _Reader(Builder(document), lines, delimiters, len(lines)).read(first)
-    return document
 
 
 def _unwrapped(text: str) -> str:

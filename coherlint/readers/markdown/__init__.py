@@ -3,17 +3,17 @@
 import re
 from functools import partial
 
-from coherlint.document import Document, Edit, Source
+from coherlint.document import Document, Edit
 from coherlint.readers.reader import Reader, comment_on_own_line
 
 _FOOTNOTE = r"\[\^[^\]]+\]: ?"
 _CONTAINERS = rf"(?:[ \t>]|(?:[-*+:]|\d{{1,9}}[.)])(?=[ \t])|{_FOOTNOTE})*(?P<task>\[[ xX]\] )?"
 
 
-def _read(source: Source, text: str, mdx: bool = False) -> Document:
-    from coherlint.readers.markdown.events import read_markdown
+def _read(document: Document, text: str, mdx: bool = False) -> None:
+    from coherlint.readers.markdown.pieces import read_markdown
 
-    return read_markdown(source, text, mdx)
+    read_markdown(document, text, mdx)
 
 
 def _comment_above(document: Document, start: int, comment: str) -> Edit:

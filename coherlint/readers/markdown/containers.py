@@ -28,6 +28,11 @@ _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _NOT_PROSE = re.compile(
     r"\([\w:.-]+\)=$|%(?: |$)|\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(|<<< \S|>>>$"
 )
+_MAY_BE_MARKER = re.compile(
+    r"(?:import|export) |[\s>]*+(?:(?:[-*+]|\d++[.)]) ++)?(?:[`~:/!?=(%@<]|\[\[?_?[Tt]|-+8|\*\[)"
+    r"|\s*+>>>"
+)
+_HEADING = re.compile(r"#{1,6} ")
 _MODULE_LINE = re.compile(
     r"""import (?:[{*'"]|\w+(?:,| from ['"]))|export (?:const|let|var|default|function|\{)"""
 )
@@ -59,8 +64,21 @@ class _Unwrapper:
 
     def run(self) -> None:
         parts, offset, after_empty = [], 0, True
+        is_simple, wrappers = True, self.masked.wrappers
         for line in self.masked.text.split("\n"):
             original = self.source[offset : offset + len(line)]
+            if (
+                is_simple
+                and offset not in wrappers
+                and line == original
+                and not _MAY_BE_MARKER.match(line)
+            ):
+                if line[:1] == "#" and not self.code_fence and _HEADING.match(line):
+                    self.masked.headings.append(offset)
+                parts.append("\n" + line)
+                offset += len(line) + 1
+                after_empty = not original.strip()
+                continue
             if original.strip():
                 self._follow_indent(original, offset, after_empty)
             if self._is_marker(line.strip(), original, offset, after_empty):
@@ -70,7 +88,13 @@ class _Unwrapper:
             parts.append(" " * moved + "\n" + line[moved:])
             offset += len(line) + 1
             after_empty = not original.strip()
+            is_simple = self._is_simple()
         self.masked.text = _LEADING_COLON.sub(rf"\1{COLON}", "".join(parts)[1:])
+
+    def _is_simple(self) -> bool:
+        """Whether a line that is no marker leaves both itself and this state as they are."""
+        is_open = self.bodies or self.hidden_until or self.open_brackets is not None
+        return not (is_open or self.in_options or self.in_markup)
 
     def _follow_indent(self, line: str, offset: int, after_empty: bool) -> None:
         indent = _indent(line)

@@ -1,40 +1,17 @@
 """Turn the Markdown parser's events into a document."""
 
 import re
-from array import array
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
-import pyromark
-
-from coherlint.document import Code, Comment, Document, Heading, ItemList, Link, Source, Span
+from coherlint.document import Code, Heading, ItemList, Link, Span
 from coherlint.document.prose import Prose
-from coherlint.document.structure import Anchors, BlockKind, Style
+from coherlint.document.structure import BlockKind, Style
 from coherlint.readers.builder import Builder
-from coherlint.readers.markdown.containers import front_matter_end, unwrap_containers
-from coherlint.readers.markdown.masking import (
-    BREAK,
-    COLON,
-    OPENING,
-    SENTINELS,
-    WORD,
-    Gap,
-    blank,
-    mask_tags,
-)
+from coherlint.readers.markdown.masking import BREAK, COLON, OPENING, SENTINELS, WORD, Gap
+from coherlint.readers.markdown.parser import unpack
 
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_TASKLISTS
-    | pyromark.Options.ENABLE_MATH
-    | pyromark.Options.ENABLE_GFM
-    | pyromark.Options.ENABLE_DEFINITION_LIST
-    | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
-)
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link"})
 _UNREAD = frozenset({"CodeBlock", "Table", "HtmlBlock", "Image", "DefinitionListTitle"})
 _CONTAINERS: dict[str, BlockKind] = {
@@ -53,55 +30,13 @@ _STYLE_TAGS = _CODE_TAGS | frozenset(
 )
 
 
-def read_markdown(source: Source, text: str, mdx: bool) -> Document:
-    reader = _Reader(Document(source, find_anchors=_anchors))
-    reader.document.body_start = reader.read(text, 0, mdx)
-    return reader.document
-
-
-def read_cells(source: Source, text: str) -> Document:
-    """Each cell is parsed alone, so what it leaves open does not run into the next."""
-    reader = _Reader(Document(source, find_anchors=_anchors))
-    cells = source.cells
-    for cell in cells:
-        if cell.is_prose:
-            reader.read(text[cell.start : cell.end], cell.start, mdx=False)
-        else:
-            reader.builder.add_code(cell.start, cell.end)
-    if first := next((cell for cell in cells if cell.is_prose and cell.start < cell.end), None):
-        reader.document.body_start = first.start + front_matter_end(text[first.start : first.end])
-    return reader.document
-
-
-def _anchors(document: Document) -> Anchors:
-    from coherlint.readers.markdown.anchors import find_anchors
-
-    return find_anchors(document)
-
-
-def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
-    """Yield each event's name and value, with its UTF-8 range turned into code points."""
-    index: range | array[int] = range(len(text) + 1)
-    if not text.isascii():
-        index = array("I")
-        for run in re.finditer(r"[\x00-\x7f]+|.", text):
-            size = len(run[0].encode())
-            index.extend(range(*run.span()) if size == len(run[0]) else [run.start()] * size)
-        index.append(len(text))
-    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
-        yield *_unpack(event), index[span["start"]], index[span["end"]]
-
-
-def _unpack(event: Any) -> tuple[str, Any]:
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))
-
-
-class _Reader:
-    def __init__(self, document: Document) -> None:
-        self.document, self.builder = document, Builder(document)
-        self.text, self.base = "", 0
-        """What is being parsed, once masked, and where it starts in the source."""
-        self.gaps: deque[tuple[int, Gap]] = deque()
+class EventReader:
+    def __init__(
+        self, builder: Builder, text: str, base: int, gaps: Iterable[tuple[int, Gap]]
+    ) -> None:
+        """`text` is what is parsed, once masked. It starts at `base` in the source."""
+        self.document, self.builder = builder.document, builder
+        self.text, self.base, self.gaps = text, base, deque(gaps)
         self.open_lists: list[ItemList] = []
         self.styles: list[Style] = []
         self.prose = Prose()
@@ -109,30 +44,17 @@ class _Reader:
         self.all_styled = True
         self.heading: Heading | None = None
         self.code_tag: tuple[int, list[str]] | None = None
-        self.read_to = 0
+        self.read_to = base
 
-    def read(self, text: str, base: int, mdx: bool) -> int:
-        """Add a page or a cell that starts at `base`. Return the length of its front matter."""
-        body = front_matter_end(text)
-        text = blank(text[:body]) + re.sub(f"[{SENTINELS}]", "\ufffd", text[body:])
-        masked = mask_tags(text, mdx)
-        unwrap_containers(masked, text, mdx)
-        self.text, self.base = masked.text, base
-        self.gaps.extend((base + start, gap) for start, gap in sorted(masked.gaps))
-        for name, value, start, end in _events(masked.text):
-            self._take(name, value, base + start, base + end)
+    def finish(self) -> None:
         self._end_block()
-        self._pass_gaps(base + len(text))
-        for comment in sorted(masked.comments, key=lambda comment: comment.start):
-            if not self.document.is_code(start := base + comment.start):
-                self.document.comments.append(Comment(comment.text, start, base + comment.end))
-        return body
+        self._pass_gaps(self.base + len(self.text))
 
-    def _take(self, name: str, value: Any, start: int, end: int) -> None:
+    def take(self, name: str, value: Any, start: int, end: int) -> None:
         if name == "Code":
             self.document.code.append(Code(start, end, is_block=False))
         if name in ("Start", "End"):
-            tag, detail = _unpack(value)
+            tag, detail = unpack(value)
             if name == "Start":
                 self._record(tag, detail, start, end)
             if tag in _UNREAD:
@@ -199,7 +121,7 @@ class _Reader:
             self.prose.close_markup(end)
             return
         if self.heading:
-            heading = replace(self.heading, text=self.prose.text)
+            heading = self.heading._replace(text=self.prose.text)
             self.document.open_section(heading.start, heading)
             self.prose, self.heading = Prose(), None
         elif tag == "List":

@@ -32,15 +32,18 @@ _TAG = re.compile(
 )
 _EXPRESSION = re.compile(_BRACES)
 _LONGEST_TAG, _LONGEST_MATH = 20_000, 2000
-_OPENER = re.compile(
-    rf"^(?:(?P<fence>{FENCE.pattern})"
+_LINE_OPENER = (
+    rf"(?P<fence>{FENCE.pattern})"
     r"|(?P<math>[ \t>]*+(?:\$\$|\\\[[ \t]*+$|\\begin\{[\w*]{1,40}\}))"
     r"|(?P<callout>[ \t]*+>[ \t>]*+(?P<marker>\[![\w-]++\][+-]?(?![(\[])))"
     r"|(?P<grid>[ \t]*+\+[-=:]{2}[-=:+]*+[ \t]*+(?:\n[ \t]*+[+|].*+)++)"
     r"|(?P<link_comment>[ \t>]*+(?P<label>\[[^\[\]\n]{1,40}\]:[ \t]*+(?:#|<>)[ \t]++)"
     r"""[("'](?P<remark>.*)[)"'][ \t]*+$)"""
-    r"|(?P<indented>(?<=\n\n)(?: {4}|\t)))"
-    r"|(?=[\\`<{%!\[^ ])(?:(?P<inline_math>\\\()|(?P<escape>\\.)|(?P<code>`++)"
+    r"|(?P<indented>(?<=\n\n)(?: {4}|\t))"
+)
+_OPENER = re.compile(
+    rf"^(?:{_LINE_OPENER})"
+    r"|(?P<inline_math>\\\()|(?P<escape>\\.)|(?P<code>`++)"
     r"|(?P<comment><!--|\{ ?/\*|\{#\s|\{>>|\{::comment\}|(?<![\w%])%%(?!%))"
     r"|(?P<branch>\{(?:#if |:else\b|/if\b)[^{}\n]*+\})"
     r"|(?P<template>\{\{[<%]?|\{%)"
@@ -48,9 +51,14 @@ _OPENER = re.compile(
     r"|(?P<reference>!?\[\[[^\[\]\n]++\]\](?![(\[])|\[-?@[^\[\]\n]++\](?![(\[:]))"
     r"|(?P<nothing>\{:[^{}\n]*+\}|(?<=[)\]])\{ ?[.#\w][^{}\n]*+\}| \^[A-Za-z\d-]{3,}+$"
     r"|(?<=[\w.,])\^\[[^\[\]\n]++\])"
-    r"|(?P<tag></?[A-Za-z])|(?P<expression>\{))",
+    r"|(?P<tag></?[A-Za-z])|(?P<expression>\{)",
     re.M,
 )
+_NEAR_OPENER = re.compile(
+    r"[\n\\`<{%\[^](?:(?<=\n)(?=[ \t>]*+(?:[`~$\\\[+]|(?:[-*]|\d++[.)]) ++[`~])|(?<=\n\n)[ \t])"
+    r"|(?<=\[)(?=[\[@-])|(?<![\n\[]))"
+)
+"""Within a character of every opener. It starts with a set, which is far quicker to search for."""
 _CLOSERS = {
     "<!--": "-->", "{/*": r"\*/ ?\}", "{ /*": r"\*/ ?\}", "{#": r"#\}", "{>>": r"<<\}",
     "{::comment}": r"\{:/(?:comment)?\}", "%%": r"%%(?!\w)", "{{": r"\}\}", "{{<": r">\}\}",
@@ -84,6 +92,8 @@ class Masked:
     comments: list[Comment] = field(default_factory=list)
     wrappers: set[int] = field(default_factory=set)
     """Starts of the lines where a tag opens whose body may be indented without being code."""
+    headings: list[int] = field(default_factory=list)
+    """Starts of the lines that look like a heading, outside code and every container."""
 
 
 def mask_tags(text: str, mdx: bool) -> Masked:
@@ -105,11 +115,25 @@ class _Masker:
 
     def run(self) -> Masked:
         at = 0
-        while match := _OPENER.search(self.text, at):
+        while match := self._next_opener(at):
             handler = getattr(self, f"_{match.lastgroup}")
             at = handler(match) or match.end()
         self.result.text = "".join(self.parts) + self.text[self.copied :]
         return self.result
+
+    def _next_opener(self, at: int) -> re.Match[str] | None:
+        text = self.text
+        if (not at or text[at - 1] == "\n") and (match := _OPENER.match(text, at)):
+            return match
+        while near := _NEAR_OPENER.search(text, at):
+            start, mark = near.start(), near[0]
+            is_second = mark in "[^" and start > at  # as in `![[` and ` ^id`
+            if is_second and (match := _OPENER.match(text, start - 1)):
+                return match
+            if match := _OPENER.match(text, start + (mark == "\n")):
+                return match
+            at = start + 1
+        return None
 
     # Each handler returns where to scan next, or None when the opener opens nothing.
 

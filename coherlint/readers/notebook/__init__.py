@@ -11,10 +11,10 @@ def _unpack(saved: Source) -> Source:
     return NotebookSource(saved)
 
 
-def _read(source: Source, text: str) -> Document:
-    from coherlint.readers.markdown.events import read_cells
+def _read(document: Document, text: str) -> None:
+    from coherlint.readers.markdown.pieces import read_cells
 
-    return read_cells(source, text)
+    read_cells(document, text)
 
 
 READERS = (

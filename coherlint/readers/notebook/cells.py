@@ -11,7 +11,6 @@ from coherlint.document import Cell, Edit, Position, Range, Source
 from coherlint.readers.notebook.strings import SavedCell, find_cells
 
 _PIECE = re.compile(r"[^\\]++|\\r\\n|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
-_BETWEEN_STRINGS = re.compile(r'(?<!\\)((?:\\\\)*+)"\s*+,\s*+"')
 _BETWEEN_CELLS = "\n\n"
 _EMPTY_CODE = "..."
 """A cell that is left for the reader to fill in is still what a lead-in leads to."""
@@ -78,10 +77,6 @@ class NotebookSource(Source):
         between = self._saved.text[strings[0].end : strings[1].start] if strings[1:] else ""
         lines = (json.dumps(line, ensure_ascii=self._is_ascii) for line in edit.text.split("\n"))
         return f"\\n{between}".join(line[1:-1] for line in lines)
-
-    def unescaped(self, text: str) -> str:
-        plain: str = json.loads('"' + _BETWEEN_STRINGS.sub(r"\1", text) + '"')
-        return plain
 
     def edited(self, edits: Iterable[Edit]) -> Source:
         saved = self._saved

@@ -2,16 +2,16 @@
 
 import re
 
-from coherlint.document import Document, Edit, Source
+from coherlint.document import Document, Edit
 from coherlint.readers.reader import Reader
 
 _ITEM_MARKERS = r"(?:[ \t]*+(?:[-*+•]|\(?(?:\w{1,9}|#)[.)])[ \t])*+[ \t]*+"
 
 
-def _read(source: Source, text: str) -> Document:
+def _read(document: Document, text: str) -> None:
     from coherlint.readers.rst.blocks import read_rst
 
-    return read_rst(source, text)
+    read_rst(document, text)
 
 
 def _comment_above(document: Document, start: int, comment: str) -> Edit:

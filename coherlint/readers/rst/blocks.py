@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from coherlint.document import Comment, Document, Heading, ItemList, Source, Span
+from coherlint.document import Comment, Document, Heading, ItemList, Span
 from coherlint.document.structure import BlockKind
 from coherlint.readers.builder import Builder
 from coherlint.readers.rst.anchors import find_anchors
@@ -41,11 +41,10 @@ class _Line(NamedTuple):
         return self.start + len(self.text)
 
 
-def read_rst(source: Source, text: str) -> Document:
-    document = Document(source, find_anchors=find_anchors, has_bracket_links=False)
+def read_rst(document: Document, text: str) -> None:
+    document.find_anchors, document.has_bracket_links = find_anchors, False
     reader = _Reader(Builder(document), text)
     reader.read(0, len(reader.lines), 0)
-    return document
 
 
 class _Reader:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from coherlint.document import Source
-from coherlint.fixes import to_repair
 from coherlint.reports.html.markup import escaped, flattened
-from coherlint.reports.wording import advice, fix_options
+from coherlint.reports.wording import fix_options
 from coherlint.results import Finding, Fix
 from coherlint.rules.word_edits import place_of
 
@@ -21,7 +20,7 @@ def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
     )
     yield (
         f'<p><b class="number">{number}</b> <b>{finding.rule}</b> {escaped(finding.message)} '
-        f"<small>{place}; {basis}</small></p><p>{escaped(advice(finding))}</p>"
+        f"<small>{place}; {basis}</small></p><p>{escaped(finding.advice)}</p>"
     )
     if fix := finding.fix:
         yield f"<p>Fix: {escaped(fix.title)}, with <code>{fix_options(fix)}</code></p>"
@@ -30,7 +29,7 @@ def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
 
 def _change(fix: Fix, source: Source) -> str:
     """The edits among the words around them, as the file has those."""
-    edits, text = sorted(to_repair(fix, source).edits), source.text
+    edits, text = sorted(fix.edits), source.text
     before = text[max(0, edits[0].start - _CONTEXT_CHARS) : edits[0].start].rpartition("\n\n")[2]
     after = text[edits[-1].end : edits[-1].end + _CONTEXT_CHARS].partition("\n\n")[0]
     parts = [flattened(before if len(before) < _CONTEXT_CHARS else f"… {before.partition(' ')[2]}")]

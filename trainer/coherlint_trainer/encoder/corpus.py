@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from coherlint.analysis.sections import list_units
 from coherlint.document import Document
 from coherlint.models.encoder_text import (
     MOST_WORDS,
@@ -18,7 +19,6 @@ from coherlint.models.encoder_text import (
 )
 from coherlint.models.passages import MarkedSentence, section_units
 from coherlint.readers import read
-from coherlint.scoring.sections import list_units
 from coherlint_trainer import written
 from coherlint_trainer.data import (
     TEST,

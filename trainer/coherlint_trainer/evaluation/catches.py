@@ -9,13 +9,12 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from coherlint.analysis.scorer import Scorer
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.document import Document, Span
 from coherlint.models.folder import REGRESSIONS, SCREENED, TAGGER_THRESHOLD, ModelFolder
-from coherlint.pipeline import analyse
 from coherlint.readers import read
-from coherlint.rules.page import Candidate
-from coherlint.scoring.scorer import Scorer
+from coherlint.rules.candidate import Candidate
 from coherlint.selection import select_findings
 from coherlint_trainer import calibration
 from coherlint_trainer.data import readable_name
@@ -114,5 +113,4 @@ def _findings(
 
 
 def _candidates(page: Document, scorer: Scorer, screened: bool) -> list[Candidate]:
-    found = analyse(page, "page.md", scorer, {}, screened=screened).candidates
-    return [candidate for candidate in found if not candidate.exemption]
+    return calibration.candidates_of(page, "page.md", scorer, screened)

@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from coherlint.analysis.scorer import Scorer
+from coherlint.analysis.scoring import score_lists
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.models.adapters import ADAPTERS
 from coherlint.models.adapters.base import Output, Request, Scores, Verdict
 from coherlint.models.folder import MANIFEST, ModelFolder
-from coherlint.scoring.page import score_lists
-from coherlint.scoring.scorer import Scorer
 from coherlint_trainer.files import TrainerError
 
 if TYPE_CHECKING:

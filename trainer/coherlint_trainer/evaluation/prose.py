@@ -5,13 +5,12 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from coherlint.analysis.scorer import Scorer
 from coherlint.cache.scores import ScoreCache, default_folder
 from coherlint.document import Document
 from coherlint.models.folder import ModelFolder
-from coherlint.pipeline import analyse
-from coherlint.rules.page import Candidate
-from coherlint.scoring.scorer import Scorer
-from coherlint.selection import Outcome
+from coherlint.pipeline import Options, check
+from coherlint.rules.candidate import Candidate
 from coherlint_trainer.calibration import prose_words
 from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Plant, Planter
 from coherlint_trainer.faults.pages import read_row
@@ -35,8 +34,7 @@ def prose_catches(model: Path, rows: list[Row], count: int) -> Row:
     with closing(Scorer(folder, ScoreCache(default_folder()), None)) as scorer:
 
         def findings(page: Document) -> list[Candidate]:
-            analysis = analyse(page, "page.txt", scorer, folder.thresholds["normal"], screened=True)
-            return [d.candidate for d in analysis.decisions if d.outcome is Outcome.REPORTED]
+            return check(page, "page.txt", Options(scorer=scorer)).reported
 
         def is_caught(plant: Plant, rule: str) -> bool:
             return any(c.rule == rule and plant.is_hit(c.span) for c in findings(plant.page))

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from coherlint.analysis.scorer import default_threads
 from coherlint.models import folder
 from coherlint.models.encoding import Encoder
 from coherlint.models.runtime import Runtime
-from coherlint.scoring.scorer import default_threads
 from coherlint_trainer import onnx_export
 from coherlint_trainer.files import Row
 

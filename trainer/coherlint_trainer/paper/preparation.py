@@ -9,7 +9,7 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from coherlint.scoring.scorer import default_threads
+from coherlint.analysis.scorer import default_threads
 from coherlint_trainer.data import data_file, find_data
 from coherlint_trainer.figures import classification
 from coherlint_trainer.files import Row, TrainerError, read_rows, read_stage, write_stage

@@ -7,11 +7,11 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from coherlint.analysis.stack.regressions import Table
 from coherlint.document.terms import topic_terms
 from coherlint.models.adapters.base import Reading, SectionText
 from coherlint.models.passages import FOLLOWERS, paragraphs
 from coherlint.models.vectors import Matrix, SentenceVectors, unit
-from coherlint.scoring.stack.regressions import Table
 
 Indices = NDArray[np.int64]
 _TERMS_REACH = 8
@@ -90,7 +90,7 @@ class Evidence:
         if not self._is_read[run.start]:
             return 0.0
         texts = self._titles[run.start], *(self.texts[at] for other in others for at in other)
-        return self._vectors.word_match(self.texts[run.start : run.stop], texts)
+        return self._vectors.word_match((*self.texts[run.start : run.stop],), (*texts,))
 
     def opening(self, at: int) -> float:
         return self._vectors.opening_odds(self.texts[at])

@@ -5,14 +5,14 @@ from itertools import chain
 
 import numpy as np
 
+from coherlint.analysis.scorer import Progress, Scorer
+from coherlint.analysis.slips import readable_sentences
 from coherlint.document import Document
 from coherlint.models.adapters.base import Output
 from coherlint.models.doubts import likeliest_doubts
 from coherlint.models.encoder_text import Doubt, WordEncoder, tagger_words
 from coherlint.models.folder import TAGGER, TAGGER_TOKENIZER
 from coherlint.models.runtime import finite, open_session
-from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.slips import readable_sentences
 
 
 def tagger_doubts(
@@ -31,7 +31,7 @@ def tagger_doubts(
         # There are no rows if it stopped early, because it found the sentence plainly sound.
         return tuple(chain(*likeliest_doubts(finite(session.run(["logits"], feed)[0][0]))))
 
-    read, size = readable_sentences(document), len(Doubt._fields)
+    read, size = readable_sentences(document.blocks), len(Doubt._fields)
     requests = [tuple(tagger_words(*place)) for place in read.values()]
     source = [*scorer.checksums(TAGGER, TAGGER_TOKENIZER), *Doubt._fields]
     return {

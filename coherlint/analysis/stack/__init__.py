@@ -6,39 +6,41 @@ tagger finds, and regressions that weigh the network together with the sentence 
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
+from coherlint.analysis.scorer import Progress, Scorer
+from coherlint.analysis.sections import in_groups
+from coherlint.analysis.signals import Signals
+from coherlint.analysis.slips import Slip, find_slips
+from coherlint.analysis.stack.judge import judge_slips
+from coherlint.analysis.stack.tagger import tagger_doubts
+from coherlint.analysis.stack.weighing import Weighing
 from coherlint.document import Document
 from coherlint.models.adapters.base import Scores, SectionText
 from coherlint.models.classes import RunFault
 from coherlint.models.folder import JUDGE, REGRESSIONS
 from coherlint.models.passages import paragraphs
-from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.sections import PageScores, in_groups
-from coherlint.scoring.slips import Slip, find_slips
-from coherlint.scoring.stack.judge import judge_slips
-from coherlint.scoring.stack.tagger import tagger_doubts
-from coherlint.scoring.stack.weighing import Weighing
 
 _LONGEST_PARAGRAPH, _LONGEST_SHUFFLE = 12, 6
 
 
-def score_page(
+def read_signals(
     document: Document,
     sections: Sequence[SectionText],
     scorer: Scorer,
     progress: Progress | None,
     screened: bool,
-) -> PageScores:
+) -> Signals:
     """If `screened`, only what a screen suspects can be at fault, as the thresholds presume."""
-    slips = find_slips(document, tagger_doubts(document, scorer, progress), scorer.model)
+    slips = find_slips(document.blocks, tagger_doubts(document, scorer, progress), scorer.model)
     if JUDGE in scorer.model.sha256:
         within = {at: slip for at, slip in slips.items() if slip.action != "cut"}
         slips |= judge_slips(within, scorer, progress)
     run = in_groups(lambda requests: scorer.run(requests, progress))
     if not sections or REGRESSIONS not in scorer.model.sha256:
-        return PageScores.of(scorer.adapter.score_sections(sections, run), slips)
+        return Signals.of(scorer.adapter.score_sections(sections, run), slips)
 
     weighing = Weighing(sections, scorer.parts)
     starts = [0, *accumulate(len(section.sentences) for section in sections)]
@@ -49,25 +51,27 @@ def score_page(
         runs[number].append(range(suspect.start - first, suspect.stop - first))
     texts = [section._replace(suspects=own) for section, own in zip(sections, runs, strict=True)]
     unweighed = scorer.adapter.score_sections(texts, run)
-    page = PageScores.of(weighing.revised(unweighed), slips)
-    if page.score is not None:
-        page.score = weighing.score()
-    page.section_score = lambda number: (
-        weighed(sections[number], unweighed[number], scorer).overall
-        if unweighed[number].windows
-        else None
-    )
-    judged = {at for suspect in suspects for at in suspect} if screened else set(page.verdicts)
+    page = Signals.of(weighing.revised(unweighed), slips)
+    judged = {at for run in suspects for at in run} if screened else set(range(starts[-1]))
 
     def soundness(fault: RunFault, run: range) -> float:
         return weighing.soundness(fault, [run])[0] if judged.issuperset(run) else 1.0
 
-    page.topic_score = partial(soundness, RunFault.FOREIGN_PARAGRAPH)
-    page.order_score = partial(soundness, RunFault.SHUFFLED_PARAGRAPH)
-    for at in page.verdicts.keys() - judged:
-        page.verdicts[at] = page.verdicts[at]._replace(fault=None)
-    page.windows_judged = judged.issuperset
-    return page
+    def section_score(number: int) -> float | None:
+        scores = unweighed[number]
+        return weighed(sections[number], scores, scorer).overall if scores.windows else None
+
+    return replace(
+        page,
+        verdicts=[
+            v if at in judged else v._replace(fault=None) for at, v in enumerate(page.verdicts)
+        ],
+        score=None if page.score is None else weighing.score(),
+        section_score=section_score,
+        topic_score=partial(soundness, RunFault.FOREIGN_PARAGRAPH),
+        order_score=partial(soundness, RunFault.SHUFFLED_PARAGRAPH),
+        windows_judged=judged.issuperset,
+    )
 
 
 def weighed(section: SectionText, scores: Scores, scorer: Scorer) -> Scores:

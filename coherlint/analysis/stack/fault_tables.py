@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coherlint.analysis.stack.evidence import Evidence, Indices, bounds, dots, means
+from coherlint.analysis.stack.regressions import Table
 from coherlint.models.classes import RunFault
 from coherlint.models.vectors import Matrix, unit
-from coherlint.scoring.stack.evidence import Evidence, Indices, bounds, dots, means
-from coherlint.scoring.stack.regressions import Table
 
 _NEAR_REACH, _AROUND_REACH = 2, 12
 """In sentences."""

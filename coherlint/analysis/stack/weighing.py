@@ -3,15 +3,15 @@
 import math
 from collections.abc import Sequence
 
+from coherlint.analysis.stack.evidence import Evidence
+from coherlint.analysis.stack.fault_tables import fault_table
+from coherlint.analysis.stack.place_tables import place_tables
+from coherlint.analysis.stack.regressions import Regressions, Table, log_odds
 from coherlint.models.adapters.base import Scores, SectionText, Verdict, mean_windows, sigmoid
 from coherlint.models.adapters.passage import PassageAdapter
 from coherlint.models.classes import RunFault
 from coherlint.models.folder import REGRESSIONS
 from coherlint.models.parts import ModelParts
-from coherlint.scoring.stack.evidence import Evidence
-from coherlint.scoring.stack.fault_tables import fault_table
-from coherlint.scoring.stack.place_tables import place_tables
-from coherlint.scoring.stack.regressions import Regressions, Table, log_odds
 
 
 class Weighing:

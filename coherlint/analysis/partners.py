@@ -1,14 +1,14 @@
 """Find the earlier sentence that a doubted one repeats or contradicts, by reading them as pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
+from coherlint.analysis.scorer import Progress, Scorer
+from coherlint.analysis.signals import Partner
 from coherlint.models.adapters.base import Output, Request, SectionText, Verdict
 from coherlint.models.classes import CONTRADICTS, ENTAILS, NEITHER, RELATIONS
 from coherlint.models.encoder_text import MOST_WORDS
 from coherlint.models.folder import NETWORK, TOKENIZER
-from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.sections import Partner
 
 _SOUGHT = {"repeated": (ENTAILS, 2), "contradiction": (CONTRADICTS, 6)}
 """By a sentence's fault, its relation to its partner, and how far back that may stand."""
@@ -17,7 +17,7 @@ _DOUBTED = 0.75
 
 def find_partners(
     sections: Sequence[SectionText],
-    verdicts: Mapping[int, Verdict],
+    verdicts: Sequence[Verdict],
     scorer: Scorer,
     progress: Progress | None,
 ) -> dict[int, Partner]:
@@ -27,7 +27,7 @@ def find_partners(
         (at, other, relation)
         for start, stop in pairwise(bounds)
         for at in range(start, stop)
-        if (verdict := verdicts[at]).fault in _SOUGHT and verdict.score < _DOUBTED
+        if (verdict := verdicts[at]).score < _DOUBTED and verdict.fault in _SOUGHT
         for relation, reach in [_SOUGHT[verdict.fault]]
         for other in range(max(start, at - reach), at)
     ]

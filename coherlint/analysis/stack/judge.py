@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from coherlint.analysis.scorer import Progress, Scorer
+from coherlint.analysis.slips import Slip
 from coherlint.models.adapters.base import Output, Request
 from coherlint.models.encoder_text import CODE, OPENS_ITEM, URL, unmarked
 from coherlint.models.folder import JUDGE, NETWORK, TOKENIZER
 from coherlint.models.proposals import Proposal
-from coherlint.scoring.scorer import Progress, Scorer
-from coherlint.scoring.slips import Slip
 
 if TYPE_CHECKING:
     from coherlint.models.runtime import Logits, Runtime

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coherlint.cache.scores import ScoreCache
 from coherlint.errors import ModelError
@@ -19,6 +20,9 @@ from coherlint.models.adapters.base import Output, Request
 from coherlint.models.classes import OUTPUTS
 from coherlint.models.folder import MANIFEST, NETWORK, TOKENIZER, ModelFolder
 from coherlint.models.parts import ModelParts
+
+if TYPE_CHECKING:
+    from coherlint.models.vectors import SentenceVectors
 
 Progress = Callable[[int, int], None]
 """Told how many of how many passages are done. It may raise to abandon the work."""
@@ -58,6 +62,9 @@ class Scorer:
             requests,
             progress,
         )
+
+    def load_vectors(self) -> "SentenceVectors":
+        return self.parts.vectors
 
     def checksums(self, *files: str) -> list[str]:
         return [self.model.sha256[name] for name in files]

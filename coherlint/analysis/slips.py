@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from coherlint.document import Block, Document, Sentence, Word
+from coherlint.document import Block, Sentence, Word
 from coherlint.models.encoder_text import FEWEST_WORDS, MOST_WORDS, Doubt, tagger_words
 from coherlint.models.folder import ModelFolder
 from coherlint.models.proposals import Proposal, propose
@@ -15,14 +15,20 @@ _CUT_ODDS = -2.0
 
 
 class Slip(NamedTuple):
-    words: list[Word]
-    """Those at fault. For a lost word, the word after the gap."""
     sentence: tuple[str, ...]
     """As the model reads it."""
     proposal: Proposal
     log_odds: float
     """That there is a slip."""
     cut_lead: float = 0.0
+
+    @property
+    def at(self) -> int:
+        """The index of the first word at fault. For a lost word, that of the word after the gap."""
+        return self.proposal.start - 1
+
+    def words_in(self, sentence: Sentence) -> list[Word]:
+        return sentence.words[self.at : max(self.at + 1, self.proposal.stop - 1)]
 
     @property
     def action(self) -> str:
@@ -35,32 +41,31 @@ class Slip(NamedTuple):
 
 
 def find_slips(
-    document: Document, doubts: Mapping[int, Sequence[Doubt]], model: ModelFolder
+    blocks: Sequence[Block], doubts: Mapping[int, Sequence[Doubt]], model: ModelFolder
 ) -> dict[int, Slip]:
-    """The likeliest slip of each doubted sentence, by its index among the page's English ones."""
+    """The likeliest slip of each doubted sentence, by its index among the English ones."""
     slips = {}
-    for at, (sentence, block) in readable_sentences(document).items():
+    for at, (sentence, block) in readable_sentences(blocks).items():
         if doubts.get(at):
             words = tuple(tagger_words(sentence, block))
             proposal = propose(words, doubts[at], model.tags)
             if proposal.doubt.log_odds > (_CUT_ODDS if proposal.action == "cut" else _SUSPECT_ODDS):
-                slip = slip_of(sentence.words, words, proposal)
+                slip = slip_of(words, proposal)
                 slips[at] = slip._replace(cut_lead=model.cut_lead)
     return slips
 
 
-def readable_sentences(document: Document) -> dict[int, tuple[Sentence, Block]]:
-    english = ((s, block) for block in document.blocks if block.english for s in block.sentences)
+def readable_sentences(blocks: Sequence[Block]) -> dict[int, tuple[Sentence, Block]]:
+    english = ((s, block) for block in blocks if block.english for s in block.sentences)
     return {at: place for at, place in enumerate(english) if _is_readable(place[0])}
 
 
-def slip_of(words: Sequence[Word], sentence: tuple[str, ...], proposal: Proposal) -> Slip:
-    at_fault = words[proposal.start - 1 : max(proposal.start, proposal.stop - 1)]
+def slip_of(sentence: tuple[str, ...], proposal: Proposal) -> Slip:
     # A doubt that is spread over many repairs is more often about jargon than about a slip.
     log_odds = proposal.doubt.log_odds + math.log(proposal.doubt.share) / 2
     # So is a doubt for which the model knows no word.
     log_odds -= proposal.right is None and proposal.action in ("insert", "replace")
-    return Slip(list(at_fault), sentence, proposal, log_odds)
+    return Slip(sentence, proposal, log_odds)
 
 
 def _is_readable(sentence: Sentence) -> bool:

@@ -6,11 +6,11 @@ from itertools import chain, groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from coherlint.analysis.stack.evidence import Evidence, Indices, bounds, dots
+from coherlint.analysis.stack.fault_tables import paragraph_table, sentence_table
+from coherlint.analysis.stack.regressions import Table
+from coherlint.analysis.stack.signposts import SignpostFaults, signpost_faults
 from coherlint.models.passages import ITEM
-from coherlint.scoring.stack.evidence import Evidence, Indices, bounds, dots
-from coherlint.scoring.stack.fault_tables import paragraph_table, sentence_table
-from coherlint.scoring.stack.regressions import Table
-from coherlint.scoring.stack.signposts import SignpostFaults, signpost_faults
 
 _REPEAT_REACH = 6
 """In sentences."""

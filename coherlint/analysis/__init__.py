@@ -1,0 +1,1 @@
+"""Runs the model over a page. Nothing here imports a rule."""

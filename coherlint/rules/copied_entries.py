@@ -1,0 +1,5 @@
+"""What is left of its sibling in a copied entry."""
+
+from coherlint.rules.rule import Check
+
+CHECKS: tuple[Check, ...] = ()

@@ -1,0 +1,5 @@
+"""Figures in the prose that disagree with their code."""
+
+from coherlint.rules.rule import Check
+
+CHECKS: tuple[Check, ...] = ()
