@@ -1,0 +1,1 @@
+"""Every list of English words that the readers and the rules use."""
