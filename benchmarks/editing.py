@@ -1,8 +1,8 @@
 """Time the language server from a one-sentence edit to fresh diagnostics, and watch its memory.
 
-    python benchmarks/editing.py PAGE... [--edits 1000]
+    python benchmarks/editing.py PAGE... [--edits 1000] [--words 5000]
 
-The pages are joined, and cut after 5,000 words of prose. Each edit puts a new word into a random
+The pages are joined, and cut after so many words of prose. Each edit puts a new word into a random
 sentence, so no cache has its passage. Memory is read from /proc, so this needs Linux.
 """
 
@@ -23,17 +23,16 @@ from pygls.lsp.client import LanguageClient
 
 from coherlint.readers import read
 
-WORDS = 5000
 URI = "untitled:page"
 
 
-def long_page(paths: list[Path]) -> str:
+def long_page(paths: list[Path], wanted: int) -> str:
     document = read("\n\n".join(path.read_text(encoding="utf-8") for path in paths))
     words = 0
     for sentence in document.sentences:
-        if (words := words + len(sentence.text.split())) >= WORDS:
+        if (words := words + len(sentence.text.split())) >= wanted:
             return document.source.text[: sentence.end]
-    sys.exit(f"the pages have {words} words of prose, and {WORDS} are needed")
+    sys.exit(f"the pages have {words} words of prose, and {wanted} are needed")
 
 
 def resident_mb(pid: int) -> int:
@@ -77,10 +76,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="+", type=Path)
     parser.add_argument("--edits", type=int, default=1000)
+    parser.add_argument("--words", type=int, default=5000)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as cache:
         os.environ["COHERLINT_CACHE_DIR"] = cache
-        print(json.dumps(asyncio.run(measure(long_page(arguments.pages), arguments.edits))))
+        page = long_page(arguments.pages, arguments.words)
+        print(json.dumps(asyncio.run(measure(page, arguments.edits))))
 
 
 if __name__ == "__main__":

@@ -3,8 +3,7 @@
 import gc
 import sys
 
-INTERRUPTED = 130
-GARBAGE_THRESHOLDS = 50_000, 0, 0
+_GARBAGE_THRESHOLDS = 50_000, 0, 0
 """A page is many small objects that die together, so look for garbage seldom, but at all ages."""
 
 
@@ -16,9 +15,9 @@ def main() -> None:
         from coherlint.cli.signals import clean_termination
 
         gc.freeze()
-        gc.set_threshold(*GARBAGE_THRESHOLDS)
+        gc.set_threshold(*_GARBAGE_THRESHOLDS)
         gc.enable()
         with clean_termination():
             run_command(cli)
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        sys.exit(130)  # as in `exits`, whose import may be what was interrupted

@@ -6,10 +6,9 @@ from typing import NoReturn
 
 import click
 
-from coherlint.cli import INTERRUPTED
 from coherlint.cli.console import Console, describe
 
-CLEAN, FINDINGS, UNTRUSTED = 0, 1, 2
+CLEAN, FINDINGS, UNTRUSTED, INTERRUPTED = 0, 1, 2, 130
 
 
 def run_command(command: click.Command) -> NoReturn:

@@ -20,21 +20,20 @@ def decode_source(data: bytes, most: int = MAX_BYTES) -> Source:
     import charset_normalizer
 
     check_size(len(data), most)
-    matches = charset_normalizer.from_bytes(
+    # With a sample of one byte, how natural the text looks has no say.
+    match = charset_normalizer.from_bytes(
         data,
         steps=1,
-        chunk_size=8,
+        chunk_size=1,
         threshold=100,
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
-    )
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    encoding = next((name for name in _ENCODINGS if name in fitting), None)
-    if encoding == "utf_16":  # a codec that names the byte order keeps the mark, and writes it back
-        encoding += "_be" if data.startswith(b"\xfe") else "_le"
-    if encoding is None or "\0" in (text := data.decode(encoding)):
+    ).best()
+    if match is None or "\0" in (text := str(match)):
         raise InputError("not text: it is binary, or not in UTF-8, UTF-16 or Windows-1252")
-    return Source(text, encoding)
+    # To write the page back, its codec must name the byte order.
+    encoding = {b"\xfe\xff": "utf_16_be", b"\xff\xfe": "utf_16_le"}.get(data[:2], match.encoding)
+    return Source(BYTE_ORDER_MARK * match.bom + text, encoding)
 
 
 def decode(data: bytes, most: int = MAX_BYTES) -> str:

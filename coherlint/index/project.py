@@ -59,7 +59,7 @@ class Index:
     @property
     def is_complete(self) -> bool:
         """False past the limits, where the project seems to have no pages."""
-        return not self.files.is_too_large and len(self.derived(Index._list_pages)) <= MOST_PAGES
+        return len(self.derived(Index._list_pages)) <= MOST_PAGES and not self.files.is_too_large
 
     @property
     def was_too_large(self) -> bool:

@@ -36,14 +36,14 @@ class Indexes:
 
     def project(self, page: Path, workspace: Workspace, given: Sequence[Path]) -> Project:
         """`given` are the paths of the run, which are the project if nothing else marks one."""
-        index = self._index(page, workspace, given)
+        index = self.index(page, workspace, given)
         return Project(index, _name(page, index.files.root))
 
     def compared(
         self, page: Path, workspace: Workspace, change: "Comparison"
     ) -> tuple[Index, Index]:
         """The project with the change, and without it."""
-        on_disk = self._index(page, workspace, [change.git.root], change.git.root)
+        on_disk = self.index(page, workspace, [change.git.root], change.git.root)
         with self._lock:
             if (change, False) not in self._known:
                 now = on_disk.files.with_versions(change.staged_versions())
@@ -62,7 +62,7 @@ class Indexes:
             if facts.store:
                 facts.store.close()
 
-    def _index(
+    def index(
         self, page: Path, workspace: Workspace, given: Sequence[Path], root: Path | None = None
     ) -> Index:
         root = root or self._repository(page.parent) or workspace.settings_folder(page)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
 
-_NAMED_CLOSER = re.compile(r"`++|\\end\{[\w*]{1,40}\}")
-_CLOSING_FENCE = re.compile(r"^[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.M)
+_NAMED_CLOSER = re.compile(r"``*+|\\end\{[\w*]{1,40}\}")
+_CLOSING_FENCE = re.compile(r"\n[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.M)
 
 
 class Closers:

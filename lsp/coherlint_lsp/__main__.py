@@ -7,7 +7,9 @@ import sys
 import click
 
 from coherlint import __version__
-from coherlint.cli import GARBAGE_THRESHOLDS
+
+_GARBAGE_THRESHOLDS = 50_000, 10, 10
+"""An edit makes many small objects, and what is kept of a page is slow to search for garbage."""
 
 
 @click.command("coherlint-lsp", context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,7 +26,7 @@ def main() -> None:
     from coherlint_lsp.features import server
 
     gc.freeze()
-    gc.set_threshold(*GARBAGE_THRESHOLDS)
+    gc.set_threshold(*_GARBAGE_THRESHOLDS)
     try:
         server.start_io(sys.stdin.buffer, protocol)
     finally:

@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from statistics import quantiles
 from typing import Any
 
 from coherlint.analysis.scorer import Scorer
 from coherlint.analysis.scoring import read_signals
 from coherlint.cache.scores import ScoreCache
 from coherlint.document import Document
+from coherlint.findings import report_of
 from coherlint.models.encoder_text import tagger_words
 from coherlint.models.folder import (
     BUNDLED,
@@ -19,7 +22,7 @@ from coherlint.models.folder import (
     TAGGER_THRESHOLD,
     ModelFolder,
 )
-from coherlint.pipeline import Options, check_with
+from coherlint.pipeline import Options, check, check_with
 from coherlint.readers import read
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import Page
@@ -52,6 +55,7 @@ A pair model's score is no probability. Its paper draws that line at a cosine of
 _HIGHEST_FOR_TAGGER = 0.5
 _FEWEST_FINDINGS = 3
 """A threshold that lets n findings through lets about n + 1 through on as many other words."""
+_QUANTILES = 20
 _CODE = re.compile(r"`[^`]*`")
 
 
@@ -61,6 +65,8 @@ class Calibration:
     """The share of the docs' projects that is kept out of training."""
     project_chars: int = 300_000
     """The most Markdown that one of them gives, so that no large one sets the thresholds."""
+    topic_faults: int = 200
+    """Planted faults of each family, on which an encoder's `topic` weights are fitted."""
     lean_on_bundled: bool = False
     """For a model tuned from the bundled one, whose thresholds stand in where words are too few."""
 
@@ -194,6 +200,19 @@ def leaning_on(
     }
 
 
+def published_scores(model: Path, pages: Iterable[tuple[str, str]], cache: Path) -> list[float]:
+    """The quantiles against which a page's score is put in words. Empty if the pages are few."""
+    with closing(Scorer(ModelFolder.open(model), ScoreCache(cache), None)) as scorer:
+        reports = (
+            report_of(check(read(text, name), name, Options(scorer=scorer))) for name, text in pages
+        )
+        scores = [report.score for report in reports if report.score is not None]
+    if len(scores) < _QUANTILES:
+        return []
+    cuts = quantiles(scores, n=_QUANTILES, method="inclusive")
+    return [round(score, 4) for score in (min(scores), *cuts, max(scores))]
+
+
 def calibrate(run: Run[Any]) -> Row:
     """The stage: write thresholds into the model folder, and say how they do."""
     model, pages = run.model, list(calibration_pages(run.data, run.recipe.calibration))
@@ -217,4 +236,6 @@ def calibrate(run: Run[Any]) -> Row:
         raised[level] = dict(alarms(by_page, thresholds[level]))
     record = {"words": words, "findings": raised}
     write_json(model / MANIFEST, manifest | {"thresholds": thresholds, "calibration": record})
+    scores = published_scores(model, pages, run.out / "cache")
+    write_json(model / MANIFEST, read_manifest(model) | {"published_scores": scores})
     return record

@@ -5,6 +5,7 @@ line above, so that every other character keeps its offset.
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from coherlint.document import Comment
@@ -18,7 +19,7 @@ _FRONT_MATTER = re.compile(
 )
 _ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) ?[\w"]|===[+!]* +["']""")
 _COLON_FENCE = re.compile(r"(:{3,}|/{3,}(?= |$)) *(.*)")
-_LEADING_COLON = re.compile(r"^([ \t>]*+):(?![ \t]|-+:? *(?:\||$))", re.M)
+_LEADING_COLON = re.compile(r"(\n[ \t>]*+):(?![ \t]|-+:? *(?:\||$))", re.M)
 _BODY_ON_FENCE = re.compile(
     r"[ \t]*+[`:~]{3,}+\{(?i:attention|caution|danger|error|hint|important"
     r"|note|seealso|tip|warning)\}"
@@ -29,10 +30,11 @@ _NOT_PROSE = re.compile(
     r"\([\w:.-]+\)=$|%(?: |$)|\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(|<<< \S|>>>$"
 )
 _MAY_BE_MARKER = re.compile(
-    r"(?:import|export) |[\s>]*+(?:(?:[-*+]|\d++[.)]) ++)?(?:[`~:/!?=(%@<]|\[\[?_?[Tt]|-+8|\*\[)"
-    r"|\s*+>>>"
+    r"\n(?=(?:[^\S\n]|>)*+(?:(?:[-*+]|\d++[.)]) ++)?(?:[`~:/!?=(%@<]|\[\[?_?[Tt]|-+8|\*\[)"
+    r"|[^\S\n]*+>>>)"
 )
-_HEADING = re.compile(r"#{1,6} ")
+_MAY_BE_MODULE = re.compile(r"\n(?:im|ex)port ")
+_HEADING = re.compile(r"\n#{1,6} ")
 _MODULE_LINE = re.compile(
     r"""import (?:[{*'"]|\w+(?:,| from ['"]))|export (?:const|let|var|default|function|\{)"""
 )
@@ -63,22 +65,21 @@ class _Unwrapper:
         self.open_brackets: int | None = None
 
     def run(self) -> None:
+        text, source = self.masked.text, self.source
+        found = (*_MAY_BE_MARKER.finditer(f"\n{text}"), *_MAY_BE_MODULE.finditer(f"\n{source}"))
+        stops = sorted({*(line.start() for line in found), *self.masked.wrappers, len(text) + 1})
         parts, offset, after_empty = [], 0, True
-        is_simple, wrappers = True, self.masked.wrappers
-        for line in self.masked.text.split("\n"):
-            original = self.source[offset : offset + len(line)]
-            if (
-                is_simple
-                and offset not in wrappers
-                and line == original
-                and not _MAY_BE_MARKER.match(line)
-            ):
-                if line[:1] == "#" and not self.code_fence and _HEADING.match(line):
-                    self.masked.headings.append(offset)
-                parts.append("\n" + line)
-                offset += len(line) + 1
-                after_empty = not original.strip()
+        while offset <= len(text):
+            if self._is_simple() and (stop := stops[bisect_left(stops, offset)]) > offset:
+                parts.append(lines := "\n" + text[offset : stop - 1])
+                if not self.code_fence:
+                    self.masked.headings += (offset + h.start() for h in _HEADING.finditer(lines))
+                after_empty = not source[offset + lines.rfind("\n") : stop - 1].strip()
+                offset = stop
                 continue
+            end = text.find("\n", offset)
+            line = text[offset : end if end >= 0 else None]
+            original = source[offset : offset + len(line)]
             if original.strip():
                 self._follow_indent(original, offset, after_empty)
             if self._is_marker(line.strip(), original, offset, after_empty):
@@ -88,8 +89,7 @@ class _Unwrapper:
             parts.append(" " * moved + "\n" + line[moved:])
             offset += len(line) + 1
             after_empty = not original.strip()
-            is_simple = self._is_simple()
-        self.masked.text = _LEADING_COLON.sub(rf"\1{COLON}", "".join(parts)[1:])
+        self.masked.text = _LEADING_COLON.sub(rf"\1{COLON}", "".join(parts))[1:]
 
     def _is_simple(self) -> bool:
         """Whether a line that is no marker leaves both itself and this state as they are."""

@@ -55,7 +55,8 @@ _OPENER = re.compile(
     re.M,
 )
 _NEAR_OPENER = re.compile(
-    r"[\n\\`<{%\[^](?:(?<=\n)(?=[ \t>]*+(?:[`~$\\\[+]|(?:[-*]|\d++[.)]) ++[`~])|(?<=\n\n)[ \t])"
+    r"[\n\\`<{%\[^](?:(?<=`)(?<!``)[^`\n]++`(?!`)"
+    r"|(?<=\n)(?=[ \t>]*+(?:[`~$\\\[+]|(?:[-*]|\d++[.)]) ++[`~])|(?<=\n\n)[ \t])"
     r"|(?<=\[)(?=[\[@-])|(?<![\n\[]))"
 )
 """Within a character of every opener. It starts with a set, which is far quicker to search for."""
@@ -127,6 +128,9 @@ class _Masker:
             return match
         while near := _NEAR_OPENER.search(text, at):
             start, mark = near.start(), near[0]
+            if len(mark) > 1:  # plain inline code
+                at = near.end()
+                continue
             is_second = mark in "[^" and start > at  # as in `![[` and ` ^id`
             if is_second and (match := _OPENER.match(text, start - 1)):
                 return match

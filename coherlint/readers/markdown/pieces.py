@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from coherlint.document import Cell, Comment, Document, Section, Source
+from coherlint.document.memo import Memo
 from coherlint.document.moving import add_moved_parts, moved_blocks, moved_heading
 from coherlint.document.structure import Anchors
 from coherlint.readers.builder import Builder
@@ -26,34 +27,33 @@ class _Piece(NamedTuple):
 
 def read_markdown(document: Document, text: str, mdx: bool) -> None:
     document.find_anchors, document.body_start = _anchors, front_matter_end(text)
-    masked, memo = _masked(text, mdx), document.memo
-    bounds = [0, *(at for at in masked.headings if at), len(text)]
-    texts = [masked.text[start:end] for start, end in pairwise(bounds)]
-    defined: dict[str, str] = {}
-    for own in texts:
-        if "]:" in own:
-            defined = memo.get((definitions, own), definitions, own) | defined
-    gap_starts = [start for start, _ in masked.gaps]
-
-    def read(start: int, own: str) -> _Piece | None:
-        """A gap at the start of a heading goes before it."""
-        end = start + len(own)
-        first = bisect_right(gap_starts, start) if start else 0
-        stop = bisect_right(gap_starts, end)
-        gaps = tuple([(at - start, gap) for at, gap in masked.gaps[first:stop]])
-        used = memo.get((labels, own), labels, own) if defined else frozenset()
-        content = own, gaps, "".join(_lines(used, defined)), end == len(text)
-        return memo.get((_read_piece, *content), _read_piece, start, *content)
-
-    for start, own in zip(bounds, texts, strict=False):
-        if piece := read(start, own):
-            _append(document, piece, start)
-        else:  # the parser takes the next heading for code or HTML
-            rest = read(start, masked.text[start:])
-            assert rest
-            _append(document, rest, start)
-            break
+    masked = _masked(text, mdx)
+    starts = [0, *(at for at in masked.headings if at)]
+    pieces = [*takewhile(bool, _pieces(masked, starts, document.memo))]
+    if len(pieces) < len(starts):  # the parser takes a heading for code or HTML
+        starts = starts[: len(pieces) + 1]
+        pieces = [*_pieces(masked, starts, document.memo)]
+    for start, piece in zip(starts, pieces, strict=True):
+        assert piece
+        _append(document, piece, start)
     _add_comments(document, masked, 0)
+
+
+def _pieces(masked: Masked, starts: list[int], memo: Memo) -> Iterator[_Piece | None]:
+    texts = [masked.text[start:end] for start, end in pairwise([*starts, len(masked.text)])]
+    defined: dict[str, str] = {}
+    for text in reversed(texts):  # the first definition of a label holds
+        if "]:" in text:
+            defined |= memo.get((definitions, text), definitions, text)
+    gap_starts = [start for start, _ in masked.gaps]
+    for start, text in zip(starts, texts, strict=True):
+        # A gap at the start of a heading goes before it.
+        first = bisect_right(gap_starts, start) if start else 0
+        stop = bisect_right(gap_starts, start + len(text))
+        gaps = tuple([(at - start, gap) for at, gap in masked.gaps[first:stop]])
+        used = memo.get((labels, text), labels, text) if defined else frozenset()
+        content = text, gaps, "".join(_lines(used, defined)), start == starts[-1]
+        yield memo.get((_read_piece, *content), _read_piece, start, *content)
 
 
 def read_cells(document: Document, text: str) -> None:

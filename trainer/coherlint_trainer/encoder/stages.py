@@ -6,13 +6,13 @@ from random import Random
 
 from coherlint.models import folder
 from coherlint.models.encoder_text import WordEncoder
-from coherlint_trainer.calibration import calibrate
+from coherlint_trainer.calibration import calibrate, calibration_rows
 from coherlint_trainer.encoder.corpus import collect, load_pages, save_pages
 from coherlint_trainer.encoder.recipe import Recipe
 from coherlint_trainer.encoder.run_files import PAGES, PAIRS, WEIGHTS, made, resolved, split
 from coherlint_trainer.faults.pages import DOCS
 from coherlint_trainer.files import Row, write_stage
-from coherlint_trainer.model_files import describe_encoder
+from coherlint_trainer.model_files import describe_encoder, read_manifest
 from coherlint_trainer.pipeline import Run
 
 _HELD_OUT_PAIRS = 0.03
@@ -90,10 +90,22 @@ def export(run: Run[Recipe]) -> Row:
         "name": run.recipe.name,
         "kind": "encoder",
         "thresholds": {level: {} for level in folder.SENSITIVITIES},
+        "topic": read_manifest(folder.BUNDLED)["topic"],
         "encoder": described(network, runs) | record,
     }
     describe_encoder(run.model, manifest)
     return record
+
+
+def weigh_and_calibrate(run: Run[Recipe]) -> Row:
+    from coherlint_trainer.encoder.topic import fit_topic
+
+    plan = run.recipe.calibration
+    rows = [*calibration_rows(run.data, plan)]
+    return {
+        "topic": fit_topic(run.model, rows, plan.topic_faults, run.out / "cache"),
+        **calibrate(run),
+    }
 
 
 STAGES = {
@@ -102,5 +114,5 @@ STAGES = {
     "train": train,
     "vectors": vectors,
     "export": export,
-    "calibrate": calibrate,
+    "calibrate": weigh_and_calibrate,
 }
