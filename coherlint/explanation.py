@@ -1,7 +1,7 @@
 """Gather the evidence about the sentences on one line: what each rule made of them, and why."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coherlint.document import Document, Position, Range, Span
 from coherlint.errors import InputError
@@ -22,6 +22,8 @@ from coherlint.selection import Outcome
 
 PASSES = "passes"
 _MOST_SENTENCES = 20
+_DOUBTFUL = 0.75
+"""A candidate that passes with a lower score than this is still put into words."""
 _CLASSES = ENCODER_CLASSES[1:]
 """The model has odds for each of these faults, though only the likeliest gives a candidate."""
 
@@ -31,6 +33,7 @@ class RuleEvidence:
     rule: str
     outcome: str
     score: float | None = None
+    """None for an exact check, and for a doubt that does not count against the sentence."""
     threshold: float | None = None
     finding: Finding | None = None
     """What the rule would say, if it has anything to say."""
@@ -118,11 +121,12 @@ class _Evidence:
             other = closest.sentence
             line = self._source.position(other.sentence.start).line
             elsewhere = Elsewhere(line, other.text, other.section.title, closest.cosine)
+        score = shown_score(s, self._scores, any(evidence.is_reported for evidence in rules))
         return PlaceEvidence(
             self._source.range(s.sentence.start, s.sentence.end),
             s.text,
-            rules,
-            shown_score(s, self._scores, any(evidence.is_reported for evidence in rules)),
+            [replace(e, score=None) if (e.score or 0) < (score or 0) else e for e in rules],
+            score,
             s.before.text if s.before else "",
             s.after.text if s.after else "",
             elsewhere,
@@ -143,13 +147,13 @@ class _Evidence:
             reason = (
                 f"suppressed by the comment on line {self._source.position(comment.start).line}"
             )
-        is_fault = candidate.exact or self._scale.of(candidate) < (finding.threshold or 0)
+        is_doubtful = self._scale.of(candidate) < max(_DOUBTFUL, finding.threshold or 0)
         return RuleEvidence(
             candidate.rule,
             PASSES if outcome is Outcome.ABOVE_THRESHOLD else reason,
             None if candidate.exact else self._scale.of(candidate),
             finding.threshold,
-            finding if is_fault or candidate.focus else None,
+            finding if is_doubtful else None,
             outcome is Outcome.REPORTED,
         )
 

@@ -1,6 +1,5 @@
 """What `coherlint explain [RULE]` prints."""
 
-import textwrap
 from collections.abc import Iterator
 
 from click import style
@@ -9,17 +8,20 @@ from coherlint.rules.registry import RULES
 from coherlint.rules.rule import Rule
 
 
-def rule_list() -> Iterator[str]:
+def rule_list(columns: int = 100) -> Iterator[str]:
+    from coherlint.reports.drawing import hanging, plain
+
+    longest = max(map(len, RULES))
     for rule in RULES.values():
-        yield (
-            f"{style(f'{rule.name:<15}', bold=True)} "
-            f"{rule.what}{' Off by default.' * (not rule.default)}"
-        )
+        what = rule.what + " Off by default." * (not rule.default)
+        yield from hanging([(plain(f"{rule.name:<{longest}}  ", "bold"), plain(what))], columns)
     yield "\nRun `coherlint explain RULE` for an example and how to mend it."
     yield "Run `coherlint explain FILE:LINE` for the evidence about a sentence."
 
 
 def explanation(rule: Rule, columns: int) -> Iterator[str]:
+    from coherlint.reports.drawing import hanging, plain
+
     yield style(rule.name, fg="red", bold=True)
     for title, text in (
         ("What it finds", rule.what),
@@ -30,5 +32,4 @@ def explanation(rule: Rule, columns: int) -> Iterator[str]:
         ("If it is meant", f"Put <!-- coherlint-disable-next {rule.name} --> above the paragraph."),
     ):
         yield f"\n{style(title, bold=True)}"
-        for line in text.split("\n"):
-            yield textwrap.indent(textwrap.fill(line, columns - 2, break_on_hyphens=False), "  ")
+        yield from hanging(((plain("  "), plain(line)) for line in text.split("\n")), columns)

@@ -1,83 +1,79 @@
 """The heat map of `coherlint score`, for a terminal."""
 
-import textwrap
-from collections import defaultdict
+from collections import deque
 from collections.abc import Iterator
 
 from click import style
+from rich.text import Text
 
+from coherlint.reports import legend
+from coherlint.reports.drawing import Row, drawn, hanging, plain
 from coherlint.reports.reporter import Reporter, Tally
-from coherlint.reports.text import inert, inert_path, wrap
-from coherlint.results import ScoreReport, SentenceScore
+from coherlint.reports.text import inert_path
+from coherlint.reports.wording import COLOURS, related_note, score_label
+from coherlint.results import Finding, ScoreReport
 
-_COLOURS = {"poor": "red", "weak": "yellow", "sound": None, "unscored": "bright_black"}
-MARKS = {
-    "poor": "Red: coherlint reports this sentence, under the rule in brackets.",
-    "weak": "Amber: it comes near to being reported.",
-}
-TERMS = (
-    "Scores run from 0 to 1, and higher is better. A sentence's score is how well it fits its "
-    "place. A low score alone is not a finding.",
-    "A window is a sentence with the two before it, and has the mean of their scores.",
-    "The page's score also weighs the order and topic of its paragraphs. Use it to compare "
-    "versions of one page.",
+_COLOURS = {"poor": "red", "weak": "yellow", "sound": "", "unscored": "bright_black"}
+_LEGEND = (
+    (f"Red: {legend.REPORTED}, under the rule in brackets.", "poor"),
+    (f"Amber: {legend.NEARLY_REPORTED}.", "weak"),
+    (legend.SENTENCE_SCORE, "unscored"),
+    ("A window is a sentence with the two before it, and has their mean score.", "unscored"),
+    (legend.PAGE_SCORE, "unscored"),
 )
 _BAR = 8
+_WIDE = 70
+"""A narrower terminal gets no bars."""
 
 
 class HeatMap(Reporter[ScoreReport]):
     def page(self, report: ScoreReport) -> Iterator[str]:
-        return _rows(report, self.columns)
+        labels = legend.page_label(report.checked), legend.unchecked_label(report.checked)
+        yield f"{style(inert_path(report.path), bold=True)}: {'; '.join(filter(None, labels))}"
+        yield from hanging(_rows(report, _BAR * (self.columns >= _WIDE)), self.columns)
+        yield ""
 
     def end(self, tally: Tally) -> Iterator[str]:
-        for name, text in (*MARKS.items(), *(("unscored", text) for text in TERMS)):
-            yield style(textwrap.fill(text, max(20, self.columns)), fg=_COLOURS[name])
+        for text, band in _LEGEND:
+            yield from drawn(plain(text, _COLOURS[band]), self.columns)
 
 
 REPORTER = HeatMap
 
 
-def _rows(report: ScoreReport, columns: int) -> Iterator[str]:
-    yield f"{style(inert_path(report.path), bold=True)}: {page_label(report)}"
+def _rows(report: ScoreReport, bar: int) -> Iterator[Row]:
+    def margin(line: int, score: float | None, colour: str, window: float | None = None) -> Text:
+        cells = f"{score_label(score):>4} {'█' * round(bar * (score or 0)):·<{bar}}"
+        return Text.assemble(f"{line:>5}   ", (cells, colour), f"   {score_label(window):>4}  ")
+
+    def reason(finding: Finding) -> Row:
+        words = finding.message, related_note(finding, report.document.source)
+        text = "Warning: " * (finding.severity == "warning") + " ".join(words)
+        return Text(f"{'= ':>{bar + 22}}"), plain(text)
+
+    def outside_prose(finding: Finding) -> Iterator[Row]:
+        colour = COLOURS[finding.severity]
+        text = plain(f"{finding.text} [{finding.rule}]", colour)
+        yield margin(finding.start.line, finding.score, colour), text
+        yield reason(finding)
+
     ending_at = {window.sentences[-1]: window.score for window in report.windows}
-    starting = defaultdict(list)
-    for finding in report.checked.findings:
-        starting[finding.start].append(finding)
-    if report.sentences:
-        yield style(f" line  score {'':{_BAR}} window  sentence", dim=True)
+    english = [block.english for block in report.document.blocks for _ in block.sentences]
+    findings = deque(sorted(report.checked.findings, key=lambda finding: finding.start))
+    if report.sentences or findings:
+        yield Text(f" line  score {'':{bar}} window  ", "dim"), Text("sentence", "dim")
     for at, sentence in enumerate(report.sentences):
+        while findings and findings[0].end <= sentence.start:
+            yield from outside_prose(findings.popleft())
         if sentence.opens_paragraph and at:
-            yield ""
-        colour = _COLOURS[band(sentence)]
-        bar = "█" * round(_BAR * (sentence.score or 0))
-        cells = style(f"{score_label(sentence.score)} {bar:·<{_BAR}}", fg=colour)
-        margin = f"{sentence.start.line:>5}   {cells}   {score_label(ending_at.get(at))}  "
-        text = f"{inert(sentence.text)} {mark_label(sentence)}".rstrip()
-        for start, stop in wrap(text, max(20, columns - _BAR - 22)):
-            yield margin + style(text[start:stop].rstrip(), fg=colour)
-            margin = " " * (_BAR + 20) + style("· ", dim=True)
-        for finding in starting[sentence.start]:
-            reason = inert(finding.message)
-            for start, stop in wrap(reason, max(20, columns - _BAR - 22)):
-                yield f"{'' if start else '=':>{_BAR + 21}} {reason[start:stop].rstrip()}"
-    yield ""
-
-
-def page_label(report: ScoreReport) -> str:
-    return "too little prose to score" if report.score is None else f"score {report.score:.2f}"
-
-
-def score_label(score: float | None) -> str:
-    return "   -" if score is None else f"{score:.2f}"
-
-
-def band(sentence: SentenceScore) -> str:
-    if sentence.reported_by or sentence.nearly_reported_by:
-        return "poor" if sentence.reported_by else "weak"
-    return "unscored" if sentence.score is None else "sound"
-
-
-def mark_label(sentence: SentenceScore) -> str:
-    """What the colour means, for those who cannot see it."""
-    rules = ", ".join(sentence.reported_by or sentence.nearly_reported_by)
-    return rules and f"[{'' if sentence.reported_by else 'near '}{rules}]"
+            yield Text(), Text()
+        colour = _COLOURS[legend.band(sentence)]
+        label = legend.mark_label(sentence) if english[at] else f"[{legend.NOT_ENGLISH}]"
+        yield (
+            margin(sentence.start.line, sentence.score, colour, ending_at.get(at)),
+            plain(f"{sentence.text} {label}".rstrip(), colour),
+        )
+        while findings and findings[0].start < sentence.end:
+            yield reason(findings.popleft())
+    for finding in findings:
+        yield from outside_prose(finding)

@@ -19,6 +19,7 @@ def _file(report: ScoreReport) -> Json:
     return {
         "path": report.path,
         "score": rounded(report.score),
+        "percentile": report.checked.percentile,
         "sentences": [
             {**json_range(s.start, s.end), "text": s.text, "score": rounded(s.score)}
             for s in report.sentences

@@ -12,7 +12,8 @@ class JsonStatistics(Statistics):
 
     def end(self, tally: Tally) -> Iterator[str]:
         rules = {name: count._asdict() for name, count in self.by_rule(tally).items()}
-        yield dump({"version": JSON_VERSION, "rules": rules, "files": self.by_file()})
+        counts = {"rules": rules, "files": self.by_file(), "warnings": tally.warnings}
+        yield dump({"version": JSON_VERSION, **counts})
 
 
 REPORTER = JsonStatistics

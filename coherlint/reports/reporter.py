@@ -19,6 +19,8 @@ class Tally:
     files: int = 0
     faulty_files: int = 0
     rules: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
+    """Those of `rules` that do not fail the run."""
     foreign_paragraphs: int = 0
     listings: list[tuple[str, ListedSection]] = field(default_factory=list)
     """Each with its page's path."""
@@ -37,6 +39,7 @@ class Tally:
         self.faulty_files += bool(report.findings)
         self.first_faulty = self.first_faulty or (report.path if report.findings else "")
         self.rules.update(finding.rule for finding in report.findings)
+        self.warnings.update(f.rule for f in report.findings if f.severity == "warning")
         self.foreign_paragraphs += len(report.foreign_paragraphs)
         self.listings += ((report.path, section) for section in report.listings)
         safe = [finding.fix.safe or unsafe_fixes for finding in report.findings if finding.fix]

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from click import style
-
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.summary import totals
 from coherlint.reports.text import inert_path
 from coherlint.reports.wording import rule_counts
 from coherlint.results import Report
 from coherlint.rules.registry import RULES
+
+_UNWRAPPED = 10_000
+"""Columns enough to keep a path whole, so that it can be searched for and clicked."""
 
 
 class RuleCount(NamedTuple):
@@ -53,19 +54,28 @@ class Statistics(Reporter[Report]):
 
     def end(self, tally: Tally) -> Iterator[str]:
         if tally.files:
-            yield style(f"findings  {'rule':<15} files  safe fixes  other fixes", dim=True)
-            for name, (findings, files, safe, unsafe) in self.by_rule(tally).items():
-                yield f"{findings:>8}  {name:<15} {files:>5}  {safe:>10}  {unsafe:>11}"
-            if off := [name for name in RULES if name not in tally.selected]:
-                yield f"{'off':>8}  {', '.join(off)}"
-            yield ""
-        if self._files:
-            yield style("findings  file", dim=True)
-            for path, rules in self.by_file().items():
-                kinds = rule_counts(rules)
-                yield f"{rules.total():>8}  {inert_path(path)}  {style(f'({kinds})', dim=True)}"
-            yield ""
+            yield from self._tables(tally)
         yield from totals(tally)
+
+    def _tables(self, tally: Tally) -> Iterator[str]:
+        from coherlint.reports.drawing import drawn, hanging, plain, table
+
+        titles = ["rule", "files", "safe fixes", "other fixes"]
+        rules = table("findings", *titles, *["warnings"] * bool(tally.warnings), words=["rule"])
+        for name, (findings, *counts) in self.by_rule(tally).items():
+            counts += [tally.warnings[name]] * bool(tally.warnings)
+            rules.add_row(str(findings), name, *map(str, counts))
+        yield from drawn(rules, self.columns)
+        if off := [name for name in RULES if name not in tally.selected]:
+            yield from hanging([(plain("     off  "), plain(", ".join(off)))], self.columns)
+        yield ""
+        if self._files:
+            files = table("findings", "file", words=["file"])
+            for path, found in self.by_file().items():
+                kinds = plain(f"  ({rule_counts(found)})", "dim")
+                files.add_row(str(found.total()), plain(inert_path(path)) + kinds)
+            yield from drawn(files, _UNWRAPPED)
+            yield ""
 
 
 REPORTER = Statistics

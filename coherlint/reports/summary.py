@@ -20,6 +20,9 @@ def totals(tally: Tally) -> Iterator[str]:
     if tally.errors and not tally.files:
         return
     parts = [_outcome(tally)]
+    if count := tally.warnings.total():
+        are = "is a warning, which does" if count == 1 else "are warnings, which do"
+        parts.append(f"{count} {are} not fail the run.")
     if tally.accepted:
         parts.append(f"The baseline hides {counted(tally.accepted, 'finding')}.")
     if tally.foreign_paragraphs:
