@@ -45,7 +45,7 @@ def score_report(checked: CheckedPage, report: Report) -> ScoreReport:
         )
         for number, (at, own) in enumerate(of_sections)
     )
-    by_section = [next(english) if s.english_blocks else None for s in document.sections]
+    by_section = [next(english, None) if s.english_blocks else None for s in document.sections]
     return ScoreReport(
         page.filename, report.score, sentences, windows, by_section, report, document
     )

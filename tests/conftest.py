@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 from dataclasses import dataclass
@@ -127,6 +128,8 @@ def rule_snapshot(project, snapshot):
             project.run(*options).out
             + project.run(*options, "--fix", "--unsafe-fixes", "--dry-run").out
         )
+        # Processors round the model's sums differently.
+        output = re.sub(r"(?<== It scores )0\.\d\d", "0.xx", output)
         assert output == snapshot(Path(__file__).parent / f"rules/snapshots/{rule}.snap", output)
 
     return compare

@@ -18,10 +18,13 @@ def test_it_shows_the_neighbours_each_rule_and_the_closest_sentence(project):
     (finding,) = project.run("--format", "json").files["a.md"]["findings"]
     shown = explained(project, "a.md:4:31")
     assert re.search(r"before \| During that hour.* > \| Sourdough.* after \| After that", shown)
-    score, threshold = re.search(r"off-topic (\S+) (\S+) reported - This sentence", shown).groups()
+    score, threshold = re.search(r"off-topic (\S+) (\S+) reported", shown).groups()
     assert float(score) == round(finding["score"], 2) < float(threshold)
     assert 'It reads as part of "Bread"' in shown and re.search(r"garbled \S+ \S+ passes", shown)
     assert re.search(r'closest sentence elsewhere is on line 1[12] under "Bread"', shown)
+    words, _, numbers = shown.partition("The sentence scores")
+    assert words.startswith("a.md:4:31: This is reported as off-topic.") and "0." not in words
+    assert "The section where it fits is on line 9. | # Bread" in words and "passes" in numbers
     assert "Off: duplicate." in shown and shown.count(" > | ") == 1
     assert explained(project, "a.md:4").count(" > | ") == 3
 
@@ -32,10 +35,12 @@ def test_a_line_of_many_sentences_is_cut_short(project):
     assert shown.count(" > | ") == 20 and "The line has 3 more sentences." in shown
 
 
-def test_its_score_is_that_of_the_heat_map(project):
+def test_a_low_score_that_is_not_reported_has_its_reason(project):
     project.write("a.md", PASTED)
-    score = project.run("score", "--format", "json").files["a.md"]["sentences"][2]["score"]
-    assert f"a.md:4:31: The sentence scores {score:.2f} of 1." in explained(project, "a.md:4")
+    shown = explained(project, "a.md:4:31", "--ignore", "off-topic")
+    assert "off-topic, not reported (its rule is off): This sentence does not belong" in shown
+    heat_map = " ".join(project.run("score", "--ignore", "off-topic").out.split())
+    assert f"{INTRUDER} [not reported with these settings]" in heat_map
 
 
 def test_it_names_the_words_at_fault_and_the_fix(project):

@@ -212,7 +212,7 @@ def test_the_report_in_a_browser(browser, project, scheme):
                 return browser.locator(":focus").inner_text()
         return None
 
-    assert follow("guide.md").startswith("guide.md score")
+    assert follow("guide.md").startswith("guide.md 2 findings")
     assert "Move it to where its subject is discussed" in follow("2 findings")
     assert "Fix: Delete the repeated sentence" in follow("Next finding")
 
@@ -227,6 +227,37 @@ def test_the_report_in_a_browser(browser, project, scheme):
         assert lighter / darker > 4.5
     browser.set_viewport_size({"width": 360, "height": 640})
     assert browser.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize("size", [(1280, 600), (360, 640)])
+def test_a_jump_to_a_note_shows_its_fault_and_its_file(browser, project, size):
+    jobs = " ".join(f"Job {number} runs at night." for number in range(60))
+    rows = "".join(f"| {number} | none |\n" for number in range(40))
+    table = f"| Job | Log |\n| - | - |\n{rows}| 40 | [here](#gone) |\n{rows}"
+    name = "docs/getting-started/scheduling.md"
+    project.write(name, f"# Jobs\n\n{jobs} It raises a alert. {jobs}\n\n{table}\n- `a`\n- `b`\n")
+    project.write("clean.md", CLEAN)
+    options = "--format", "html", "--select", "grammar,dead-reference"
+    report = project.write("report.html", project.run("score", *options).out)
+    browser.set_viewport_size({"width": size[0], "height": size[1]})
+    browser.goto(report.as_uri())
+    assert browser.locator(".index a").first.bounding_box()["height"] < 60
+    assert [text.split() for text in browser.locator(".text li").all_inner_texts()] == [
+        ["-", "`a`"],
+        ["-", "`b`"],
+    ]
+
+    def is_in_view(selector, number=0):
+        script = """e => { const box = e.getClientRects()[0];
+            return e.contains(document.elementFromPoint(box.x + 4, box.y + box.height / 2)) }"""
+        return browser.locator(selector).nth(number).evaluate(script)
+
+    for number, label in enumerate(["2 findings", "Next finding"]):
+        browser.get_by_role("link", name=label).click()
+        assert is_in_view(".text mark", number) and is_in_view(".note:target") and is_in_view("h2")
+    assert browser.evaluate("document.documentElement.scrollWidth") <= size[0]
+    browser.get_by_role("link", name="Next page: clean.md").click()
+    assert is_in_view("h2", 1)
 
 
 def test_the_manuals_pictures(browser, project):

@@ -19,7 +19,7 @@ RUNS = {
     "score.html": "score --format html",
 }
 SCORE = re.compile(r"(?<![\w.])[01]\.\d+(?![.\d])")
-DRAWN_SCORE = re.compile(r'[█·]{8}|(?<=class=")(?:poor|weak|sound)')
+DRAWN_SCORE = re.compile(r'[█·]{8}|(?<=class=")(?:poor|weak|sound)|\w+er than \d+ in 100?')
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from rich.cells import cell_len
 
 from coherlint import Linter
 from coherlint.models.folder import BUNDLED
 from coherlint.reports.reporter import Tally
 from coherlint.reports.sarif import Sarif
-from coherlint.reports.text import width
 from pages import CLEAN, HOSTILE_NAME, HOSTILE_PAGE, INTRUDER, PASTED, REPEAT, SECOND_REPEAT
 
 
@@ -57,7 +57,7 @@ def test_long_lines_wrap_with_the_underline_beneath_the_fault(project):
         for match in re.finditer(r"\^+", row)
     ]
     assert " ".join(underlined) == sentence
-    assert max(map(width, rows)) <= 100
+    assert max(map(cell_len, rows)) <= 100
 
 
 def test_concise_and_github(project):
@@ -94,7 +94,7 @@ def test_json(project):
 def test_heat_map_shows_each_sentence_with_its_line_and_score(project):
     project.write("a.md", CLEAN)
     out = project.run("score", "a.md").out
-    assert re.match(r"a\.md: score 0\.\d\d\n", out)
+    assert re.match(r"a\.md: score 0\.\d\d(, .* published pages)?\n", out)
     assert re.findall(r"^ +(\d)   [01]\.\d\d [█·]{8} ", out, re.M) == ["3", "3", "4", "6", "6"]
 
 

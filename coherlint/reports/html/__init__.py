@@ -1,24 +1,27 @@
 """The report of `coherlint score --format html`: one file, with no script, that loads nothing."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from coherlint.reports.heat_map import TERMS, page_label
-from coherlint.reports.html.markup import escaped, score_cell
-from coherlint.reports.html.page import PageView
+from coherlint.reports import legend
+from coherlint.reports.html.markup import escaped, escaped_path, link, score_cell
+from coherlint.reports.html.page import Around, PageView
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.text import counted
-from coherlint.reports.wording import rule_counts
+from coherlint.reports.wording import rule_counts, standing
 from coherlint.results import ScoreReport
 
 _LEGEND = f"""<details><summary>How to read this report</summary><ul>
-<li><span class="poor key">Red, with a solid line:</span> coherlint reports this sentence. The words
+<li><span class="poor key">Red, with a solid line:</span> {legend.REPORTED}. The words
 at fault are <mark>boxed</mark>, and the number leads to the reason and the fix.
-<li><span class="weak key">Amber, with a dotted line:</span> it comes near to being reported.
-<li>{escaped(TERMS[0])} <code>coherlint explain FILE:LINE</code> shows the evidence.
-<li>{escaped(TERMS[2])} A section is scored in the same way.
-<li>Grey text is markup that coherlint does not read.
+<li><span class="poor warning key">Violet, with a dashed line:</span> it is reported as a warning,
+which does not fail a run.
+<li><span class="weak key">Amber, with a dotted line:</span> {legend.NEARLY_REPORTED}.
+<li>{escaped(legend.SENTENCE_SCORE)} <code>coherlint explain FILE:LINE</code> gives the reasons.
+<li>{escaped(legend.PAGE_SCORE)} A section is scored in the same way.
+<li>The text is your source, with its markup. What is grey is not judged as prose.
 </ul></details>"""
 
 
@@ -49,26 +52,29 @@ def _document(reports: Sequence[ScoreReport], model: str, errors: Sequence[str])
     yield "</header><main>"
     if len(views) > 1:
         yield from _index(views)
-    for view in views:
-        yield from view.lines(links_back=len(views) > 1)
+    pages = {os.path.realpath(view.report.path): view for view in views}
+    for before, view, after in zip([None, *views], views, [*views[1:], None], strict=False):
+        yield from view.lines(Around(before, after, pages))
     yield "</main></html>"
 
 
-def _need(report: ScoreReport) -> tuple[int, float]:
-    """The most findings first, and then the lowest score."""
-    return -len(report.checked.findings), 1.0 if report.score is None else report.score
+def _need(report: ScoreReport) -> tuple[int, int, str]:
+    """The most errors first, then the most warnings, and then by path."""
+    findings = report.checked.findings
+    return -sum(finding.severity == "error" for finding in findings), -len(findings), report.path
 
 
 def _index(views: Sequence[PageView]) -> Iterator[str]:
     yield '<nav class="index" aria-label="Pages"><table>'
-    yield "<caption>The pages that need work come first</caption>"
+    yield "<caption>The pages with the most findings come first</caption>"
     yield "<thead><tr><th>Page<th>Findings<th>Rules<th>Score<tbody>"
     for view in views:
-        report = view.report
-        rules = Counter(finding.rule for finding in report.checked.findings)
-        kinds = rule_counts(rules)
+        report = view.report.checked
+        rules = Counter(f.rule + " (warning)" * (f.severity == "warning") for f in report.findings)
+        unchecked = legend.unchecked_label(report)
         yield (
-            f'<tr><td><a href="#{view.id}">{escaped(report.path)}</a><td>{rules.total()}<td>{kinds}'
-            f'<td title="{page_label(report)}">{score_cell(report.score)}'
+            f"<tr><td>{link(view.id, escaped_path(report.path))}<td>{rules.total()}"
+            f"<td>{rule_counts(rules)} {unchecked and f'<b class=unchecked>{unchecked}</b>'}"
+            f"<td>{score_cell(report.score)} <small>{standing(report.percentile)}</small>"
         )
     yield "</table></nav>"

@@ -1,30 +1,33 @@
-"""The note that gives a finding's reason and its fix."""
+"""The parts of the note that gives a finding's reason and its fix."""
 
 from collections.abc import Iterator
 
 from coherlint.document import Source
-from coherlint.reports.html.markup import escaped, flattened
-from coherlint.reports.wording import fix_options
+from coherlint.reports.html.markup import escaped, escaped_path, flattened
+from coherlint.reports.wording import fix_options, rule_label, score_basis
 from coherlint.results import Finding, Fix
-from coherlint.rules.word_edits import place_of
 
 _CONTEXT_CHARS = 40
 
 
-def note_body(finding: Finding, number: int, source: Source) -> Iterator[str]:
-    place = place_of(finding.start.line, finding.cell)
-    basis = (
-        "exact check"
-        if finding.threshold is None
-        else f"score {finding.score:.2f}, below {finding.threshold:.2f}"
+def reason(finding: Finding, number: int) -> str:
+    return (
+        f'<p><b class="number">{number}</b> <b>{rule_label(finding)}</b> '
+        f"{escaped(finding.message)}</p>"
     )
-    yield (
-        f'<p><b class="number">{number}</b> <b>{finding.rule}</b> {escaped(finding.message)} '
-        f"<small>{place}; {basis}</small></p><p>{escaped(finding.advice)}</p>"
-    )
+
+
+def remedy(finding: Finding, source: Source) -> Iterator[str]:
+    yield f"<p>{escaped(finding.advice)}</p>"
     if fix := finding.fix:
         yield f"<p>Fix: {escaped(fix.title)}, with <code>{fix_options(fix)}</code></p>"
         yield f'<p class="change">{_change(fix, source)}</p>'
+
+
+def place_and_score(finding: Finding, path: str) -> str:
+    line = (finding.focus or finding.range).start.line
+    place = f"cell {finding.cell}" if finding.cell else f"line {line}"
+    return f"<p><small>{escaped_path(path)}, {place}; score {score_basis(finding)}</small></p>"
 
 
 def _change(fix: Fix, source: Source) -> str:

@@ -1,21 +1,46 @@
 """One page of the report: its outline, and its text with each finding marked and explained."""
 
+import os
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from coherlint.document import Block, Heading, Sentence, Span, Word
-from coherlint.reports.heat_map import band, mark_label, page_label, score_label
-from coherlint.reports.html.layout import Leaf, Unread, layout
-from coherlint.reports.html.markup import escaped, flattened, preformatted, score_cell
-from coherlint.reports.html.notes import note_body
+from coherlint.document import Block, Heading, Span
+from coherlint.reports.html import notes
+from coherlint.reports.html.layout import Passage, layout
+from coherlint.reports.html.markup import escaped, escaped_path, flattened, link, score_cell
+from coherlint.reports.html.passages import Passages, fault_span, title_span
+from coherlint.reports.legend import page_label, unchecked_label
 from coherlint.reports.text import counted
-from coherlint.results import Finding, ScoreReport
-from coherlint.rules.page import LONGEST_SENTENCE
-from coherlint.rules.registry import RULES
+from coherlint.reports.wording import related_note, related_text
+from coherlint.results import Finding, Report, ScoreReport
 
-_STYLES = {"": "{}", "emphasis": "<em>{}</em>", "link": '<span class="link">{}</span>'}
+_NEAR_CHARS, _NEAR_LINES = 200, 4
+"""A note waits for the end of its passage only if no more than this is left of that."""
+_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*+\)")
+
+
+class Around(NamedTuple):
+    """What a page of the report links to."""
+
+    previous: "PageView | None"
+    next: "PageView | None"
+    pages: Mapping[str, "PageView"]
+    """By their real paths."""
+
+
+def _sentence(label: str) -> str:
+    return f"{label[0].upper()}{label[1:]}."
+
+
+def _findings_label(report: Report) -> str:
+    if report.foreign_paragraphs and not report.findings:
+        return "no findings in what was checked"
+    warnings = sum(finding.severity == "warning" for finding in report.findings)
+    of_them = f" ({counted(warnings, 'warning')})" * bool(warnings)
+    return counted(len(report.findings), "finding") + of_them
 
 
 class PageView:
@@ -24,45 +49,39 @@ class PageView:
     def __init__(self, report: ScoreReport, page_id: str) -> None:
         self.report, self.id = report, page_id
         self._document, self._source = report.document, report.document.source
-        self._scores = dict(zip(self._document.sentences, report.sentences, strict=True))
-        self._layout = [*layout(self._document)]
-        self._starts = [part.start for part in self._layout if not isinstance(part, str)]
         self._findings = dict(enumerate(report.checked.findings, 1))
-        self._spans = {n: self._source.span(f.range) for n, f in self._findings.items()}
-        self._of_sentence: dict[Sentence, list[int]] = defaultdict(list)
-        sentences = sorted(self._scores, key=lambda sentence: sentence.start)
-        for number, (start, end) in self._spans.items():
-            first = bisect_right(sentences, start, key=lambda sentence: sentence.end)
-            for sentence in sentences[first : bisect_left(sentences, end, key=lambda s: s.start)]:
-                self._of_sentence[sentence].append(number)
-        self._in_prose = {number for some in self._of_sentence.values() for number in some}
+        self._spans = {n: fault_span(f, self._source) for n, f in self._findings.items()}
+        self._layout = [*layout(self._document)]
+        self._starts = [part.start for part in self._layout if isinstance(part, Passage)]
 
-    def lines(self, links_back: bool) -> Iterator[str]:
-        path, count = escaped(self.report.path), counted(len(self._findings), "finding")
-        count = f'<a href="#{self.id}-f1">{count}</a>' if self._findings else count
-        back = ', <a href="#top">all pages</a>' * links_back
+    @property
+    def first_stop(self) -> str:
+        return f"{self.id}-f1" if self._findings else self.id
+
+    @property
+    def last_stop(self) -> str:
+        return f"{self.id}-f{len(self._findings)}" if self._findings else self.id
+
+    def passage_id(self, offset: int) -> str:
+        number = bisect_right(self._starts, offset)
+        return f"{self.id}-{max(1, number)}" if self._starts else self.id
+
+    def lines(self, around: Around) -> Iterator[str]:
+        path, checked = self.report.path, self.report.checked
+        count = _findings_label(checked)
+        links = [link(self.first_stop, count) if self._findings else count]
+        links += [link(around.next.id, "next page")] if around.next else []
+        links += [link("top", "all pages")] * (len(around.pages) > 1)
         yield f'<article id="{self.id}" tabindex="-1">'
-        yield f"<h2>{path} <small>{page_label(self.report)}, {count}{back}</small></h2>"
-        yield f'<nav class="outline" aria-label="Outline of {path}"><ol>'
+        yield f"<h2>{escaped_path(path)} <small>{', '.join(links)}</small></h2>"
+        yield f'<p class="standing">{_sentence(page_label(checked))}'
+        if unchecked := unchecked_label(checked):
+            yield f'<b class="unchecked">{_sentence(unchecked)}</b>'
+        yield f'</p><nav class="outline" aria-label="Outline of {escaped(path)}"><ol>'
         yield from self._outline()
         yield '</ol></nav><div class="text">'
-        notes = defaultdict(list)
-        for number, (_, end) in self._spans.items():
-            notes[self._leaf_at(end - 1)].append(number)
-        yield from map(self._note, notes[0])
-        shown = 0
-        for part in self._layout:
-            if isinstance(part, str):
-                yield part
-                continue
-            shown += 1
-            yield self._leaf(part, f"{self.id}-{shown}")
-            yield from map(self._note, notes[shown])
+        yield from self._text(around)
         yield "</div></article>"
-
-    def _leaf_at(self, offset: int) -> int:
-        """The number of the last leaf that starts no later, from 1."""
-        return bisect_right(self._starts, offset)
 
     def _outline(self) -> Iterator[str]:
         sections = self._document.sections
@@ -75,83 +94,99 @@ class PageView:
         ):
             heading = section.headings[-1] if section.headings else None
             goes_on = heading is not None and heading.start < section.start
-            first = bisect_left(self._starts, section.start) + 1
             if (heading and not goes_on) or section.blocks:
-                title = escaped(section.title) + " (continued)" * goes_on or "(opening)"
+                start = heading.start if heading and not goes_on else section.blocks[0].start
+                title = self._title(heading) + " (continued)" * goes_on if heading else "(opening)"
                 found = counts[number] and f"<b>{counted(counts[number], 'finding')}</b> "
+                is_skipped = section.blocks and not section.english_blocks
                 yield (
                     f'<li class="depth-{min(len(section.headings), 4)}">'
-                    f'<a href="#{self.id}-{first}">{title}</a> {found or ""}{score_cell(score)}'
+                    f"{link(self.passage_id(start), title)} {found or ''}"
+                    f"{'<small>not checked</small>' if is_skipped else score_cell(score)}"
                 )
 
-    def _leaf(self, leaf: Leaf, leaf_id: str) -> str:
-        line = self._source.cell_number(leaf.start) or self._source.position(leaf.start).line
-        place = (
-            f'id="{leaf_id}" tabindex="-1" data-line="{"cell " * bool(self._source.cells)}{line}"'
-        )
-        if isinstance(leaf, Heading):
-            tag = f"h{min(leaf.level + 2, 6)}"
-            return f"<{tag} {place}>{escaped(leaf.text)}</{tag}>"
-        if isinstance(leaf, Block):
-            return f"<p {place}>{' '.join(map(self._sentence, leaf.sentences))}</p>"
-        text = self._source.text[leaf.start : leaf.end]
-        if isinstance(leaf, Unread):
-            return f'<p {place} class="unread">{flattened(text)}</p>'
-        return f"<div {place}>{preformatted(text)}</div>"
+    def _title(self, heading: Heading) -> str:
+        written = self._source.text[slice(*title_span(self._source, heading.start, heading.end))]
+        return flattened(_LINK_TARGET.sub("", written).strip())
 
-    def _sentence(self, sentence: Sentence) -> str:
-        scored, numbers = self._scores[sentence], self._of_sentence.get(sentence, [])
-        focuses = [self._source.span(f) for n in numbers if (f := self._findings[n].focus)]
-        is_data = len(sentence.text) > LONGEST_SENTENCE
-        text = escaped(sentence.text) if is_data else _words(sentence, focuses)
-        kind, score = "poor" if numbers else band(scored), score_label(scored.score).strip()
-        labels = [
-            f'<a class="number" href="#{self.id}-f{number}" aria-label="Finding {number}: '
-            f'{self._findings[number].rule}">{number}</a>'
-            for number in numbers
-            if self._spans[number].end <= sentence.end
-        ]
-        labels += [f"<small>{mark_label(scored)}</small>"] * (kind == "weak")
-        return f'<span class="{kind}" data-score="{score}">{text}</span>{"".join(labels)}'
+    def _text(self, around: Around) -> Iterator[str]:
+        passages, in_passage = Passages(self.report, self._findings, self.id), defaultdict(list)
+        for number, span in self._spans.items():
+            in_passage[bisect_right(self._starts, max(span.start, span.end - 1))].append(number)
+        yield from (self._note(number, around, is_far=True) for number in in_passage[0])
+        shown = 0
+        for part in self._layout:
+            if isinstance(part, str):
+                yield part
+                continue
+            shown += 1
+            start, name = part.start, f"{self.id}-{shown}"
+            for end, numbers in self._breaks(part, in_passage[shown]).items():
+                yield passages.html(part, start, end, name)
+                for at, number in enumerate(numbers):
+                    is_far = at > 0 or end - self._spans[number].start > 2 * _NEAR_CHARS
+                    yield self._note(number, around, is_far)
+                start = end + (self._source.text[end : end + 1] == "\n")
+                name = f"{self.id}-{shown}-{end}"
 
-    def _note(self, number: int) -> str:
-        finding = self._findings[number]
-        parts = [*note_body(finding, number, self._source)]
-        if number not in self._in_prose:
-            parts.insert(1, f"<p><mark>{escaped(finding.text)}</mark></p>")
-        links = [*self._related(finding)] + [
-            f'<a href="#{self.id}-f{other}">{label} finding</a>'
-            for label, other in (("Previous", number - 1), ("Next", number + 1))
-            if other in self._findings
+    def _breaks(self, passage: Passage, numbers: list[int]) -> dict[int, list[int]]:
+        """Where each part of a passage ends, with the findings whose notes follow it."""
+        text, breaks = self._source.text, defaultdict(list)
+        for number in numbers:
+            breaks[self._break_after(passage, self._spans[number])].append(number)
+        last = max(breaks, default=passage.end)
+        rest = text[last : passage.end]
+        is_near = len(rest) <= _NEAR_CHARS and rest.count("\n") <= _NEAR_LINES
+        breaks[passage.end] = breaks.pop(last, []) if is_near else []
+        return dict(sorted(breaks.items()))
+
+    def _break_after(self, passage: Passage, fault: Span) -> int:
+        """After the fault's sentence, or else after its line."""
+        if isinstance(passage.holds, Heading):
+            return passage.end
+        if isinstance(passage.holds, Block):
+            sentences = passage.holds.sentences
+            at = bisect_left(sentences, fault.end, key=lambda sentence: sentence.end)
+            return min(passage.end, sentences[at].end) if at + 1 < len(sentences) else passage.end
+        line_end = self._source.text.find("\n", fault.end, passage.end)
+        return passage.end if line_end < 0 else line_end
+
+    def _note(self, number: int, around: Around, is_far: bool) -> str:
+        """One that is far from its sentence repeats that when a link leads to it."""
+        finding, written = self._findings[number], self._source.text[slice(*self._spans[number])]
+        parts = [
+            *[f'<p class="again">{flattened(written)}</p>'] * is_far,
+            notes.reason(finding, number),
+            *self._related(finding, around),
+            *notes.remedy(finding, self._source),
+            notes.place_and_score(finding, self.report.path),
+            f'<p class="links">{" ".join(self._links(number, around))}</p>',
         ]
-        parts += [f'<p class="links">{" ".join(links)}</p>'] * bool(links)
-        opening = f'<div class="note" role="note" id="{self.id}-f{number}" tabindex="-1">'
+        kind = "note" + " warning" * (finding.severity == "warning")
+        opening = f'<div class="{kind}" role="note" id="{self.id}-f{number}" tabindex="-1">'
         return f"{opening}{''.join(parts)}</div>"
 
-    def _related(self, finding: Finding) -> Iterator[str]:
-        if finding.related and not finding.related_path:
-            leaf = self._leaf_at(self._source.offset(finding.related.start))
-            yield f'<a href="#{self.id}-{max(1, leaf)}">{RULES[finding.rule].related}</a>'
+    def _related(self, finding: Finding, around: Around) -> Iterator[str]:
+        if not finding.related:
+            return
+        where, path = escaped(related_note(finding, self._source)), finding.related_path
+        if other := around.pages.get(os.path.realpath(path)) if path else self:
+            source = other.report.document.source
+            # The index of the project may know another text of that page than this run read.
+            if finding.related.end.line <= len(source.saved.lines):
+                target = other.passage_id(source.offset(finding.related.start))
+                yield f"<p>{link(target, where)}</p>"
+                yield f'<p class="other">{flattened(related_text(finding, source))}</p>'
+                return
+        yield f"<p>{where}</p>"
 
-
-def _words(sentence: Sentence, focuses: list[Span]) -> str:
-    """Its text with code, emphasis and links, and with the words at fault marked."""
-
-    def look(word: Word) -> tuple[bool, str]:
-        return any(word.start < end and start < word.end for start, end in focuses), word.style
-
-    parts, at = [], 0
-    for (is_marked, style), words in groupby(sentence.words, look):
-        run = ""
-        for word in words:
-            space = " " * (sentence.text[at : at + 1] == " ")
-            at += len(space) + len(word.text)
-            is_code = word.kind == "code"
-            run += space + (
-                f"<code>{escaped(word.text[1:-1])}</code>" if is_code else escaped(word.text)
-            )
-        styled = _STYLES[style].format(run.lstrip(" "))
-        parts.append(
-            " " * run.startswith(" ") + (f"<mark>{styled}</mark>" if is_marked else styled)
-        )
-    return "".join(parts)
+    def _links(self, number: int, around: Around) -> Iterator[str]:
+        if number > 1:
+            yield link(f"{self.id}-f{number - 1}", "Previous finding")
+        elif before := around.previous:
+            yield link(before.last_stop, f"Previous page: {escaped_path(before.report.path)}")
+        if number < len(self._findings):
+            yield link(f"{self.id}-f{number + 1}", "Next finding")
+        elif after := around.next:
+            yield link(after.first_stop, f"Next page: {escaped_path(after.report.path)}")
+        yield link("top", "All pages" if len(around.pages) > 1 else "Top")
