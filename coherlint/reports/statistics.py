@@ -58,7 +58,7 @@ class Statistics(Reporter[Report]):
         yield from totals(tally)
 
     def _tables(self, tally: Tally) -> Iterator[str]:
-        from coherlint.reports.drawing import drawn, hanging, plain, table
+        from coherlint.reports.drawing import drawn, plain, table
 
         titles = ["rule", "files", "safe fixes", "other fixes"]
         rules = table("findings", *titles, *["warnings"] * bool(tally.warnings), words=["rule"])
@@ -67,7 +67,7 @@ class Statistics(Reporter[Report]):
             rules.add_row(str(findings), name, *map(str, counts))
         yield from drawn(rules, self.columns)
         if off := [name for name in RULES if name not in tally.selected]:
-            yield from hanging([(plain("     off  "), plain(", ".join(off)))], self.columns)
+            yield f"     off  {', '.join(off)}"
         yield ""
         if self._files:
             files = table("findings", "file", words=["file"])

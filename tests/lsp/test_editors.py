@@ -191,9 +191,8 @@ def test_neovim_shows_the_diagnostics(project):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_report_in_a_browser(browser, project, scheme):
-    project.write(
-        "guide.md", PAGE + "\n# Markup\n\nWrite \\<script>document.title=1\\</script> there."
-    )
+    slip, markup = "It raises a alert.", "Write \\<script>document.title=1\\</script> there."
+    project.write("guide.md", f"# Alerts\n\n{slip}\n\n{REPEAT}\n# Markup\n\n{markup}")
     project.write("clean.md", CLEAN)
     report = project.write("report.html", project.run("score", "--format", "html").out)
     requests = []
@@ -201,7 +200,7 @@ def test_the_report_in_a_browser(browser, project, scheme):
     browser.emulate_media(color_scheme=scheme)
     browser.goto(report.as_uri())
     assert (requests, browser.title()) == ([report.as_uri()], "coherlint report")
-    assert browser.locator(".text .poor").all_inner_texts() == [INTRUDER, TWICE]
+    assert browser.locator(".text .poor").all_inner_texts() == [slip, TWICE]
 
     def follow(label):
         """By keyboard alone."""
@@ -213,7 +212,7 @@ def test_the_report_in_a_browser(browser, project, scheme):
         return None
 
     assert follow("guide.md").startswith("guide.md 2 findings")
-    assert "Move it to where its subject is discussed" in follow("2 findings")
+    assert "Choose the article" in follow("2 findings")
     assert "Fix: Delete the repeated sentence" in follow("Next finding")
 
     def lightness(selector, part):

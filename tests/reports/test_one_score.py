@@ -8,14 +8,14 @@ import pytest
 
 from coherlint.models.folder import BUNDLED
 from coherlint.reports.wording import score_label, standing
-from pages import CLEAN, PASTED, REPEAT
+from pages import CLEAN, PASTED, REPEAT, SLIP
 
 SCORE = r"([01]\.\d\d)"
 
 
 @pytest.mark.parametrize("sensitivity", ["normal", "high"])
 def test_check_score_explain_and_the_report_agree(project, sensitivity):
-    project.write("a.md", f"{PASTED}\n{REPEAT}")
+    project.write("a.md", f"{PASTED}\n{REPEAT}\n{SLIP}\n")
 
     def run(*arguments):
         return project.run(*arguments, "--sensitivity", sensitivity)

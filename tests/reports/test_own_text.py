@@ -90,7 +90,7 @@ def test_markup_is_shown_as_it_was_written(written):
 @pytest.mark.parametrize("items", [["`a`", "`b`", "`c`"], ["10", "20", "30"]])
 def test_items_that_are_no_prose_keep_their_places(items):
     html = html_of(scored("".join(f"- {item}\n" for item in items)))
-    shown = re.findall(r"(?s)<li>(.*?)</li>", html)
+    shown = re.findall(r"(?s)<li>(.*?)</li>", html.partition('class="text"')[2])
     assert [re.sub("<.*?>", "", item).split() for item in shown] == [["-", x] for x in items]
 
 

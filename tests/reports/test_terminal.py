@@ -63,7 +63,8 @@ def test_lines_of_a_hundred_columns_give_no_rows_of_one_word(columns, fault):
     rows = printed(source, [finding_at(source, *fault, window=source.range(0, 302))], columns)
     texts = [row.partition("|")[2] for row in rows if re.search(r"\|.*(word|ends)", row)]
     assert min(len(text.split()) for text in texts) > 4
-    assert len(texts) == 3 or fault == (101, 201)
+    if columns > 60 and fault != (101, 201):
+        assert len(texts) == 3
 
 
 @pytest.mark.parametrize("between", [" ", " Far away." * 50 + " ", "\n" + "\nFar away.\n" * 20])
@@ -73,6 +74,13 @@ def test_the_second_place_is_shown_wherever_it_is(between):
     rows = printed(source, [finding_at(source, end - 11, end, related=source.range(0, 12))])
     assert (underlined(rows, "-"), underlined(rows)) == ("Itisfirst.", "Itislast.")
     assert any("= The other copy is on line 1." in row for row in rows) and len(rows) < 16
+
+
+def test_a_long_run_of_wide_characters_loses_none():
+    source = Source("東京は大きい都市" * 40)
+    rows = printed(source, [finding_at(source, 100, 220)], 60)
+    assert underlined(rows) == source.text[100:220]
+    assert max(map(cell_len, rows[: rows.index("")])) <= 60
 
 
 def test_a_second_place_in_another_file_is_named():

@@ -45,7 +45,8 @@ def tagged(start: int, end: int, layers: Sequence[Layer], text: Callable[[int, i
     """Each layer's tags stand inside those of the one before. `text` gives what has none."""
     if start >= end or not layers:
         return text(start, end) if start < end else ""
-    parts, inner = [], layers[1:]
+    parts: list[str] = []
+    inner = layers[1:]
     for stretch in layers[0].within(start, end):
         left, right = max(start, stretch.start), min(end, stretch.end)
         parts += tagged(start, left, inner, text), stretch.opening

@@ -64,7 +64,7 @@ class Passages:
             found = _BULLET.match(source.text, passage.item, end)
             if found and found.end() <= limit and not source.text[start : passage.item].strip():
                 bullet, start = self._text(*found.span(), marks), found.end()
-                bullet = f'<span class="bullet">{bullet}</span>'
+                bullet = f'<span class="bullet">{bullet} </span>'
         if isinstance(holds, Heading):
             tag, title = f"h{min(holds.level + 2, 6)}", title_span(source, start, end)
             return f"<{tag} {place}>{bullet}{self._text(*title, marks)}</{tag}>"
@@ -103,7 +103,9 @@ def _sentences_and_faults(
         Span(sentence.start, sentence.end): scored
         for sentence, scored in zip(report.document.sentences, report.sentences, strict=True)
     }
-    in_prose, labels, severities = Spans(sentences), dict.fromkeys(sentences, ""), {}
+    in_prose, labels = Spans(sentences), dict.fromkeys(sentences, "")
+    with_errors: set[Span] = set()
+    with_findings: set[Span] = set()
     source, headings = report.document.source, {h.start for h in report.document.headings}
     for number, finding in findings.items():
         span = fault_span(finding, source)
@@ -114,12 +116,15 @@ def _sentences_and_faults(
         )
         if covered := in_prose.overlapping(*span):
             labels[covered[-1]] += label
-            severities.update({s: severities.get(s, warning) and warning for s in covered})
+            with_findings.update(covered)
+            with_errors.update(() if warning else covered)
         else:
             span = title_span(source, *span) if span.start in headings else span
             yield Stretch(*span, f'<span class="poor{warning}">', "</span>", label)
     for span, scored in sentences.items():
-        kind = f"poor{severities[span]}" if span in severities else band(scored)
+        kind = band(scored)
+        if span in with_findings:
+            kind = "poor" if span in with_errors else "poor warning"
         opening = f'<span class="{kind}" data-score="{score_label(scored.score)}">'
         near = f"<small>{escaped(mark_label(scored))}</small>" * (kind == "weak")
         yield Stretch(*span, opening, "</span>", labels[span] + near)
