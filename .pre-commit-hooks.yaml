@@ -3,7 +3,7 @@
   description: Check how the prose of each changed file hangs together.
   entry: coherlint check
   language: python
-  files: &prose (?i)\.(md|markdown|mdown|mkd|mdx|qmd|rmd|rst|rest|adoc|asciidoc|ipynb)$
+  files: &prose (?i)\.(md|markdown|mdown|mkd|mdx|qmd|rmd|rst|rest|adoc|asciidoc|ipynb|tex)$
   require_serial: true
 - id: coherlint-staged
   name: coherlint (staged lines)

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from coherlint.document.structure import Word
 
-_SPACE = re.compile(r" ?(?:\n[ \t>]*+)?")
-_UNSEEN = re.compile(r"<[\w/!]|!\[|\{|::|//|%%")
-_PARTING_MARKUP = re.compile(r"(?<!<)</?\w|!\[|\[\^|~~|footnote|\[[.#]")
+_SPACE = re.compile(r" ?(?:\n[ \t>]*+)?|~|\\ ")
+_UNSEEN = re.compile(r"<[\w/!]|!\[|\{|::|//|%|\\[a-zA-Z]")
+_PARTING_MARKUP = re.compile(r"(?<!<)</?\w|!\[|\[\^|~~|footnote|\\[a-zA-Z]*cite|\[[.#]")
 _ADDRESS = re.compile(r"\]\([^()]*+\)|<[^<>]*+>`")
 
 

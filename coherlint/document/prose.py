@@ -20,6 +20,7 @@ _WORD = re.compile(
 )
 _KINDS: dict[str | None, WordKind] = {"url": "url", "word": "word", "punctuation": "punctuation"}
 _INNER_STOP = re.compile(r"[.!?…](?=\S{0,3}\s)")
+_STOPS_TO_COMMAS = str.maketrans(".!?…", ",,,,")
 _LONGEST_CODE = 40
 
 
@@ -29,11 +30,12 @@ class _Piece(NamedTuple):
     end: int
     is_code: bool
     style: Style
+    is_symbol: bool = False
 
     @property
     def is_literal(self) -> bool:
         """It stands in the source letter for letter, unlike code or a decoded entity."""
-        return not self.is_code and len(self.text) == self.end - self.start
+        return not (self.is_code or self.is_symbol) and len(self.text) == self.end - self.start
 
 
 class Prose:
@@ -49,9 +51,10 @@ class Prose:
         self._markup_ends: dict[int, int] = {}
         self._opened_at: int | None = None
         self._has_words = False
+        self._kept_together: list[tuple[int, int]] = []
 
-    def __bool__(self) -> bool:
-        return bool(self._length)
+    def __len__(self) -> int:
+        return self._length
 
     @property
     def is_untouched(self) -> bool:
@@ -69,6 +72,16 @@ class Prose:
         """Add text that stands letter for letter in the source, or one decoded entity."""
         self._has_words = self._has_words or bool(_LETTER.search(_URL.sub("", text)))
         self._add(_Piece(text, start, end, False, style))
+
+    def add_symbol(self, shown: str, start: int, end: int, style: Style = "") -> None:
+        """Add what some markup shows as, such as a letter with an accent."""
+        self._add(_Piece(shown, start, end, False, style, is_symbol=True))
+
+    def keep_together(self, index: int) -> None:
+        """Let no sentence end in what has been added from this index on."""
+        while self._kept_together and index <= self._kept_together[-1][1]:
+            index = min(index, self._kept_together.pop()[0])
+        self._kept_together.append((index, self._length))
 
     def add_code(self, code: str, start: int, end: int, style: Style = "") -> None:
         """Add code, math or a template variable: one word, inside which no sentence ends."""
@@ -91,7 +104,7 @@ class Prose:
         if not self._has_words:
             return []
         shown = "".join(piece.text for piece in self._pieces)
-        splittable = "".join(map(self._for_splitter, self._pieces))
+        splittable = self._without_kept_stops("".join(map(self._for_splitter, self._pieces)))
         return [
             Sentence(
                 text, self._outer_start(a), self._outer_end(b), partial(self._words, shown, a, b)
@@ -99,6 +112,13 @@ class Prose:
             for a, b in sentence_spans(splittable)
             if _LETTER.search(text := _tidy(shown[a:b]))
         ]
+
+    def _without_kept_stops(self, text: str) -> str:
+        parts, at = [], 0
+        for start, stop in self._kept_together:
+            parts += text[at:start], text[start:stop].translate(_STOPS_TO_COMMAS)
+            at = stop
+        return "".join(parts) + text[at:]
 
     def _for_splitter(self, piece: _Piece) -> str:
         """To the splitter, code is a word with a capital."""

@@ -12,6 +12,7 @@ from coherlint.document.quotations import SIC, quoted_blocks, quoted_words
 from coherlint.document.source import Edit, Span
 from coherlint.document.spans import Spans
 from coherlint.document.structure import Document, Section, Sentence
+from coherlint.document.tex_markup import TEX_LINK, keeps_tex_markup
 
 _NAME_OR_CODE = re.compile(
     r"(`++)[^`]{1,1000}+\1(?!`)|\[[^\[\]]{1,1000}+\]|<<[^<>]{1,300}+>>"
@@ -24,6 +25,7 @@ _NAME_OR_CODE = re.compile(
 class Protection:
     def __init__(self, document: Document) -> None:
         self._document, self._text = document, document.source.text
+        self._is_latex = document.format == "LaTeX"
         self._by_section: dict[int, tuple[Spans, Spans]] = {}
 
     def allows(self, edits: Sequence[Edit], renames: bool = False) -> bool:
@@ -33,6 +35,8 @@ class Protection:
         A fix that `renames` may replace one piece of inline code.
         """
         written = "".join(edit.text for edit in edits)
+        if self._is_latex and not keeps_tex_markup(edits, self._text):
+            return False
         for edit in edits:
             if self._in_block(edit) or self._adjoins_unseen(edit):
                 return False
@@ -96,7 +100,8 @@ class Protection:
         yield from quoted_words(section, self._text)
         yield from self._links_and_code.overlapping(section.start, section.end)
         for block in section.blocks:
-            found = _NAME_OR_CODE.finditer(self._text, block.start, block.end)
+            pattern = TEX_LINK if self._is_latex else _NAME_OR_CODE
+            found = pattern.finditer(self._text, block.start, block.end)
             yield from (Span(*match.span()) for match in found)
             for sentence in block.sentences:
                 if "`" in sentence.text or "://" in sentence.text:

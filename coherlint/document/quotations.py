@@ -81,6 +81,8 @@ def _marks(block: Block) -> Iterator[Word]:
 
 def _opens(mark: Word, text: str, is_open: bool) -> bool:
     """By the space around it, since languages point their marks in different ways."""
+    if text[mark.start] in "`\\" and mark.text in "“‘":  # as LaTeX writes an opening mark
+        return True
     before, after = text[mark.outer.start - 1 : mark.outer.start], text[mark.end : mark.end + 1]
     follows_space = not before.strip() or before in "([{/—–-=:>*_"
     if follows_space and after.strip():

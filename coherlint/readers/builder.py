@@ -12,6 +12,11 @@ MAX_NESTING = 100
 _FOLLOWING_CODE_CHARS = 2000
 
 
+def check_nesting(depth: int, what: str) -> None:
+    if depth > MAX_NESTING:
+        raise InputError(f"{what} are nested more than {MAX_NESTING} deep")
+
+
 class _Container(NamedTuple):
     kind: BlockKind
     start: int
@@ -27,8 +32,7 @@ class Builder:
     def open(self, kind: BlockKind, start: int) -> None:
         """Start what holds blocks. With `paragraph`, they keep the kind that they would have."""
         self._containers.append(_Container(kind, start))
-        if len(self._containers) > MAX_NESTING:
-            raise InputError(f"lists or quotes are nested more than {MAX_NESTING} deep")
+        check_nesting(len(self._containers), "lists or quotes")
         if kind == "item":
             self.item_opens = start
         elif kind == "footnote":
