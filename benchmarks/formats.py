@@ -1,16 +1,17 @@
-"""Check the readers on a folder of real files, against docutils' and Asciidoctor's own reading.
+"""Check the readers on a folder of real files, against docutils, Asciidoctor and Pandoc.
 
     python benchmarks/formats.py FOLDER
 
-For AsciiDoc it needs Ruby and the `asciidoctor` gem. Agreement is the share of the words in
-either reading that both have, without code, addresses and variables. A notebook's cells are
-compared with `json.loads`.
+For AsciiDoc it needs Ruby and the `asciidoctor` gem, and for LaTeX `pandoc`. Agreement is the
+share of the words in either reading that both have, without code, addresses and variables. A
+notebook's cells are compared with `json.loads`.
 """
 
 import json
 import re
 import subprocess
 import sys
+import unicodedata
 from collections import Counter, defaultdict
 from html import unescape
 from pathlib import Path
@@ -30,6 +31,8 @@ _UNREAD_NODES = (
     nodes.title_reference, nodes.substitution_reference, nodes.footnote_reference,
     nodes.citation_reference, nodes.figure,
 )  # fmt: skip
+_UNREAD_BY_US = {"Header", "Table", "Cite", "Code", "Math", "RawInline", "RawBlock"}
+"""Among Pandoc's nodes."""
 _TEXT_ROLES = {"term", "dfn", "abbr"}
 _ASCIIDOCTOR = """
 require 'asciidoctor'; require 'json'
@@ -116,6 +119,29 @@ def asciidoctor_texts(texts: list[str]) -> list[str]:
     return [unescape(re.sub("<[^>]*>", "", page)) for page in pages]
 
 
+def pandoc_text(text: str) -> str | None:
+    """None if Pandoc cannot read it. It expands no macro, and opens no file."""
+    command = ["pandoc", "--sandbox", "--from=latex+raw_tex-latex_macros", "--to=json"]
+    try:
+        run = subprocess.run(command, input=text.encode(), capture_output=True, timeout=20)
+    except subprocess.TimeoutExpired:
+        return None
+
+    def texts(node: object) -> str:
+        if isinstance(node, list):
+            return "".join(map(texts, node))
+        if not isinstance(node, dict):
+            return ""
+        if node["t"] == "Str":
+            return node["c"]
+        if node["t"] == "DefinitionList":
+            return texts([definitions for _, definitions in node["c"]])
+        inner = " " if node["t"] in _UNREAD_BY_US else texts(node.get("c", " "))
+        return f" {inner} " if node["t"] in ("Para", "Plain", "Note") else inner
+
+    return None if run.returncode else texts(json.loads(run.stdout)["blocks"])
+
+
 def cells_text(text: str) -> str:
     cells = (cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown")
     return " ".join(prose(read("".join(cell["source"]))) for cell in cells)
@@ -129,13 +155,25 @@ def words(text: str) -> Counter[str]:
     return Counter(re.findall(r"[^\W\d_]+", _NOT_WORDS.sub(" ", text)))
 
 
+def _is_written_in_tex(word: str, written: str) -> bool:
+    """A word that is made with a macro must have its letters there, in their order."""
+    if not re.search(r"[\\{}%]", written):
+        return word.replace("’", "'") == written.replace("’", "'")
+    rest = iter(unicodedata.normalize("NFD", written))
+    letters = re.findall("[a-zA-Z0-9]", unicodedata.normalize("NFD", word))
+    return all(letter in rest for letter in letters)
+
+
 def misplaced(document: Document) -> int:
     """How many words do not stand in the saved file where their range says."""
     source, count = document.source, 0
     for word in (w for s in document.sentences for w in s.words if w.kind == "word"):
         saved = source.saved.text[slice(*source.saved.span(source.range(word.start, word.end)))]
         written = unescape(source.unescaped(saved))
-        count += (written[:1], written[-1:]) != (word.text[0], word.text[-1])
+        if document.format == "LaTeX":
+            count += not _is_written_in_tex(word.text, saved)
+        else:
+            count += (written[:1], written[-1:]) != (word.text[0], word.text[-1])
     return count
 
 
@@ -146,6 +184,7 @@ def main(folder: Path) -> None:
     references = {
         "reStructuredText": lambda some: [*map(docutils_text, some)],
         "AsciiDoc": asciidoctor_texts,
+        "LaTeX": lambda some: [*map(pandoc_text, some)],
         "Jupyter notebooks": lambda some: [*map(cells_text, some)],
     }
     for name in sorted(texts.keys() & references):
@@ -157,12 +196,14 @@ def main(folder: Path) -> None:
                 print(f"{path}: {error}", file=sys.stderr)
         expected = references[name]([texts[name][path] for path in documents])
         for document, text in zip(documents.values(), expected, strict=True):
-            ours, theirs = words(prose(document)), words(text)
-            counts.update(both=(ours & theirs).total(), either=(ours | theirs).total())
-            counts.update(misplaced=misplaced(document))
+            counts.update(misplaced=misplaced(document), compared=text is not None)
+            if text is not None:
+                ours, theirs = words(prose(document)), words(text)
+                counts.update(both=(ours & theirs).total(), either=(ours | theirs).total())
         print(
-            f"{name}: {len(documents)} files, {counts['either']} words, agreement "
-            f"{counts['both'] / max(1, counts['either']):.2%}, {counts['misplaced']} misplaced"
+            f"{name}: {len(documents)} files, {counts['compared']} compared, {counts['either']} "
+            f"words, agreement {counts['both'] / max(1, counts['either']):.2%}, "
+            f"{counts['misplaced']} misplaced"
         )
 
 

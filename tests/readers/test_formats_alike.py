@@ -1,17 +1,26 @@
 """What works for Markdown works for the other formats."""
 
 import io
+import re
 import subprocess
 import sys
 
 import pytest
 
+import pages
 from coherlint import InputError
 from coherlint.fixes import apply_fixes, suppression_fixes
 from coherlint.readers import read
-from pages import CUT_OFF, MENDED, PASTED, REPEAT, SECOND_REPEAT, TWICE, converted
+from pages import CUT_OFF, MENDED, PASTED, REPEAT, SECOND_REPEAT, TWICE
 
-NAMES = ["a.rst", "a.adoc", "a.ipynb"]
+
+def converted(markdown, name):
+    if not name.endswith(".tex"):
+        return pages.converted(markdown, name)
+    return re.sub("`(.*?)`", r"\\verb|\1|", re.sub("(?m)^# (.*)", r"\\section{\1}", markdown))
+
+
+NAMES = ["a.rst", "a.adoc", "a.ipynb", "a.tex"]
 each_format = pytest.mark.parametrize("name", NAMES)
 
 
@@ -57,6 +66,10 @@ def test_only_what_is_staged_is_reported(project, name):
         ("a.rst", f"Yes.\n\n.. note:: {TWICE}\n   {TWICE}\n"),
         ("a.adoc", f"= T\n:toc:\n\n. One.\n\n. {TWICE} {TWICE}\n"),
         ("a.adoc", f"NOTE: {TWICE} {TWICE}\n"),
+        ("a.tex", f"\\begin{{document}}\n\\section{{A}}\\label{{a}}\n{TWICE} {TWICE}\n"),
+        ("a.tex", f"\\begin{{itemize}}\n  \\item {TWICE} {TWICE}\n\\end{{itemize}}\n"),
+        ("a.tex", f"\\begin{{itemize}}\\item One. \\item {TWICE} {TWICE}\\end{{itemize}}\n"),
+        ("a.tex", f"It works.\\footnote{{{TWICE} {TWICE}}} It is free.\n"),
     ],
 )
 def test_a_comment_suppresses_a_finding_and_leaves_the_page_as_it_was(linter, name, text):
@@ -82,7 +95,7 @@ def test_a_link_is_checked_against_a_page_of_another_format(project):
     assert project.places("--select", "dead-reference") == ["a.md:3", "d.adoc:3"]
 
 
-@pytest.mark.parametrize("name", ["paper.tex", "page.HTML", "main.py", "a.c++", "Dockerfile"])
+@pytest.mark.parametrize("name", ["paper.typ", "page.HTML", "main.py", "a.c++", "Dockerfile"])
 def test_a_named_file_of_another_kind_is_refused(project, name):
     project.write(name, REPEAT)
     result = project.run(name)
@@ -101,6 +114,9 @@ def test_a_name_that_tells_of_no_format_is_plain_text(project, name):
         ("a.rst", "- " * 101 + "Deep."),
         ("a.rst", "".join(f"{' ' * n}.. note::\n\n" for n in range(101))),
         ("a.adoc", "".join("=" * n + "\n\n" for n in range(4, 110))),
+        ("a.tex", "\\begin{quote}" * 101 + "Deep." + "\\end{quote}" * 101),
+        ("a.tex", "\\emph{" * 101 + "Deep." + "}" * 101),
+        ("a.tex", "\\footnote{" * 500 + "Deep." + "}" * 500),
         ("a.ipynb", converted("> " * 101 + "Deep.", "a.ipynb")),
     ],
     ids=lambda value: value[:9],

@@ -69,6 +69,11 @@ MARKS = {
     "|>>> |====|== ==|+--+|-a  | <b>",
     "a.adoc": '<<a|>>|link:a[|footnote:[|{a}|{nbsp}|"`|`"|+|++|__|##|((|))|[[a]]|[.a]|::|;;|. |* |= '
     "|----|====|--|////|// |:a: |NOTE: |ifdef::a[]|endif::[]|[source]|<1> | +",
+    "a.tex": r"{|}|{|}|$|$$|\[|\]|\(|\)|%|~|''|--|&|\emph{|\foo|\foo{|\item|\section{|\section"
+    r"|\footnote{|\footnote{ it is in the |\cite{a}|\ref{a}|\label{|\verb+|+|\href{|\enquote{|\\"
+    r"|\begin{itemize}|\end{itemize}|\begin{quote}|\end{quote}|\begin{a}|\end{a}|\caption{|\def"
+    r"|\begin{equation}|\end{equation}|\begin{verbatim}|\end{verbatim}|\begin{document}|\input"
+    r"|\end{document}|\begin{figure}|\end{figure}|\iffalse|\else|\fi|\newcommand|{\tt |.|:",
 }
 
 
@@ -86,7 +91,9 @@ def test_any_markup_gives_ordered_ranges_that_hold_their_words(name):
             assert bounds == sorted(bounds), text
         for word in (word for sentence in document.sentences for word in sentence.words):
             assert source.span(source.range(word.start, word.end)) == word[1:3], text
-            assert word.kind != "word" or source.text[word.start] == word.text[0], text
+            first = source.text[word.start]
+            is_macro = name == "a.tex" and first == "\\"
+            assert word.kind != "word" or first == word.text[0] or is_macro, text
         exact_report(document.source.original, name)
 
 

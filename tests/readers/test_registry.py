@@ -32,6 +32,7 @@ def test_the_extension_starts_for_the_registrys_languages():
         ("a.md", "mdx", "MDX"),
         ("a.mdx", "markdown", "MDX"),
         ("untitled", "markdown", "Markdown"),
+        ("untitled", "latex", "LaTeX"),
         ("README", "", "plain text"),
     ],
 )

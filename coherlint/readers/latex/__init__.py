@@ -9,7 +9,7 @@ _COMMENT = re.compile(r"(?<!\\)%.*")
 _DOCUMENT = re.compile(r"\\documentclass\b|\\begin\{document\}")
 _DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?newcommand|providecommand)(?![a-zA-Z])")
 _PROSE_LINE = re.compile(
-    r"(?m)^[ \t]*+\\(?:chapter|(?:sub)*section|caption|item)\b|^[^&\n]*?(?:[ {][a-z]++,?){4}"
+    r"(?m)^[ \t]*+\\(?:chapter|(?:sub)*section|caption|item)\b|^[^&\n]*?(?:[ {][a-z]++,?){3}"
 )
 
 

@@ -182,7 +182,8 @@ class _Reader(InlineReader):
     def _footnote(self, call: Call, arguments: Arguments) -> int:
         """Sentences never overlap, so one within a sentence is read as an aside in brackets."""
         inner, end, paragraph = arguments.required[0], arguments.end, self.paragraph
-        if paragraph.is_between_sentences or _HAS_BLOCKS.search(self.text, *inner):
+        stands_apart = paragraph.is_between_sentences and not paragraph.open_marks
+        if stands_apart or _HAS_BLOCKS.search(self.text, *inner):
             self.end_paragraph()
             self.builder.follow("code")
             with self.holding("footnote", Span(call.start, end)):
@@ -196,7 +197,7 @@ class _Reader(InlineReader):
             self.paragraph.add_symbol(")", inner.end, end, self.style)
             if self.paragraph is paragraph:
                 paragraph.prose.keep_together(first)
-                paragraph.tail += "\ufffc"
+                paragraph.tail += "\ufffc"  # its stop is not the sentence's
         else:
             paragraph.attach(end)
             self.document.labels.append(Span(call.start, end))
@@ -225,8 +226,10 @@ class _Reader(InlineReader):
     def _unknown(self, call: Call, arguments: Arguments) -> int:
         """Before a paragraph or after a lead-in, it shows something. That may be prose."""
         if call.name in INPUTS:
-            named = self.scan.input_name(call)
-            arguments = arguments._replace(end=min(self.stop, max(arguments.end, named[1])))
+            _, end = self.scan.input_name(call)
+            arguments = arguments._replace(end=min(self.stop, max(arguments.end, end)))
+            if self.paragraph.is_between_sentences:
+                return self._block(call, arguments)
         paragraph, is_last = self.paragraph, self.following(arguments.end) != "more"
         if not is_last or not (paragraph.is_between_sentences or paragraph.tail.endswith(":")):
             return super()._unknown(call, arguments)

@@ -36,8 +36,8 @@ _NAMES = {
     Holds.LIST: "itemize enumerate description list trivlist compactitem compactenum compactdesc",
     Holds.MATH: "equation align alignat flalign gather multline eqnarray displaymath math dmath "
     "subequations split aligned cases array IEEEeqnarray empheq",
-    Holds.TABLE: "tabular tabularx tabulary longtable supertabular xtabular xltabular tabu longtabu "
-    "tabbing tblr longtblr deluxetable NiceTabular",
+    Holds.TABLE: "tabular tabularx tabulary longtable supertabular xtabular xltabular tabu "
+    "longtabu tabbing tblr longtblr deluxetable NiceTabular",
     Holds.UNREAD: "picture tikzpicture pgfpicture pspicture tikzcd circuitikz forest algorithmic "
     "thebibliography theindex titlepage verse keywords keyword IEEEkeywords",
     Holds.VERBATIM: "alltt filecontents asy CCSXML Sinput Soutput Highlighting rawhtml",

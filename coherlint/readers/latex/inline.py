@@ -28,7 +28,8 @@ _ASSIGNMENT = re.compile(
     rf" ?(?:{_QUANTITY}(?: (?:plus|minus) ?{_QUANTITY}){{0,2}}|-?\d++)"
 )
 _UNSHOWN = re.compile(
-    r"(?:[\s\0~}]|\\(?:label|index|[vh]space\*?)\{[^{}]{0,200}+\}|\\(?:noindent|fi)\b){0,2000}+"
+    r"(?:[\s\0~}]|\\(?:label|index|[vh]space\*?)\{[^{}]{0,200}+\}|\\(?:noindent|fi)\b"
+    rf"|\\[a-zA-Z]++{_ASSIGNMENT.pattern}){{0,200}}+"
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _NEXT = re.compile(

@@ -85,9 +85,7 @@ def find_cross_references(scan: Scan) -> CrossReferences:
             options = scan.arguments(call.end, 1).optional
             found.prefixes.append(_text(scan, options[0]) if options else "")
         elif kind == "unknown" and not call.name.endswith("ref"):
-            if scan.text.startswith(("{", "[", "*", " {"), call.end):
-                given = scan.arguments(call.end + (scan.text[call.end] == " "))
-                found.arguments.extend(_text(scan, s) for s in given.required + given.optional)
+            found.arguments.extend(_arguments(scan, call))
     found.labels.extend(name.strip() for name in _OPTION.findall(scan.text))
     for body in scan.verbatim.values():
         _add_escaped(found, scan.text[slice(*body)])
@@ -103,6 +101,12 @@ def _references(scan: Scan, call: Call, count: int) -> Iterator[Reference]:
             labels = written.split(",") if call.name in TAKE_LISTS else [written]
             for label in filter(None, map(str.strip, labels)):
                 yield Reference(label, call.name, call.start, arguments.end)
+
+
+def _arguments(scan: Scan, call: Call) -> Iterator[str]:
+    if scan.text.startswith(("{", "[", "*", " {"), call.end):
+        given = scan.arguments(call.end + (scan.text[call.end] == " "))
+        yield from (_text(scan, span) for span in given.required + given.optional)
 
 
 def _add_label(found: CrossReferences, written: str) -> None:

@@ -24,6 +24,8 @@ class Paragraph:
         """False once it has a mark that TeX allows only in math, tables and definitions."""
         self.tail = ""
         """The end of what it shows, without a final space."""
+        self.open_marks = 0
+        """How many brackets and quotations are still to be closed."""
         self._space: Span | None = None
         """It is added when more follows, since a citation may take it away."""
 
@@ -78,5 +80,7 @@ class Paragraph:
         if self._space:
             self.prose.add_symbol(" ", *self._space)
             shown, self._space = f" {shown}", None
+        opened = shown.count("(") + shown.count("“") - shown.count(")") - shown.count("”")
+        self.open_marks = max(0, self.open_marks + opened)
         self.tail = (self.tail + shown)[-_TAIL:]
         self.styled = self.styled and bool(style or not any(map(str.isalpha, shown)))

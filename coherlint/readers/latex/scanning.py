@@ -16,7 +16,8 @@ from coherlint.readers.latex.macros import INPUTS, SHORTHANDS
 
 ENVIRONMENT = r" ?\{(?P<environment>[^{}\\\n%]{1,60}+)\}"
 _TOKEN = re.compile(
-    rf"\\(?:(?P<edge>begin|end){ENVIRONMENT}|(?P<macro>[a-zA-Z]++|.))|[{{}}\[\]%$|]|\n[ \t]*+(?=\n)",
+    rf"\\(?:(?P<edge>begin|end){ENVIRONMENT}|(?P<macro>[a-zA-Z]++|.))"
+    r"|[{}\[\]%$|]|\n[ \t]*+(?=\n)",
     re.S,
 )
 _END = re.compile(rf"\\end{ENVIRONMENT}")
@@ -39,6 +40,9 @@ _NEW_ENVIRONMENT = re.compile(rf"\*?{ENVIRONMENT}(?P<opening>(?:.|\n(?!\n|\\(?:r
 _MAKE_VERBATIM = frozenset(["lstnewenvironment", "DefineVerbatimEnvironment"])
 _CONDITION = re.compile(r"\\(?:(if(?!f\b|thenelse)[a-zA-Z]*+(?!\{))|(fi|else)\b|.)|%.*")
 _OPENS_MATH = {closer: opener for opener, closer in SHORTHANDS.items()}
+_PART = re.compile(r"\\(?:item|caption|chapter|section|maketitle)\b")
+_VARIANT = re.compile(r"\*?(?:<[-+\d,.]{1,20}>)?")
+"""A star, and the slides on which Beamer shows something."""
 _GAP = re.compile(r"[ \t\0]*+(?:\n[ \t\0]*+)?")
 _ONE_TOKEN = re.compile(r"\\(?:[a-zA-Z@]++|.)|[^\s{}]")
 _BARE_NAME = re.compile(r" ++([^\s{}\0]{1,200}+)")
@@ -65,7 +69,9 @@ class Arguments(NamedTuple):
 class _Group:
     start: int
     pending: dict[str, int] = field(default_factory=dict)
-    """Where math or an option has opened in it."""
+    """Where math has opened in it."""
+    brackets: list[int] = field(default_factory=list)
+    """The next `]` closes them all, as it does in TeX."""
 
 
 class Scan:
@@ -85,7 +91,7 @@ class Scan:
         self._defined: dict[str, Holds | None] = {}
         self._groups, self._begun = [_Group(-1)], defaultdict[str, list[int]](list)
         self._ignored: list[Span] = []
-        at = 0
+        at = self._math_end = 0
         while token := _TOKEN.search(text, at):
             at = self._take(token) or token.end()
         pieces, at = [], 0
@@ -101,7 +107,7 @@ class Scan:
     def arguments(self, at: int, count: int | None = None) -> Arguments:
         """Those after a macro's name. With no count, all that follow with no space between."""
         text, found = self.text, Arguments([], [], at)
-        at = end = at + text.startswith("*", at)
+        at = end = variant.end() if (variant := _VARIANT.match(text, at)) else at
         while count is None or len(found.required) < count or not (count or found.optional):
             if count and (gap := _GAP.match(text, at)):
                 at = gap.end()
@@ -149,25 +155,31 @@ class Scan:
             return self._macro(token["macro"], start, end)
         if token["edge"]:
             return self._edge(token["edge"], token["environment"], start, end)
-        pending = self._groups[-1].pending
+        pending, brackets = self._groups[-1].pending, self._groups[-1].brackets
         if mark == "{":
             self._groups.append(_Group(start))
         elif mark == "}" and len(self._groups) > 1:
             self.closers[self._groups.pop().start] = Span(start, end)
         elif mark == "[" and "$" not in pending:
-            pending["option"] = start
+            brackets.append(start)
         elif mark == "]" and "$" not in pending:
-            self._close("option", start, end)
+            self.closers |= dict.fromkeys(brackets, Span(start, end))
+            brackets.clear()
         elif mark == "$":
             return self._dollar(start)
         elif mark == "%" and (comment := _COMMENT.match(self.written, start)):
             self.comments.append(Comment(comment[1], start, comment.end(1)))
             return self._ignore(start, comment.end())
-        elif mark == "|" and not pending and self.written[start - 1 : start] in " \n(~":
+        elif mark == "|" and not pending and self._may_open_code(start):
             return self._note_verbatim(start, _BARS.match(self.written, start))
         elif mark[0] == "\n":
             pending.clear()
+            brackets.clear()
         return None
+
+    def _may_open_code(self, bar: int) -> bool:
+        """Bars are the usual short form of `verb`, but math has them too."""
+        return bar >= self._math_end and self.written[bar - 1 : bar] in " \n(~"
 
     def _dollar(self, start: int) -> int:
         pending = self._groups[-1].pending
@@ -210,8 +222,10 @@ class Scan:
                 return len(self.written)
             return None
         holds, ends = self.holds(name), self._ends[name]
-        if holds in (None, Holds.VERBATIM, Holds.COMMENT) and ends and ends[-1].start >= end:
-            closer = ends[bisect_left(ends, (end,))]
+        closer = ends[at] if (at := bisect_left(ends, (end,))) < len(ends) else None
+        if closer and holds is Holds.MATH:
+            self._math_end = max(self._math_end, closer.end)
+        elif closer and holds in (None, Holds.VERBATIM, Holds.COMMENT):
             if holds is Holds.COMMENT:
                 return self._ignore(start, closer.end)
             if holds or not self._may_be_read(end, closer.start):
@@ -224,8 +238,10 @@ class Scan:
         return None
 
     def _may_be_read(self, start: int, end: int) -> bool:
-        opening = self.written[start : min(end, start + 200)]
-        return "\\item" in opening or looks_like_prose(self.written, start, end)
+        text = self.written
+        return bool(_PART.search(text, start, min(end, start + 1000))) or looks_like_prose(
+            text, start, end
+        )
 
     def _note_verbatim(self, start: int, found: re.Match[str] | None) -> int | None:
         if found:
