@@ -46,6 +46,7 @@ _VARIANT = re.compile(r"\*?(?:<[-+\d,.]{1,20}>)?")
 _GAP = re.compile(r"[ \t\0]*+(?:\n[ \t\0]*+)?")
 _ONE_TOKEN = re.compile(r"\\(?:[a-zA-Z@]++|.)|[^\s{}]")
 _BARE_NAME = re.compile(r" ++([^\s{}\0]{1,200}+)")
+_MOST_ARGUMENTS = 12
 _PARAMETERS = re.compile(r"[^{}\n]{0,100}+")
 
 
@@ -108,7 +109,9 @@ class Scan:
         """Those after a macro's name. With no count, all that follow with no space between."""
         text, found = self.text, Arguments([], [], at)
         at = end = variant.end() if (variant := _VARIANT.match(text, at)) else at
-        while count is None or len(found.required) < count or not (count or found.optional):
+        for _ in range(_MOST_ARGUMENTS):
+            if len(found.required) == count and (count or found.optional):
+                break
             if count and (gap := _GAP.match(text, at)):
                 at = gap.end()
             mark = text[at : at + 1]
