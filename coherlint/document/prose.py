@@ -114,7 +114,8 @@ class Prose:
         ]
 
     def _without_kept_stops(self, text: str) -> str:
-        parts, at = [], 0
+        parts: list[str] = []
+        at = 0
         for start, stop in self._kept_together:
             parts += text[at:start], text[start:stop].translate(_STOPS_TO_COMMAS)
             at = stop

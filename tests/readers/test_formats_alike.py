@@ -117,6 +117,7 @@ def test_a_name_that_tells_of_no_format_is_plain_text(project, name):
         ("a.tex", "\\begin{quote}" * 101 + "Deep." + "\\end{quote}" * 101),
         ("a.tex", "\\emph{" * 101 + "Deep." + "}" * 101),
         ("a.tex", "\\footnote{" * 500 + "Deep." + "}" * 500),
+        ("a.tex", "\\caption{" * 99 + "\\section{" + "\\emph{" * 99 + "}" * 199),
         ("a.ipynb", converted("> " * 101 + "Deep.", "a.ipynb")),
     ],
     ids=lambda value: value[:9],

@@ -23,8 +23,8 @@ def _comment_above(document: Document, start: int, comment: str) -> Edit:
     """Above the line, unless that would put it before another paragraph or a heading."""
     text = document.source.text
     line = text.rfind("\n", 0, start) + 1
-    starts = (part.start for parts in (document.blocks, document.headings) for part in parts)
-    others = (*starts, *(part.start for part in (*document.lists, *document.quotes)))
+    others = [block.start for block in document.blocks] + [x.start for x in document.lists]
+    others += [heading.start for heading in document.headings] + [q.start for q in document.quotes]
     if any(line <= other < start for other in others):
         return Edit(start, start, f"{comment}\n")
     margin = text[line:start].removesuffix(text[line:start].lstrip())

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from coherlint.document import Document, Heading, ItemList, Span
 from coherlint.document.structure import Anchors, BlockKind
 from coherlint.readers.builder import Builder
+from coherlint.readers.latex.arguments import Arguments, arguments_at, input_name
 from coherlint.readers.latex.environments import Holds, looks_like_prose
 from coherlint.readers.latex.inline import InlineReader
 from coherlint.readers.latex.labels import cross_references, find_cross_references
 from coherlint.readers.latex.macros import INPUTS, LEVELS, macro_of
 from coherlint.readers.latex.paragraph import Paragraph
-from coherlint.readers.latex.scanning import Arguments, Call, Scan
+from coherlint.readers.latex.scanning import Call, Scan
 
 _OPENING_COMMENTS = re.compile(r"(?:%.*\n)*+")
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:%.*)?\n|")
@@ -122,8 +123,8 @@ class _Reader(InlineReader):
     def _body_start(self, name: str, holds: Holds | None, at: int) -> int:
         """After the environment's arguments."""
         if holds in (Holds.QUOTE, Holds.LIST, Holds.PROSE) and name not in _SKIPS_BRACES:
-            return self.scan.arguments(at, 0).end
-        return self.scan.arguments(at + self.text.startswith(" [", at)).end
+            return arguments_at(self.scan, at, 0).end
+        return arguments_at(self.scan, at + self.text.startswith(" [", at)).end
 
     def _separate(self, whole: Span, body: Span, is_display: bool) -> None:
         """Prose that is not judged by what stands around it."""
@@ -154,19 +155,20 @@ class _Reader(InlineReader):
         self.end_item(call.start)
         self._item_start = call.start
         self.builder.open("item", call.start)
-        spaced = self.scan.arguments(call.end + self.text.startswith(" [", call.end), 0)
+        spaced = arguments_at(self.scan, call.end + self.text.startswith(" [", call.end), 0)
         return spaced.end if spaced.end <= self.stop else arguments.end
 
     def _heading(self, call: Call, arguments: Arguments) -> int:
         """It takes in the labels on its line, so that no comment is put before them."""
         self.end_item(call.start)
         title, end = InlineReader(self.document, self.scan), arguments.end
+        title.depth = self.depth
         title.read(arguments.required[0])
         while found := _MACRO_ON_LINE.match(self.text, end, self.stop):
             kind, count = macro_of(found[1])
             if (
                 kind != "hidden"
-                or (after := self.scan.arguments(found.end(), count).end) > self.stop
+                or (after := arguments_at(self.scan, found.end(), count).end) > self.stop
             ):
                 break
             end = after
@@ -226,7 +228,7 @@ class _Reader(InlineReader):
     def _unknown(self, call: Call, arguments: Arguments) -> int:
         """Before a paragraph or after a lead-in, it shows something. That may be prose."""
         if call.name in INPUTS:
-            _, end = self.scan.input_name(call)
+            _, end = input_name(self.scan, call)
             arguments = arguments._replace(end=min(self.stop, max(arguments.end, end)))
             if self.paragraph.is_between_sentences:
                 return self._block(call, arguments)

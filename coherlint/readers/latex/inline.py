@@ -6,10 +6,11 @@ from typing import Literal
 from coherlint.document import Code, Document, Span
 from coherlint.document.structure import Style
 from coherlint.readers.builder import check_nesting
+from coherlint.readers.latex.arguments import Arguments, arguments_at, definition_at
 from coherlint.readers.latex.characters import LIGATURES, SPACES, character, unescaped
 from coherlint.readers.latex.macros import LEVELS, NAMES_ITS_SOURCE, macro_of
 from coherlint.readers.latex.paragraph import Paragraph
-from coherlint.readers.latex.scanning import ENVIRONMENT, Arguments, Call, Scan
+from coherlint.readers.latex.scanning import ENVIRONMENT, Call, Scan
 
 Next = Literal["nothing", "capital", "more"]
 """What follows in the paragraph."""
@@ -53,18 +54,18 @@ class InlineReader:
         self.style: Style = ""
         self.stop = len(self.text)
         """The end of the group or environment that is being read."""
-        self._depth = -1
+        self.depth = -1
 
     def read(self, span: Span, style: Style = "") -> None:
         outer, at = (self.stop, self.style), span.start
         self.stop, self.style = span.end, "link" if self.style == "link" else style or self.style
-        self._depth += 1
-        check_nesting(self._depth, "groups or environments")
+        self.depth += 1
+        check_nesting(self.depth, "groups or environments")
         while token := _TOKEN.search(self.text, at, span.end):
             self.paragraph.add_text(self.text[at : token.start()], at, self.style)
             at = self._take(token)
         self.paragraph.add_text(self.text[at : span.end], at, self.style)
-        self._depth -= 1
+        self.depth -= 1
         self.stop, self.style = outer
 
     def end_paragraph(self, start: int, end: int) -> None:
@@ -164,9 +165,9 @@ class InlineReader:
             return found[1]
         kind, count = macro_of(call.name)
         if kind == "definition":
-            arguments = self.scan.definition(call, count)
+            arguments = definition_at(self.scan, call, count)
         else:
-            arguments = self.scan.arguments(call.end, None if kind == "unknown" else count)
+            arguments = arguments_at(self.scan, call.end, None if kind == "unknown" else count)
         if arguments.end > self.stop or len(arguments.required) < count:
             kind, arguments = "unknown", Arguments([], [], call.end)
         end: int = getattr(self, f"_{kind}", self._unknown)(call, arguments)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from coherlint.document import Document, Span
+from coherlint.readers.latex.arguments import arguments_at, definition_at, input_name
 from coherlint.readers.latex.macros import INPUTS, TAKE_LISTS, macro_of
 from coherlint.readers.latex.scanning import Call, Scan
 
@@ -60,7 +61,7 @@ def find_cross_references(scan: Scan) -> CrossReferences:
         kind, count = macro_of(call.name)
         in_preamble = bool(scan.body and call.start < scan.body.start)
         if kind == "definition":
-            arguments = scan.definition(call, count)
+            arguments = definition_at(scan, call, count)
             defined_to = max(defined_to, arguments.end)
             names = (_text(scan, span).lstrip("\\") for span in arguments.required[:1])
             found.redefined.extend(n for n in names if n == "label" or n.endswith("ref"))
@@ -68,13 +69,13 @@ def find_cross_references(scan: Scan) -> CrossReferences:
             if call.start >= defined_to and not in_preamble:
                 found.references.extend(_references(scan, call, count))
         elif call.name in _LABELS:
-            for span in scan.arguments(call.end, 1).required:
+            for span in arguments_at(scan, call.end, 1).required:
                 _add_label(found, _text(scan, span))
         elif call.name in INPUTS:
             is_package = in_preamble and call.start >= defined_to
-            (found.packages if is_package else found.inputs).append(scan.input_name(call)[0])
+            (found.packages if is_package else found.inputs).append(input_name(scan, call)[0])
         elif call.name in _PACKAGES:
-            for span in scan.arguments(call.end, 1).required:
+            for span in arguments_at(scan, call.end, 1).required:
                 listed = [name.strip() for name in _text(scan, span).split(",")]
                 found.packages.extend(name + _PACKAGES[call.name] for name in listed)
                 is_part |= _PACKAGES[call.name] == ".cls" and listed[0] in (
@@ -82,7 +83,7 @@ def find_cross_references(scan: Scan) -> CrossReferences:
                     "standalone",
                 )
         elif call.name.endswith(("externaldocument", "externalcitedocument")):
-            options = scan.arguments(call.end, 1).optional
+            options = arguments_at(scan, call.end, 1).optional
             found.prefixes.append(_text(scan, options[0]) if options else "")
         elif kind == "unknown" and not call.name.endswith("ref"):
             found.arguments.extend(_arguments(scan, call))
@@ -94,7 +95,7 @@ def find_cross_references(scan: Scan) -> CrossReferences:
 
 
 def _references(scan: Scan, call: Call, count: int) -> Iterator[Reference]:
-    arguments = scan.arguments(call.end, count)
+    arguments = arguments_at(scan, call.end, count)
     for span in arguments.optional[:1] if call.name == "hyperref" else arguments.required:
         written = _text(scan, span)
         if scan.text[span.start - 1] in "{[" and not _BUILT.search(written):
@@ -105,7 +106,7 @@ def _references(scan: Scan, call: Call, count: int) -> Iterator[Reference]:
 
 def _arguments(scan: Scan, call: Call) -> Iterator[str]:
     if scan.text.startswith(("{", "[", "*", " {"), call.end):
-        given = scan.arguments(call.end + (scan.text[call.end] == " "))
+        given = arguments_at(scan, call.end + (scan.text[call.end] == " "))
         yield from (_text(scan, span) for span in given.required + given.optional)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from coherlint.document import Comment, Span
 from coherlint.readers.latex.environments import Holds, holds_as_defined, holds_of, looks_like_prose
-from coherlint.readers.latex.macros import INPUTS, SHORTHANDS
+from coherlint.readers.latex.macros import SHORTHANDS
 
 ENVIRONMENT = r" ?\{(?P<environment>[^{}\\\n%]{1,60}+)\}"
 _TOKEN = re.compile(
@@ -41,13 +41,6 @@ _MAKE_VERBATIM = frozenset(["lstnewenvironment", "DefineVerbatimEnvironment"])
 _CONDITION = re.compile(r"\\(?:(if(?!f\b|thenelse)[a-zA-Z]*+(?!\{))|(fi|else)\b|.)|%.*")
 _OPENS_MATH = {closer: opener for opener, closer in SHORTHANDS.items()}
 _PART = re.compile(r"\\(?:item|caption|chapter|section|maketitle)\b")
-_VARIANT = re.compile(r"\*?(?:<[-+\d,.]{1,20}>)?")
-"""A star, and the slides on which Beamer shows something."""
-_GAP = re.compile(r"[ \t\0]*+(?:\n[ \t\0]*+)?")
-_ONE_TOKEN = re.compile(r"\\(?:[a-zA-Z@]++|.)|[^\s{}]")
-_BARE_NAME = re.compile(r" ++([^\s{}\0]{1,200}+)")
-_MOST_ARGUMENTS = 12
-_PARAMETERS = re.compile(r"[^{}\n]{0,100}+")
 
 
 class Call(NamedTuple):
@@ -55,14 +48,6 @@ class Call(NamedTuple):
 
     name: str
     start: int
-    end: int
-
-
-class Arguments(NamedTuple):
-    """Each span is without its brackets."""
-
-    required: list[Span]
-    optional: list[Span]
     end: int
 
 
@@ -95,7 +80,8 @@ class Scan:
         at = self._math_end = 0
         while token := _TOKEN.search(text, at):
             at = self._take(token) or token.end()
-        pieces, at = [], 0
+        pieces: list[str] = []
+        at = 0
         for start, end in self._ignored:
             pieces += text[at:start], "\0" * (end - start)
             at = end
@@ -104,52 +90,6 @@ class Scan:
 
     def holds(self, environment: str) -> Holds | None:
         return self._defined.get(environment) or holds_of(environment)
-
-    def arguments(self, at: int, count: int | None = None) -> Arguments:
-        """Those after a macro's name. With no count, all that follow with no space between."""
-        text, found = self.text, Arguments([], [], at)
-        at = end = variant.end() if (variant := _VARIANT.match(text, at)) else at
-        for _ in range(_MOST_ARGUMENTS):
-            if len(found.required) == count and (count or found.optional):
-                break
-            if count and (gap := _GAP.match(text, at)):
-                at = gap.end()
-            mark = text[at : at + 1]
-            if (
-                mark in ("{", "[")
-                and (closer := self.closers.get(at))
-                and (mark, count) != ("{", 0)
-            ):
-                (found.required if mark == "{" else found.optional).append(
-                    Span(at + 1, closer.start)
-                )
-                at = end = closer.end
-            elif count and (token := _ONE_TOKEN.match(text, at)):
-                found.required.append(Span(*token.span()))
-                at = end = token.end()
-            else:
-                break
-        return found._replace(end=end)
-
-    def definition(self, call: Call, count: int) -> Arguments:
-        """The arguments of a macro that defines another. The first is the name."""
-        if not call.name.endswith("def") and call.name != "let":
-            return self.arguments(call.end, count)
-        name = self.arguments(call.end, 1)
-        if call.name == "let":
-            at = name.end + self.text.startswith("=", name.end)
-        else:
-            at = found.end() if (found := _PARAMETERS.match(self.text, name.end)) else name.end
-        body = self.arguments(at, 1)
-        return body._replace(required=name.required + body.required)
-
-    def input_name(self, call: Call) -> tuple[str, int]:
-        """The file that a macro such as `input` reads, and where its name ends."""
-        if bare := _BARE_NAME.match(self.text, call.end):
-            return bare[1], bare.end()
-        arguments = self.arguments(call.end, INPUTS[call.name])
-        parts = (self.text[start : min(end, start + 200)] for start, end in arguments.required)
-        return "/".join(" ".join(part.split()).strip('"') for part in parts), arguments.end
 
     def _take(self, token: re.Match[str]) -> int | None:
         """Returns where to go on, if that is not the token's end."""

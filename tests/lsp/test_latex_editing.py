@@ -1,0 +1,17 @@
+"""LaTeX through the real server."""
+
+from editor import editing
+
+
+async def test_a_chapter_is_fixed_and_follows_a_label_in_another_file(project):
+    main = "\\begin{document}\\section{Jobs}\\label{jobs}\n\\input{one}\n\\end{document}\n"
+    project.write("main.tex", main)
+    text = "It is the the job of Section~\\ref{jobs}.\n"
+    uri = project.write("one.tex", text).as_uri()
+    async with editing(project.root) as editor:
+        editor.open(uri, text, "latex")
+        assert await editor.rules() == ["garbled"]
+        edits = [action.edit.changes[uri][0].new_text for action in await editor.actions(uri)]
+        assert {"", "% coherlint-disable-next garbled\n"} <= set(edits)
+        editor.file_changed(project.write("main.tex", main.replace("{jobs}", "{work}")))
+        assert sorted(await editor.rules()) == ["dead-reference", "garbled"]
