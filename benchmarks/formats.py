@@ -26,6 +26,7 @@ from coherlint.readers import is_page, read, read_page, reader_for
 from coherlint.readers.rst.directives import Holds, holds_of
 
 _NOT_WORDS = re.compile(r"\b\w+://\S+|\{[\w:-]+\}")
+_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _UNREAD_NODES = (
     nodes.table, nodes.system_message, nodes.substitution_definition, nodes.literal, nodes.math,
     nodes.title_reference, nodes.substitution_reference, nodes.footnote_reference,
@@ -136,7 +137,7 @@ def pandoc_text(text: str) -> str | None:
             return node["c"]
         if node["t"] == "DefinitionList":
             return texts([definitions for _, definitions in node["c"]])
-        inner = " " if node["t"] in _UNREAD_BY_US else texts(node.get("c", " "))
+        inner = " " if node["t"] in _UNREAD_BY_US or "c" not in node else texts(node["c"])
         return f" {inner} " if node["t"] in ("Para", "Plain", "Note") else inner
 
     return None if run.returncode else texts(json.loads(run.stdout)["blocks"])
@@ -169,7 +170,7 @@ def misplaced(document: Document) -> int:
     source, count = document.source, 0
     for word in (w for s in document.sentences for w in s.words if w.kind == "word"):
         saved = source.saved.text[slice(*source.saved.span(source.range(word.start, word.end)))]
-        written = unescape(source.unescaped(saved))
+        written = unescape(_JSON_ESCAPES.sub(lambda m: json.loads(f'"{m[0]}"'), saved))
         if document.format == "LaTeX":
             count += not _is_written_in_tex(word.text, saved)
         else:
