@@ -19,6 +19,7 @@ _LOOKS_LIKE_ONE = re.compile(
 )
 _ATTRIBUTES = re.compile(r"\{ ?[#.][^{}]*+\}")
 """A line that names or styles the next part, and is none itself."""
+_FOOTNOTE_EDGE = re.compile(r"\s?\\footnote\{\s*+|\s*+\}[ \t]*+\n?[ \t]*+")
 _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (
     "coherlint-disable", "coherlint-disable-next", "coherlint-disable-file", "coherlint-enable"
 )  # fmt: skip
@@ -107,7 +108,16 @@ class Suppressions:
         if not following or following[0][2] == "code":
             return None
         with_heading = following[0][2] == "heading" and following[-1][2] == "text"
-        return Span(following[0][0], -following[-1 if with_heading else 0][1])
+        return Span(following[0][0], self._past_footnotes(-following[-1 if with_heading else 0][1]))
+
+    def _past_footnotes(self, end: int) -> int:
+        """In LaTeX, a footnote and the text after it stand in the paragraph that they follow."""
+        at = bisect_left(self._parts, (end,))
+        while at < len(self._parts) and _FOOTNOTE_EDGE.fullmatch(
+            self._document.source.text, end, self._parts[at][0]
+        ):
+            end, at = -self._parts[at][1], at + 1
+        return end
 
     @cached_property
     def _parts(self) -> list[tuple[int, int, str]]:

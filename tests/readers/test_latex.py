@@ -164,3 +164,11 @@ def test_time_is_linear(piece):
         return time.process_time() - start
 
     assert seconds(20_000) < 25 * seconds(2000) + 0.2
+
+
+def test_a_comment_covers_the_footnotes_of_its_paragraph():
+    fault = "It is the the job."
+    text = (
+        f"% coherlint-disable-next\n{fault}\\footnote{{{fault}}}\n{fault}\n\nSo is «the the» task."
+    )
+    assert marked("garbled", text, "a.tex") == text
