@@ -12,7 +12,9 @@ inputs:
     description: In a pull request, report only on what it changed.
     default: "true"
   fail:
-    description: Whether findings fail the step. Errors always do.
+    description: >-
+      Whether findings fail the step. If not, all are warnings. Those of the rules in `warn` never
+      fail it, and a run that cannot be trusted always does.
     default: "true"
   sarif:
     description: >-
@@ -68,7 +70,12 @@ runs:
           [ -z "$path" ] || paths+=("$path")
         done <<< "${PATHS:-.}"
         options=(--format github)
-        [ "$FAIL" = true ] || options+=(--exit-zero)
+        sarif=(--format sarif --exit-zero)
+        if [ "$FAIL" != true ]; then
+          # With --exit-zero alone, an error in the SARIF would fail code scanning's own check.
+          options+=(--warn all)
+          sarif+=(--warn all)
+        fi
         if [ "$CHANGED_ONLY" = true ] && [ -n "${GITHUB_BASE_REF:-}" ]; then
           base="refs/remotes/origin/$GITHUB_BASE_REF"
           if ! git merge-base "$base" HEAD > /dev/null 2>&1; then
@@ -80,7 +87,7 @@ runs:
         status=0
         "$COHERLINT" check "${options[@]}" -- "${paths[@]}" || status=$?
         if [ "$SARIF" = true ] && [ "$status" -le 1 ]; then
-          "$COHERLINT" check --format sarif --exit-zero -- "${paths[@]}" > "$RUNNER_TEMP/coherlint.sarif"
+          "$COHERLINT" check "${sarif[@]}" -- "${paths[@]}" > "$RUNNER_TEMP/coherlint.sarif"
           echo "sarif=$RUNNER_TEMP/coherlint.sarif" >> "$GITHUB_OUTPUT"
         fi
         exit "$status"

@@ -67,6 +67,7 @@ def finding_of(candidate: Candidate, checked: CheckedPage, scale: Scale) -> Find
         related_path=path,
         focus=candidate.focus and source.range(*candidate.focus),
         cell=source.cell_number(candidate.span.start),
+        severity="warning" if candidate.rule in checked.options.warned else "error",
         threshold=None if candidate.exact else scale.threshold(candidate.threshold),
     )
 

@@ -25,6 +25,8 @@ from coherlint.pipeline import CheckedPage, Options, Previous, check
 from coherlint.readers import read
 from coherlint.results import Report, ScoreReport
 from coherlint.rules.registry import DEFAULT_RULES, RULES, needs_model
+from coherlint.selection import ALL_RULES
+from coherlint.vocabulary import vocabulary
 
 if TYPE_CHECKING:
     from coherlint.explanation import Explanation
@@ -47,13 +49,15 @@ class Linter:
         sensitivity: str = "normal",
         select: Iterable[str] | None = None,
         ignore: Iterable[str] = (),
+        accept: Iterable[str] = (),
+        warn: Iterable[str] = (),
         cache: bool = True,
         threads: int | None = None,
     ) -> None:
         folder = ModelFolder.open(BUNDLED if model is None else Path(model))
         self._scorer = Scorer(folder, ScoreCache(default_folder()) if cache else None, threads)
         self._reports = ReportCache(default_folder()) if cache else None
-        self._choose(sensitivity, select, ignore)
+        self._choose(sensitivity, select, ignore, accept, warn)
 
     @property
     def model_name(self) -> str:
@@ -66,10 +70,12 @@ class Linter:
         sensitivity: str = "normal",
         select: Iterable[str] | None = None,
         ignore: Iterable[str] = (),
+        accept: Iterable[str] = (),
+        warn: Iterable[str] = (),
     ) -> Self:
         """A linter with other rules that shares this one's loaded model."""
         other = copy.copy(self)
-        other._choose(sensitivity, select, ignore)
+        other._choose(sensitivity, select, ignore, accept, warn)
         return other
 
     def with_select(self, rules: Iterable[str]) -> Self:
@@ -120,7 +126,8 @@ class Linter:
             text,
             name,
             previous and previous.text,
-            (sorted(options.rules), options.sensitivity, options.accepted, self.model_name),
+            (sorted(options.rules), options.sensitivity, self.model_name),
+            (vocabulary(options.accepted).digest, sorted(options.warned)),
             (self._scorer.platform, scoring) if needs_model(options.rules) else (),
         )
 
@@ -188,11 +195,25 @@ class Linter:
         return checked, self.with_fixes(report_of(checked), document.memo, on_disk=False)
 
     def _choose(
-        self, sensitivity: str, select: Iterable[str] | None, ignore: Iterable[str]
+        self,
+        sensitivity: str,
+        select: Iterable[str] | None,
+        ignore: Iterable[str],
+        accept: Iterable[str],
+        warn: Iterable[str],
     ) -> None:
         if sensitivity not in SENSITIVITIES:
             raise SettingsError(unknown("sensitivity", sensitivity, SENSITIVITIES))
         selected, ignored = set(DEFAULT_RULES if select is None else select), set(ignore)
-        if strange := sorted((selected | ignored) - set(RULES)):
+        warned = {rule for name in warn for rule in (RULES if name == ALL_RULES else [name])}
+        if strange := sorted((selected | ignored | warned) - set(RULES)):
             raise SettingsError(unknown("rule", strange[0], RULES))
-        self._options = Options(frozenset(selected - ignored), sensitivity, self._scorer)
+        if isinstance(accept, str):
+            raise SettingsError("accept must be a list")
+        self._options = Options(
+            frozenset(selected - ignored),
+            sensitivity,
+            self._scorer,
+            vocabulary(accept),
+            warned=frozenset(warned),
+        )

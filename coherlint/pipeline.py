@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from coherlint.accepted import mark_accepted
 from coherlint.analysis.scorer import Progress, Scorer
 from coherlint.analysis.scoring import read_signals
 from coherlint.analysis.signals import Signals
@@ -17,6 +18,7 @@ from coherlint.rules.registry import DEFAULT_RULES, RULES, THRESHOLDS, needs_mod
 from coherlint.rules.rule import Scope, chosen, parameters
 from coherlint.selection import Decision, Outcome, select
 from coherlint.suppression import Suppressions
+from coherlint.vocabulary import vocabulary
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,11 @@ class Options:
     scorer: Scorer | None = None
     """Without one, no check that needs the model runs."""
     accepted: tuple[str, ...] = ()
+    """The project's own words and phrases."""
     in_full: bool = False
     """Whether the model reads the page whatever the rules, and candidates that pass are kept."""
+    warned: Collection[str] = ()
+    """The rules whose findings are warnings."""
 
     def thresholds(self, sensitivity: str = "") -> dict[str, float]:
         level = sensitivity or self.sensitivity
@@ -90,10 +95,11 @@ def check_with(
 ) -> CheckedPage:
     """The steps after the model's."""
     scorer, old = options.scorer, previous and Page(previous.document, page.filename)
+    accepted = vocabulary(options.accepted)
     inputs = {
         "signals": signals,
         "vectors": scorer.load_vectors if scorer and VECTORS in scorer.model.sha256 else None,
-        "accepted": options.accepted,
+        "accepted": accepted,
         "previous": old,
         "project": project,
     }
@@ -102,6 +108,8 @@ def check_with(
     rules = {*options.rules, *(DEFAULT_RULES if signals.verdicts else ())}
     candidates = run_checks(page, rules, (Scope.SECTION, Scope.PAGE), level, inputs, limits)
     candidates += run_checks(page, options.rules, (Scope.PROJECT,), level, inputs, limits)
+    if accepted:
+        candidates = mark_accepted(candidates, page, signals, accepted)
 
     suppressions = Suppressions(page.document)
     decisions = [

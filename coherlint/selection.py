@@ -9,8 +9,14 @@ from coherlint.rules.candidate import Candidate
 from coherlint.rules.registry import RULES
 from coherlint.suppression import Suppressions
 
+ALL_RULES = "all"
+"""In `warn`, it stands for every rule."""
 _OUTRANKING = 10
 """More than any two rules differ in priority."""
+WORD_RULES = frozenset({"garbled", "grammar"})
+"""Their faults lie in a few words, which may be a project's own."""
+_MISLED_BY_WORDS = WORD_RULES | {"out-of-order", "weak-flow"}
+"""The model may name one of these for a sentence that only has odd words."""
 
 
 class Outcome(Enum):
@@ -20,6 +26,7 @@ class Outcome(Enum):
     MERGED = "another finding covers the same fault"
     NOT_SELECTED = "its rule is off"
     SUPPRESSED = "a comment suppresses it"
+    ACCEPTED = "the accept setting lists its words"
 
 
 class Decision(NamedTuple):
@@ -54,24 +61,40 @@ def select(
 def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> list[Decision]:
     """Apply the thresholds, and keep the lowest-scoring candidate of each overlapping group.
 
-    An exact candidate is always kept.
+    An exact candidate is always kept. An accepted one still covers others, but accepted words do
+    not hide that their sentence is cut off, off topic or said twice.
     """
-    decisions = []
+
+    def is_fault(candidate: Candidate) -> bool:
+        return candidate.exact or candidate.score < thresholds.get(candidate.threshold, 0)
+
+    decisions, ordered = [], sorted(candidates, key=_precedence)
+    oddly_worded = {
+        at
+        for c in ordered
+        if c.exemption == Outcome.ACCEPTED.value and c.rule in WORD_RULES and is_fault(c)
+        for at in c.sentences
+    }
     covered: set[int] = set()
     disturbed: set[int] = set()
-    for candidate in sorted(candidates, key=_precedence):
+    for candidate in ordered:
         rule = RULES[candidate.rule]
         is_echo = not (disturbed if rule.judges_context else covered).isdisjoint(
             candidate.sentences
+        ) or (
+            candidate.rule in _MISLED_BY_WORDS and not oddly_worded.isdisjoint(candidate.sentences)
         )
-        if candidate.exemption:
+        is_accepted = candidate.exemption == Outcome.ACCEPTED.value
+        if is_accepted and (candidate.rule in WORD_RULES or not is_fault(candidate)):
+            outcome = Outcome.ACCEPTED
+        elif candidate.exemption and not is_accepted:
             outcome = Outcome.EXEMPT
-        elif not candidate.exact and candidate.score >= thresholds.get(candidate.threshold, 0):
+        elif not is_fault(candidate):
             outcome = Outcome.ABOVE_THRESHOLD
         elif is_echo and not candidate.exact:
             outcome = Outcome.MERGED
         else:
-            outcome = Outcome.REPORTED
+            outcome = Outcome.ACCEPTED if is_accepted else Outcome.REPORTED
             covered.update(candidate.sentences if candidate.disturbs else ())
             # Words that are wrong within a sentence say little about its neighbours.
             spreads = rule.judges_context or candidate.related

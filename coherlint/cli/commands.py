@@ -17,7 +17,7 @@ from coherlint.cli.exits import CLEAN
 from coherlint.document import Position
 from coherlint.errors import SettingsError, unknown
 from coherlint.models.folder import SENSITIVITIES
-from coherlint.project.settings import MAX_THREADS
+from coherlint.project.settings import CHOICES, MAX_THREADS
 from coherlint.project.workspace import Workspace
 from coherlint.readers import is_page
 from coherlint.reports import FORMATS, SCORE_FORMATS
@@ -68,7 +68,8 @@ def cli() -> None:
     """Find sentences that are off topic, out of order, garbled, broken off or said twice.
 
     Without a command, it runs `check`, whose options are below.
-    Exit status: 0 for no findings, 1 for findings, 2 when the run cannot be trusted.
+    Exit status: 0 for no findings or only warnings, 1 for other findings, 2 when the run
+    cannot be trusted.
     """
 
 
@@ -104,6 +105,13 @@ def _rule_choices(command: F) -> F:
         _rules_option("--select", "Report only these rules, separated by commas."),
         _rules_option("--extend-select", "Report these rules as well."),
         _rules_option("--ignore", "Do not report these rules."),
+        _rules_option("--warn", "Show these rules, or all, but exit 0 for them."),
+        click.option(
+            "--accept",
+            multiple=True,
+            metavar="PHRASES",
+            help="Report nothing about these words and phrases, separated by commas.",
+        ),
     )
     for option in reversed(options):
         command = option(command)
@@ -115,10 +123,13 @@ def _batch(options: dict[str, Any]) -> Batch:
     only_named = options.pop("only_named", False)
     config, exclude, include = (options.pop(name) for name in ("config", "exclude", "include"))
     given = {name: value for name, value in options.items() if value not in (None, False, ())}
-    for name in given.keys() & {"select", "extend_select", "ignore"}:
+    for name in given.keys() & {"select", "extend_select", "ignore", "warn"}:
         given[name] = tuple(",".join(given[name]).replace(",", " ").split())
-        for rule in sorted(set(given[name]) - RULES.keys()):
-            raise SettingsError(unknown("rule", rule, RULES))
+        known = CHOICES[name.replace("_", "-")]
+        for rule in sorted(set(given[name]).difference(known)):
+            raise SettingsError(unknown("rule", rule, known))
+    if "accept" in given:
+        given["accept"] = tuple(filter(str.strip, ",".join(given["accept"]).split(",")))
     workspace = Workspace(given, config, exclude, include)
     click.get_current_context().call_on_close(workspace.linters.close)
     batch = Batch(paths, stdin_name, workspace, Console(), only_named)

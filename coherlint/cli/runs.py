@@ -1,5 +1,7 @@
 """What `check` and `score` do once their options are read. Each returns the exit status."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from coherlint.analysis.scorer import Progress
@@ -15,8 +17,30 @@ from coherlint.reports.text import counted
 from coherlint.results import Report, ScoreReport
 
 
+class _Checker(Checker):
+    """Keeps what each page had before its fixes, since they may not reach the file or the index."""
+
+    def __init__(self, batch: Batch, fix: bool) -> None:
+        super().__init__(batch, fix)
+        self._unfixed: dict[Path, Checked] = {}
+
+    def had_error(self, page: Page) -> bool:
+        self.finish(page, unfixed := self._unfixed.pop(page.path))
+        return _has_error(unfixed.report)
+
+    def _apply_fixes(self, page: Page, checked: Checked, find: Callable[[str], Report]) -> None:
+        unfixed = replace(checked)
+        super()._apply_fixes(page, checked, find)
+        if checked.fixed and (self._batch.dry_run or self._workspace.settings(page.path).staged):
+            self._unfixed[page.path] = unfixed
+
+
+def _has_error(report: Report) -> bool:
+    return any(finding.severity == "error" for finding in report.findings)
+
+
 def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
-    console, checker, workspace = batch.console, Checker(batch, fix), batch.workspace
+    console, checker, workspace = batch.console, _Checker(batch, fix), batch.workspace
     tally, fails = Tally(console.errors), False
     is_dry = fix and batch.dry_run
     form = batch.format
@@ -41,8 +65,8 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
         tally.accepted, tally.stale = tally.accepted + checked.accepted, tally.stale + checked.stale
         tally.fixed += checked.fixed.fixes if checked.fixed else 0
         # A fix changes neither the file of a dry run nor the index, so their fault remains.
-        remains = report.findings or (checked.fixed and (is_dry or settings.staged))
-        fails |= bool(remains) and not settings.exit_zero
+        remains = checked.fixed and (is_dry or settings.staged) and checker.had_error(page)
+        fails |= (bool(remains) or _has_error(report)) and not settings.exit_zero
         console.show(
             reporter.fixed_page(checked.fixed.before, checked.fixed.after, report)
             if checked.fixed

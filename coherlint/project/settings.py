@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from coherlint.models.folder import SENSITIVITIES
 from coherlint.project.patterns import Patterns
 from coherlint.reports import FORMATS
 from coherlint.rules.registry import DEFAULT_RULES, RULES
+from coherlint.selection import ALL_RULES
 
 FILE_NAMES = ("coherlint.toml", ".coherlint.toml", "pyproject.toml")
 VERSION = 1
@@ -24,6 +26,8 @@ KEYS: dict[str, tuple[Any, str]] = {
     "select": (_NAMES, "Report only these rules."),
     "extend-select": (_NAMES, "Report these rules as well."),
     "ignore": (_NAMES, "Do not report these rules."),
+    "accept": (_NAMES, "Words and phrases of this project. No finding is about them."),
+    "warn": (_NAMES, "Rules that are shown, but leave the exit status 0."),
     "include": (_NAMES, "Take only these paths. Patterns are those of .gitignore."),
     "exclude": (_NAMES, "Skip these paths. Patterns are those of .gitignore."),
     "baseline": (str, "A file of accepted findings, which are hidden."),
@@ -43,13 +47,14 @@ KEYS: dict[str, tuple[Any, str]] = {
 }
 """The type and the meaning of each."""
 FILE_KEYS = [key for key in KEYS if key not in ("paths", "config")]
-OVERRIDE_KEYS = ("paths", "sensitivity", "select", "extend-select", "ignore")
+OVERRIDE_KEYS = ("paths", "sensitivity", "select", "extend-select", "ignore", "accept", "warn")
 CHOICES = {
     "sensitivity": SENSITIVITIES,
     "format": FORMATS,
     "select": RULES,
     "ignore": RULES,
     "extend-select": RULES,
+    "warn": (*RULES, ALL_RULES),
 }
 
 
@@ -59,6 +64,8 @@ class Settings:
     select: tuple[str, ...] = DEFAULT_RULES
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
+    accept: tuple[str, ...] = ()
+    warn: tuple[str, ...] = ()
     model: Path | None = None
     baseline: Path | None = None
     format: str = "full"
@@ -81,11 +88,13 @@ class Settings:
         return self.staged or self.diff is not None
 
     def under(self, values: Mapping[str, Any]) -> "Settings":
-        """With values that win. A `select` means just its rules, while `extend_select` adds up."""
+        """With values that win, but `accept` adds up, as does `extend_select` until a `select`."""
         kept = () if "select" in values else self.extend_select
-        return replace(
-            self, **{**values, "extend_select": (*kept, *values.get("extend_select", ()))}
-        )
+        sums: dict[str, Any] = {
+            "extend_select": (*kept, *values.get("extend_select", ())),
+            "accept": self.accept + tuple(values.get("accept", ())),
+        }
+        return replace(self, **{**values, **sums})
 
 
 @dataclass(frozen=True)
@@ -159,19 +168,28 @@ def check_values(table: Mapping[str, Any], keys: Collection[str] = FILE_KEYS) ->
             if isinstance(item, str) and "\0" in item:
                 raise SettingsError(f"{key} must not hold a NUL character")
             if key in CHOICES and item not in CHOICES[key]:
-                raise SettingsError(
-                    unknown("rule" if CHOICES[key] is RULES else key, item, CHOICES[key])
-                )
+                what = "rule" if isinstance(value, tuple) else key
+                raise SettingsError(unknown(what, item, CHOICES[key]))
+    if not all(map(str.strip, values.get("accept", ()))):
+        raise SettingsError("accept must not hold an empty phrase")
     if not 1 <= values.get("threads", 1) <= MAX_THREADS:
         raise SettingsError(f"threads must be between 1 and {MAX_THREADS}")
     return values
 
 
 def _load(path: Path, required: bool = False) -> SettingsFile | None:
+    try:
+        return _parsed(path, read_file(path), required)
+    except InputError as error:
+        raise SettingsError(f"{path}: {error}") from error
+
+
+@lru_cache(32)
+def _parsed(path: Path, text: str, required: bool) -> SettingsFile | None:
+    """The server reads the file again on each edit of a page, and `accept` may be long."""
     import tomllib
 
     try:
-        text = read_file(path)
         if path.name == "pyproject.toml" and "coherlint" not in text and not required:
             return None
         table = tomllib.loads(text)

@@ -31,7 +31,10 @@ class Linters:
                 )
                 self._loaded[key] = written, linter
             return self._loaded[key][1].with_rules(
-                sensitivity=settings.sensitivity, select=settings.rules
+                sensitivity=settings.sensitivity,
+                select=settings.rules,
+                accept=settings.accept,
+                warn=settings.warn,
             )
 
     def close(self) -> None:
@@ -62,10 +65,13 @@ class Workspace:
     def settings(self, path: Path) -> Settings:
         return self._finder.for_file(absolute(path))
 
+    def settings_file(self, path: Path) -> Path | None:
+        """The one that governs the page."""
+        return self._finder.nearest(absolute(path).parent).path
+
     def settings_folder(self, path: Path) -> Path | None:
         """That of the page's settings file, if the page lies in it."""
-        path = absolute(path)
-        file = self._finder.nearest(path.parent).path
+        path, file = absolute(path), self.settings_file(path)
         return file.parent if file and path.is_relative_to(file.parent) else None
 
     def excludes(self, path: Path, is_folder: bool = False) -> bool:

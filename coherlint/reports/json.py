@@ -29,6 +29,7 @@ def _file(report: Report) -> Json:
     findings = [
         {
             "rule": f.rule,
+            "severity": f.severity,
             "message": f.message,
             "score": rounded(f.score),
             **json_range(f.start, f.end),
@@ -48,6 +49,7 @@ def _file(report: Report) -> Json:
     return {
         "path": report.path,
         "score": rounded(report.score),
+        **({} if report.percentile is None else {"percentile": report.percentile}),
         "findings": findings,
         **({"listings": listings} if listings else {}),
     }

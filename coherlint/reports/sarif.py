@@ -10,6 +10,7 @@ from coherlint import __version__
 from coherlint.document import Position, Range
 from coherlint.fixes import written_edits
 from coherlint.reports.json import Json, dump
+from coherlint.reports.related import from_repository
 from coherlint.reports.reporter import Reporter, Tally
 from coherlint.reports.wording import related_place, repository_path
 from coherlint.results import Fix, Report
@@ -51,15 +52,15 @@ def _document(results: list[Json], errors: Sequence[str]) -> str:
 
 
 def _results(report: Report) -> Iterator[Json]:
-    page = _artifact(report.path) if report.findings else {}
-    for finding in report.findings:
+    page = _artifact(repository_path(report.path)) if report.findings else {}
+    for finding in map(from_repository, report.findings):
         label, related = related_place(finding)
         other = _artifact(finding.related_path) if finding.related_path else page
         text = _literal(f"{finding.message} {finding.advice}")
         yield {
             "ruleId": finding.rule,
             "ruleIndex": list(RULES).index(finding.rule),
-            "level": "warning",
+            "level": finding.severity,
             "message": {"text": f"{text} See [{_literal(label.lower())}](1)."},
             "locations": [_location(page, finding.range)],
             "relatedLocations": [_location(other, related) | {"id": 1, "message": _message(label)}],
@@ -78,7 +79,7 @@ def _literal(text: str) -> str:
 
 
 def _artifact(name: str) -> Json:
-    path = Path(name := repository_path(name))
+    path = Path(name)
     return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(name))}
 
 

@@ -26,6 +26,8 @@ _EDITOR_SETTINGS = (
     "select",
     "extend-select",
     "ignore",
+    "accept",
+    "warn",
     "model",
     "baseline",
     "config",
@@ -62,6 +64,7 @@ class Result(NamedTuple):
     """None for a file that is excluded or is not prose."""
     with_fixes: Callable[[Report], Report] = lambda report: report
     """Tries the fixes of a report's findings."""
+    settings_file: Path | None = None
 
 
 def check(
@@ -84,7 +87,7 @@ def check(
     project = indexes.project(path, workspace, [buffer.folder]) if buffer.has_file else None
     report = linter.find(
         buffer.text,
-        buffer.filename,
+        str(named),
         project=project,
         memo=buffer.memo,
         on_disk=False,
@@ -104,6 +107,7 @@ def check(
     return Result(
         replace(report, findings=findings),
         partial(linter.with_fixes, memo=buffer.memo, on_disk=False),
+        workspace.settings_file(path),
     )
 
 

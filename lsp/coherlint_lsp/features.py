@@ -8,6 +8,7 @@ from lsprotocol import types
 from coherlint.project.settings import FILE_NAMES
 from coherlint.readers import READERS
 from coherlint_lsp import notebooks
+from coherlint_lsp.accepting import Client
 from coherlint_lsp.checking import NOTEBOOK
 from coherlint_lsp.server import Server
 from coherlint_lsp.snapshot import Part
@@ -43,6 +44,11 @@ def initialize(params: types.InitializeParams) -> None:
 def initialized(params: types.InitializedParams) -> None:
     client = server.client_capabilities.workspace or types.WorkspaceClientCapabilities()
     watchers = [types.FileSystemWatcher(f"**/{name}") for name in _WATCHED]
+    texts = server.client_capabilities.text_document
+    sync = texts.synchronization if texts else None
+    # An edit of a settings file must fit its text in the editor, which may not be saved yet.
+    files = [types.TextDocumentFilterPattern(f"**/{name}", scheme="file") for name in FILE_NAMES]
+    whole = types.TextDocumentChangeRegistrationOptions(types.TextDocumentSyncKind.Full, files)
     wanted = [
         (
             client.did_change_watched_files,
@@ -50,6 +56,9 @@ def initialized(params: types.InitializedParams) -> None:
             types.DidChangeWatchedFilesRegistrationOptions(watchers),
         ),
         (client.did_change_configuration, types.WORKSPACE_DID_CHANGE_CONFIGURATION, None),
+        (sync, types.TEXT_DOCUMENT_DID_OPEN, types.TextDocumentRegistrationOptions(files)),
+        (sync, types.TEXT_DOCUMENT_DID_CHANGE, whole),
+        (sync, types.TEXT_DOCUMENT_DID_CLOSE, types.TextDocumentRegistrationOptions(files)),
     ]
     if registrations := [
         types.Registration(method, method, options)
@@ -152,8 +161,9 @@ async def hover(params: types.HoverParams) -> types.Hover | None:
 )
 async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
-    client = server.client_capabilities.workspace
-    versioned = bool(client and client.workspace_edit and client.workspace_edit.document_changes)
+    workspace = server.client_capabilities.workspace
+    edits = (workspace and workspace.workspace_edit) or types.WorkspaceEditClientCapabilities()
+    versioned = bool(edits.document_changes)
 
     def is_wanted(kind: str) -> bool:
         prefixes = (f"{getattr(wanted, 'value', wanted)}." for wanted in only or ())
@@ -165,7 +175,9 @@ async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     if (not only or is_wanted(types.CodeActionKind.QuickFix.value)) and (
         checked := server.current(uri)
     ):
-        actions += await asyncio.to_thread(checked.actions, uri, params.range, versioned)
+        creates = types.ResourceOperationKind.Create in (edits.resource_operations or ())
+        client = Client(versioned, creates, server.open_files())
+        actions += await asyncio.to_thread(checked.actions, uri, params.range, client)
     return actions
 
 

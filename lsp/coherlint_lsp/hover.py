@@ -16,16 +16,23 @@ def hover_text(finding: Finding, source: Source, is_markdown: bool) -> str:
         return _MARKUP.sub(r"\\\g<0>", text) if is_markdown else text
 
     name = f"**{finding.rule}**" if is_markdown else finding.rule
-    basis = (
-        "from an exact check"
-        if finding.threshold is None
-        else f"below the threshold of {finding.threshold:.2f}"
-    )
+    level = " (a warning, which fails no run)" * (finding.severity == "warning")
     words = words_at_fault(finding, source)
     parts = [
-        f"{name}: score {finding.score:.2f}, {basis}",
+        f"{name}{level}: {_basis(finding)}",
         words and f"At fault: {plain(words)}",
         finding.advice,
         f"Fix: {plain(inert(finding.fix.title))}" if finding.fix else "",
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _basis(finding: Finding) -> str:
+    score, threshold = finding.score, finding.threshold
+    if threshold is None:
+        return f"An exact check found this, so it scores {score:.2f} of 1."
+    digits = 4 if f"{score:.2f}" == f"{threshold:.2f}" else 2
+    return (
+        f"This is likely a fault, but the model can be wrong. It scores {score:.{digits}f} of 1, "
+        f"and a score below {threshold:.{digits}f} is reported."
+    )

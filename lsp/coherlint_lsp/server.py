@@ -125,6 +125,10 @@ class Server(LanguageServer):
             (d for d in self.documents.values() if any(p.uri == uri for p in d.parts)), None
         )
 
+    def open_files(self) -> dict[Path, Part]:
+        parts = (part for document in self.documents.values() for part in document.parts)
+        return {path: part for part in parts if (path := _path(part.uri))}
+
     def current(self, uri: str) -> Checked | None:
         """The last check of a page or a cell, unless the text has changed since."""
         document = self.holder(uri)
@@ -161,7 +165,9 @@ class Server(LanguageServer):
         # Any change cancels this task, so the document is still the one that was checked.
         snapshot = Snapshot(document.parts, buffer, self.encoding)
         document.checked = (
-            Checked(snapshot, result.report, result.with_fixes) if result.report else None
+            Checked(snapshot, result.report, result.with_fixes, result.settings_file)
+            if result.report
+            else None
         )
         diagnostics = document.checked.diagnostics() if document.checked else {}
         for uri, version, *_ in document.parts:

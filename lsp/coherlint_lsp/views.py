@@ -1,15 +1,20 @@
 """One version of a document with its report, as diagnostics, hovers and code actions."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from lsprotocol import types
 
+from coherlint.accepted import phrase_to_accept
 from coherlint.document import Range
-from coherlint.project.settings import absolute
+from coherlint.readers import read
+from coherlint.reports.related import with_related_path
 from coherlint.reports.wording import related_place
 from coherlint.results import Finding, Report
+from coherlint.rules.page import Page
+from coherlint_lsp.accepting import TITLE, Client, accept_edit
 from coherlint_lsp.comments import comment_fixes
 from coherlint_lsp.hover import hover_text
 from coherlint_lsp.positions import overlaps
@@ -17,6 +22,7 @@ from coherlint_lsp.snapshot import Snapshot
 
 SOURCE = "coherlint"
 _MOST_AT_ONCE = 5
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Checked:
     snapshot: Snapshot
     report: Report
     with_fixes: Callable[[Report], Report]
+    settings_file: Path | None = None
 
     def diagnostics(self) -> dict[str, list[types.Diagnostic]]:
         """By the URI of each part that has any."""
@@ -48,19 +55,40 @@ class Checked:
         content = types.MarkupContent(kind, "\n\n".join(texts))
         return types.Hover(content, self.snapshot.location(findings[0].range).range)
 
-    def actions(self, uri: str, place: types.Range, versioned: bool) -> list[types.CodeAction]:
-        page = self.report.source.text, self.report.path, self.snapshot.buffer.language
+    def actions(self, uri: str, place: types.Range, client: Client) -> list[types.CodeAction]:
         return [
             types.CodeAction(
-                fix.title,
+                title,
                 types.CodeActionKind.QuickFix,
                 [self._diagnostic(finding)],
-                is_preferred=fix is finding.fix,
-                edit=self.snapshot.workspace_edit(fix.edits, versioned),
+                is_preferred=is_preferred,
+                edit=edit,
             )
             for finding in self._findings_in(uri, place)
-            for fix in filter(None, [finding.fix, *comment_fixes(finding, *page)])
+            for title, edit, is_preferred in self._remedies(finding, client)
         ]
+
+    def _remedies(
+        self, finding: Finding, client: Client
+    ) -> Iterator[tuple[str, types.WorkspaceEdit, bool]]:
+        """Each with its title, and whether it is the finding's own fix."""
+        page = self.report.source.text, self.report.path, self.snapshot.buffer.language
+        for fix in filter(None, [finding.fix, *comment_fixes(finding, *page)]):
+            edit = self.snapshot.workspace_edit(fix.edits, client.versioned)
+            yield fix.title, edit, fix is finding.fix
+        if (phrase := self._phrase(finding)) and (
+            accepted := accept_edit(phrase, self.settings_file, self.snapshot, client)
+        ):
+            yield TITLE, accepted, False
+
+    def _phrase(self, finding: Finding) -> str | None:
+        if not finding.focus:
+            return None
+        buffer, source = self.snapshot.buffer, self.snapshot.source
+        page = Page(read(buffer.text, self.report.path, buffer.memo), self.report.path)
+        return phrase_to_accept(
+            page, finding.rule, source.span(finding.range), source.span(finding.focus)
+        )
 
     def _findings_in(self, uri: str, place: types.Range) -> list[Finding]:
         """The first few, with their fixes."""
@@ -74,16 +102,19 @@ class Checked:
         """In another file it is whole lines, since the editor's columns depend on their text."""
         if not finding.related_path:
             return self.snapshot.location(place)
-        path = absolute(self.snapshot.buffer.path.parent / finding.related_path)
+        path = Path(finding.related_path)
         lines = types.Position(place.start.line - 1, 0), types.Position(place.end.line, 0)
         return types.Location(path.as_uri(), types.Range(*lines))
 
     def _diagnostic(self, finding: Finding) -> types.Diagnostic:
         label, place = related_place(finding)
+        shown, folder = finding, self.snapshot.buffer.folder
+        if finding.related_path and (other := Path(finding.related_path)).is_relative_to(folder):
+            shown = with_related_path(finding, other.relative_to(folder).as_posix())
         return types.Diagnostic(
             self.snapshot.location(finding.focus or finding.range).range,
-            finding.message,
-            types.DiagnosticSeverity.Warning,
+            shown.message,
+            _SEVERITIES[finding.severity],
             code=finding.rule,
             source=SOURCE,
             related_information=[
