@@ -17,6 +17,9 @@ _ABOUT_SENTENCES = frozenset(
     {"contradiction", "duplicate", "empty-section", "off-topic", "repeated", "weak-flow"}
 )
 """Where one of these points at words, they only show the place."""
+_NOT_OFFERED = _ABOUT_SENTENCES | {"connective", "out-of-order", "unbalanced"}
+"""To accept "However" or a bracket would be to turn the rule off."""
+_CONFLICT_MARKERS = "<<<<<<<", ">>>>>>>"
 _FEWEST_WORDS = 3
 """A shorter phrase is a name, even where it makes up a whole sentence or item."""
 _REACH = 200
@@ -55,12 +58,12 @@ def mark_accepted(
 def phrase_to_accept(page: Page, rule: str, span: Span, focus: Span) -> str | None:
     """What to accept so that a finding goes. None if no phrase can do that."""
     passage = _passage(page, focus)
-    if rule in (*_ABOUT_SENTENCES, "unbalanced") or not (at_fault := passage.within(focus)):
+    if rule in _NOT_OFFERED or not (at_fault := passage.within(focus)):
         return None
     text = " ".join(page.source(span).split())
     sentence = page.sentence_at(span.start)
     candidate = Candidate(span, sentence.text if sentence else text, span, focus=focus, rule=rule)
-    for run in _runs_to_accept(passage, at_fault, rule):
+    for run in _runs_to_accept(passage, at_fault, rule, page):
         phrase = _written(passage, run, page)
         if _is_about(candidate, page, Signals(), vocabulary([phrase])):
             return phrase
@@ -69,8 +72,9 @@ def phrase_to_accept(page: Page, rule: str, span: Span, focus: Span) -> str | No
 
 def _is_about(candidate: Candidate, page: Page, signals: Signals, accepted: Vocabulary) -> bool:
     rule, focus, follows_gap = candidate.rule, candidate.focus, False
-    if rule == "dead-reference" or (rule == "leftover" and not page.sentence_at(candidate.span[0])):
-        return False  # a link or a conflict marker is broken whatever its words
+    is_conflict = page.document.source.text.startswith(_CONFLICT_MARKERS, candidate.span.start)
+    if rule == "dead-reference" or is_conflict:
+        return False  # it is broken whatever its words
     if len(candidate.sentences) == 1 and _is_one_phrase(candidate.text, accepted):
         return True
     is_doubt = rule in WORD_RULES and not candidate.exact and len(candidate.sentences) == 1
@@ -148,13 +152,15 @@ def _words_of_line(text: str, focus: Span) -> list[Word]:
     return [word for sentence in prose.sentences() for word in sentence.words]
 
 
-def _runs_to_accept(passage: _Passage, at_fault: list[int], rule: str) -> Iterator[range]:
+def _runs_to_accept(
+    passage: _Passage, at_fault: list[int], rule: str, page: Page
+) -> Iterator[range]:
     """The best first. An everyday word comes with a neighbour, or it would hide too much."""
-    spoken = passage.without_marks(at_fault)
+    is_code = page.document.is_code(passage.spans[at_fault[0]].start)
+    spoken = at_fault if is_code else passage.without_marks(_counted(passage, at_fault, rule))
     first, last = (spoken or at_fault)[0], (spoken or at_fault)[-1]
-    word = passage.words[first]
+    word = passage.words[first].replace("'", "")
     is_everyday = word.isalpha() and (word.islower() or (first == 0 and word.istitle()))
-    is_code = passage.spans[first].end - passage.spans[first].start > len(word)
     is_too_common = first == last and (not spoken or (is_everyday and not is_code))
     if is_too_common and rule in (*WORD_RULES, "truncated"):
         others = [at for at in (first - 1, first + 1) if 0 <= at < len(passage.words)]

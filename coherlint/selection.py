@@ -15,7 +15,7 @@ _OUTRANKING = 10
 """More than any two rules differ in priority."""
 WORD_RULES = frozenset({"garbled", "grammar"})
 """Their faults lie in a few words, which may be a project's own."""
-_MISLED_BY_WORDS = WORD_RULES | {"out-of-order", "weak-flow"}
+_MISLED_BY_WORDS = WORD_RULES | {"connective", "out-of-order", "weak-flow"}
 """The model may name one of these for a sentence that only has odd words."""
 
 

@@ -7,11 +7,13 @@ from pages import PASTED
 def test_a_models_finding_shows_its_score_against_the_threshold(linter):
     report = linter.check(PASTED)
     (finding,) = report.findings
-    head = (
-        f"**off-topic**: score {finding.score:.2f}, below the threshold of {finding.threshold:.2f}"
-    )
+    text = hover_text(finding, report.source, True)
     assert finding.score < finding.threshold
-    assert hover_text(finding, report.source, True).startswith(head)
+    assert text.startswith("**off-topic**: This is likely a fault")
+    assert f"scores {finding.score:.2f} of 1, and a score below {finding.threshold:.2f} is" in text
+    close = replace(finding, score=0.4987, threshold=0.5, severity="warning")
+    assert "0.4987 of 1, and a score below 0.5000" in hover_text(close, report.source, True)
+    assert "(a warning, which fails no run)" in hover_text(close, report.source, True)
 
 
 def test_the_words_at_fault_cannot_act_as_markdown(linter):

@@ -93,7 +93,7 @@ async def test_hover_and_quick_fixes(project):
     assert off is None
     assert on.contents.kind == "plaintext" and "**" not in on.contents.value
     assert on.contents.value.split("\n\n") == [
-        "repeated: score 0.00, from an exact check",
+        "repeated: An exact check found this, so it scores 0.00 of 1.",
         "Keep the better copy and delete the other.",
         "Fix: Delete the repeated sentence",
     ]
