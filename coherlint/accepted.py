@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from coherlint.analysis.signals import Signals
@@ -22,6 +23,7 @@ _NOT_OFFERED = _ABOUT_SENTENCES | {"connective", "out-of-order", "unbalanced"}
 _CONFLICT_MARKERS = "<<<<<<<", ">>>>>>>"
 _FEWEST_WORDS = 3
 """A shorter phrase is a name, even where it makes up a whole sentence or item."""
+_SENTENCES = 1024
 _REACH = 200
 """How much of its line is read on each side of a fault in a heading or a table."""
 _LONGEST_CODE = 42
@@ -88,6 +90,9 @@ def _is_about(candidate: Candidate, page: Page, signals: Signals, accepted: Voca
     # With its stop, a sentence that ends on "group by" is whole. Without it, it may still be cut.
     if rule == "truncated" and not has_stop(candidate.text):
         return False
+    s = page.sentence_at(focus.start)
+    if s and focus.end <= s.sentence.end and not _may_hold_a_phrase(s.text, accepted):
+        return False
     passage = _passage(page, focus)
     if not (at_fault := passage.within(focus)):
         return False
@@ -99,6 +104,18 @@ def _is_about(candidate: Candidate, page: Page, signals: Signals, accepted: Voca
     return any(sum(at in place for at in counted) >= fewest for place in places)
 
 
+@lru_cache(_SENTENCES)
+def _may_hold_a_phrase(sentence: str, accepted: Vocabulary) -> bool:
+    """It saves finding the places of the words, which an editor would need on every key."""
+    has_long_code = any(len(code) + 2 >= _LONGEST_CODE for code in sentence.split("`")[1::2])
+    return (
+        has_long_code
+        or len(sentence) > LONGEST_SENTENCE
+        or any(accepted.places(words_of(sentence)))
+    )
+
+
+@lru_cache(_SENTENCES)
 def _is_one_phrase(sentence: str, accepted: Vocabulary) -> bool:
     if sentence.count(" ") < _FEWEST_WORDS - 1 or len(sentence) > LONGEST_SENTENCE:
         return False

@@ -83,7 +83,7 @@ def test_a_finding_about_an_accepted_phrase_goes(text, phrase, name):
         ("Polars reads the whole file. Polars reads the whole file.", "Polars"),
         ("To restore a backup, stop it and copy the", "copy the"),
         ("# Guide\n\nRead about [Polars](#polars) first.", "Polars"),
-        ("# Guide\n\nIt is short.\n\n## Polars\n\n## Usage\n\nIt is easy.", "Polars"),
+        ("# Guide\n\nIt is short.\n\n## Polars\n\n# Usage\n\nIt is easy.", "Polars"),
         ("Read about [Polars] (https://example.com/) first.", "Polars"),
         ("It has a rank [insert Polars logo here].", "Polars"),
         ("It is easy.\n\n<<<<<<< HEAD\nOne.\n", "HEAD"),

@@ -23,6 +23,8 @@ class OpenDocument:
     checked: Checked | None = None
     fixing: asyncio.Task[Source | None] | None = None
     """Gives the text with its safe fixes. It is dropped when anything bears on them."""
+    published: object = None
+    """What the editor was last sent, unless it is to be sent again in any case."""
     problem: str | None = None
     memo: Memo = field(default_factory=Memo)
 

@@ -134,7 +134,10 @@ def did_change_configuration(params: types.DidChangeConfigurationParams) -> None
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
-    server.files_changed()
+    if any(change.uri.rpartition("/")[2] in FILE_NAMES for change in params.changes):
+        server.reload()
+    else:
+        server.files_changed()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)

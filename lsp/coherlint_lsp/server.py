@@ -49,8 +49,13 @@ class Server(LanguageServer):
         self.pushed_settings: dict[str, Any] = {}
         self._pulled_settings: dict[Path, dict[str, Any]] = {}
 
-    def schedule(self, document: OpenDocument, delay: float = 0) -> None:
-        """Check the document after `delay`, in place of any check that it has under way."""
+    def schedule(self, document: OpenDocument, delay: float = 0, quietly: bool = False) -> None:
+        """Check the document after `delay`, in place of any check that it has under way.
+
+        A quiet check sends its diagnostics only if they have changed.
+        """
+        if not quietly:
+            document.published = None
         if document.task:
             document.task.cancel()
         document.task = asyncio.create_task(self._check(document, delay))
@@ -66,7 +71,7 @@ class Server(LanguageServer):
         """Any file may bear on any document. To check one that has not changed is quick."""
         self._forget_indexes()
         for document in self.documents.values():
-            self.schedule(document, self.debounce)
+            self.schedule(document, self.debounce, quietly=True)
 
     @property
     def indexes(self) -> Indexes:
@@ -170,6 +175,9 @@ class Server(LanguageServer):
             else None
         )
         diagnostics = document.checked.diagnostics() if document.checked else {}
+        if document.published == diagnostics:
+            return
+        document.published = diagnostics
         for uri, version, *_ in document.parts:
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, diagnostics.get(uri, []), version)
