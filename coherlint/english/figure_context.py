@@ -1,0 +1,14 @@
+"""Words that stand near a figure, by what they say of it."""
+
+EMPTY_WORDS = frozenset(
+    "a about above after all also an and any are as at be been before below between but by can "
+    "default defaults do does each every example following for from has have here if in into is it "
+    "its just like may more most must new no not now of on only or other our set sets should so "
+    "some than that the their then there these they this those to up use used uses using value "
+    "values was we were when where which while will with within would you your".split()
+)
+"""They do not tell what a figure measures."""
+NUMBERED_PARTS = frozenset(
+    "step section chapter part figure listing table example exercise line item issue rfc".split()
+)
+"""The figure after one of these names a part, and measures nothing."""

@@ -1,0 +1,210 @@
+"""Figures that an edit changed in one place and left in another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from coherlint.english.change_notes import CONTRASTS
+from coherlint.english.numbers import NUMBER_WORDS
+from coherlint.results import Fix
+from coherlint.rules.candidate import Candidate
+from coherlint.rules.layout import Mention
+from coherlint.rules.leftovers import (
+    at_change,
+    at_leftover,
+    code_beside,
+    nearest,
+    once_each,
+    rewriting,
+)
+from coherlint.rules.page import Page
+from coherlint.rules.quantities import Quantity
+from coherlint.rules.revision import Change, Revision
+
+_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise|either|or)\b")
+
+
+def figures_left_in_prose(page: Page, previous: Page | None) -> list[Candidate]:
+    """Changed in code."""
+    return once_each(
+        edit.finding(left)
+        for edit in _edits(page, previous)
+        if edit.new.is_code
+        for left in edit.left
+        if not left.is_code and edit.describes(left, edit.new, edit.old)
+    )
+
+
+def figures_left_in_code(page: Page, previous: Page | None) -> list[Candidate]:
+    return once_each(
+        at_change(edit.new.layout, left.mention, edit.change, (left.shown, edit.new.shown))
+        for edit in _edits(page, previous)
+        if not edit.new.is_code
+        for left in edit.left
+        if left.is_code and edit.describes(edit.new, left, left)
+    )
+
+
+def figures_left_in_other_sentences(page: Page, previous: Page | None) -> list[Candidate]:
+    """Changed in a sentence, a table or a heading."""
+    return once_each(
+        edit.finding(left)
+        for edit in _edits(page, previous)
+        if not edit.new.is_code
+        for left in edit.left
+        if not left.is_code and _state_the_same(edit.new, edit.old, left)
+    )
+
+
+class _Figures:
+    """Those of the new page, by each number that they may stand for."""
+
+    def __init__(self, revision: Revision) -> None:
+        self.revision = revision
+        self._mentions: dict[object, list[Mention]] = defaultdict(list)
+        self._quantities = {
+            m.start: Quantity(revision.new, m) for m in revision.new.mentions if m.is_figure
+        }
+        for quantity in self._quantities.values():
+            for reading in quantity.readings:
+                self._mentions[reading].append(quantity.mention)
+
+    def equal_to(self, quantity: Quantity, near: Mention) -> list[Quantity]:
+        starts = {
+            mention.start
+            for reading in quantity.readings
+            for mention in nearest(self._mentions.get(reading, ()), near)
+        }
+        found = (self._quantities[start] for start in sorted(starts))
+        return [other for other in found if other.equals(quantity)]
+
+
+class _Edit:
+    """One figure in the place of another."""
+
+    def __init__(self, figures: _Figures, change: Change) -> None:
+        self._figures, self._revision, self.change = figures, figures.revision, change
+        self.old = Quantity(self._revision.old, change.old)
+        self.new = Quantity(self._revision.new, change.new)
+
+    @cached_property
+    def _with_old_value(self) -> list[Quantity]:
+        return self._figures.equal_to(self.old, self.change.new)
+
+    @cached_property
+    def _with_new_value(self) -> list[Quantity]:
+        return self._figures.equal_to(self.new, self.change.new)
+
+    @cached_property
+    def left(self) -> list[Quantity]:
+        """The figures that still have the old value, whatever they measure."""
+        layout = self._revision.new
+        with_both = {other.place for other in self._with_new_value}
+        return [
+            other
+            for other in self._with_old_value
+            if other.place not in with_both
+            and other.measures_something
+            and not self._revision.is_written(other.mention)
+            and not layout.tells_of_the_past(other.place)
+            and (other.is_code or not CONTRASTS.search(layout.before(other.mention)))
+        ]
+
+    def describes(self, prose: Quantity, code: Quantity, was: Quantity) -> bool:
+        """Whether a figure of the prose is about one in code. `was` is that before the edit."""
+        beside = code_beside(prose.layout, prose.place)
+        is_beside, is_near = code.place in beside, code.place.section == prose.place.section
+        is_named = code.key in prose.names or (is_near and code.key in prose.topic)
+        is_implied = not code.subject.isdisjoint(prose.subject)
+        if self._agrees_with_other_code(prose, code, is_named or is_implied):
+            return False
+        if was.is_truth_value:
+            return is_beside and code.key in prose.names and not _CONDITION.search(prose.place.text)
+        if was.is_commonplace or prose.is_commonplace:
+            return is_beside and (is_named or not code.subject.isdisjoint(prose.neighbours))
+        if is_beside:
+            return is_named or is_implied or was.is_distinctive or prose.is_literal
+        if is_near:
+            return is_named or is_implied or was.is_distinctive
+        return self.new.is_code and (
+            (is_named and prose.is_literal) or (is_implied and was.is_distinctive)
+        )
+
+    def _agrees_with_other_code(self, prose: Quantity, code: Quantity, is_tied: bool) -> bool:
+        """Then the prose may be about that code, unless its words point at this one alone."""
+        same = self._with_old_value if self.new.is_code else self._with_new_value
+        is_near = code.place.section == prose.place.section
+        return any(
+            not is_tied or other.key == code.key or not other.subject.isdisjoint(prose.subject)
+            for other in same
+            if other.is_code and (not is_near or other.place.section == prose.place.section)
+        )
+
+    def finding(self, left: Quantity) -> Candidate:
+        shown = left.shown, self.new.shown
+        candidate = at_leftover(left.layout, left.mention, self.change, shown)
+        return replace(candidate, fix=self._fix(left))
+
+    def _fix(self, left: Quantity) -> Fix | None:
+        """None where the unit or its plural would have to change too."""
+        old, new, written = self.old, self.new, new_text(left, self.old, self.new)
+        if written is None or old.unit != new.unit:
+            return None
+        return rewriting(left.layout, [left.mention], written)
+
+
+def new_text(left: Quantity, old: Quantity, new: Quantity) -> str | None:
+    """The new value in the unit and style of the figure that was left."""
+    if isinstance(left.value, str) or isinstance(old.value, str) or isinstance(new.value, str):
+        return new.mention.text if left.mention.text == old.mention.text else None
+    value = new.value * left.value / old.value if old.value else new.value
+    if 1 in (value, left.value) and not left.layout.inline_code(left.mention):
+        return None
+    if not left.mention.text[0].isdigit():
+        word = NUMBER_WORDS.get(int(value)) if value == int(value) else None
+        if left.mention.text[0].isupper():
+            return word and word.capitalize()
+        if word or left.mention.text == "twice":
+            return None if left.mention.text == "twice" else word
+    if value != int(value):
+        return new.mention.text if left.value == old.value else None
+    return f"{int(value):,}" if "," in left.mention.text else str(int(value))
+
+
+def _edits(page: Page, previous: Page | None) -> Iterator[_Edit]:
+    if not (revision := Revision.of(page, previous)):
+        return
+    changes = [c for c in revision.changes if c.old.is_figure and c.new.is_figure]
+    for change in changes:
+        edit = _Edit(page.document.derived.get(revision, _Figures, revision), change)
+        if (
+            edit.new.measures_something
+            and not edit.new.equals(edit.old)
+            and not revision.new.tells_of_the_past(edit.new.place)
+        ):
+            yield edit
+
+
+def _state_the_same(new: Quantity, old: Quantity, left: Quantity) -> bool:
+    """Whether two figures outside code measure the same thing."""
+    if new.place.kind == left.place.kind == "table":
+        return False
+    names = new.names & left.names
+    if new.names and left.names and not names:
+        return False
+    is_near = new.place.section == left.place.section
+    if old.is_truth_value:
+        return bool(is_near and names and new.is_default and left.is_default)
+    measure = old.neighbours & left.neighbours
+    is_alike = bool(measure or (old.unit and left.unit))
+    shared = (new.subject & left.subject) - measure
+    if old.is_commonplace or left.is_commonplace:
+        return is_near and is_alike and bool(shared)
+    if names and (is_alike or (new.is_default and left.is_default) or is_near):
+        return True
+    if is_near:
+        is_together = new.place.block is left.place.block
+        return is_alike and bool(shared or is_together or old.is_distinctive)
+    return is_alike and (old.is_distinctive or len(shared) > 1)

@@ -1,0 +1,137 @@
+"""A figure of a page, with its value, its unit, and the words that tell what it measures."""
+
+import re
+from functools import cached_property
+
+from coherlint.english.figure_context import EMPTY_WORDS, NUMBERED_PARTS
+from coherlint.english.numbers import CARDINALS, FREQUENCIES, MULTIPLIERS
+from coherlint.english.unit_sizes import UNIT_SIZES
+from coherlint.rules.layout import Layout, Mention
+
+_WORD_AFTER = re.compile(r"[`*_]*+\s?-?([A-Za-z]++|%)")
+_WORD_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]++)[\s`*_]*+\Z")
+_NAME = re.compile(r"[A-Za-z_][\w-]*+")
+_KEY = re.compile(r"(?<!\w)([A-Za-z_][\w-]*+)[\"'\]]*+[\s:=>(]++[\"']?:?\Z")
+_ARITY = re.compile(r"[a-z_?!]/\d$")
+_INLINE = re.compile(r"`++([^`]++)`")
+_PARTS = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ying|y|ing|ed|es|s|e)$")
+_DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?")
+_VALUES = CARDINALS | FREQUENCIES | {"a": 1, "an": 1}
+_TRUTH_VALUES = "true", "false"
+_LONGEST_PLACE = 1000
+
+
+class Quantity:
+    def __init__(self, layout: Layout, mention: Mention) -> None:
+        self.layout, self.mention, self.place = layout, mention, mention.place
+        self.value = _value(mention.text)
+        """A version or a truth value is its text."""
+        self.is_code = self.place.kind == "code"
+        self.is_truth_value = self.value in _TRUTH_VALUES
+        self._after = _WORD_AFTER.match(layout.text, mention.end, self.place.end)
+        self.unit = UNIT_SIZES.get(self._after[1].lower()) if self._after else None
+        """In seconds or bytes."""
+
+    @cached_property
+    def readings(self) -> set[float | str]:
+        """The numbers that may stand for it in code, which often counts milliseconds."""
+        if isinstance(self.value, str) or not self.unit:
+            return {self.value}
+        base = round(self.value * self.unit, 6)
+        return {self.value, base, round(base * 1000, 3)}
+
+    def equals(self, other: "Quantity") -> bool:
+        if isinstance(self.value, str) or isinstance(other.value, str):
+            return self.value == other.value
+        if self.unit and other.unit:
+            return round(self.value * self.unit - other.value * other.unit, 6) == 0
+        return not self.readings.isdisjoint(other.readings)
+
+    @property
+    def shown(self) -> str:
+        unit = self._after[0].lstrip("`*_") if self._after and self.unit else ""
+        return self.mention.text + unit
+
+    @property
+    def is_commonplace(self) -> bool:
+        return self.value in (0, 1, 2) and not self.unit
+
+    @property
+    def is_distinctive(self) -> bool:
+        """As a port or a version is: two such figures are seldom equal by chance."""
+        digits = re.sub(r"\D", "", self.mention.text)
+        return len(digits.strip("0")) > 2 or (len(digits) > 3 and digits.strip("0") != "1")
+
+    @property
+    def is_literal(self) -> bool:
+        return bool(self.unit or self.layout.inline_code(self.mention))
+
+    @property
+    def is_default(self) -> bool:
+        return self.place.kind == "table" or "default" in self._text.lower()
+
+    @cached_property
+    def measures_something(self) -> bool:
+        """Not so the number of a step or a heading, an arity, or part of an address."""
+        if self.place.kind == "heading" and not _NAME.search(self.layout.before(self.mention)):
+            return bool(self.unit)
+        before = self.layout.before(self.mention)
+        if self._word_before in NUMBERED_PARTS or _ARITY.search(before[-2:] + self.mention.text):
+            return False
+        return before[-1:] == ":" or not self.layout.is_in_address(self.mention)
+
+    @cached_property
+    def key(self) -> str:
+        """In code, the name that it is given to."""
+        found = _KEY.search(self.layout.before(self.mention)[-80:])
+        return found[1] if found else ""
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Those in the inline code of its sentence or row."""
+        found = {name for code in _INLINE.findall(self._text) for name in _NAME.findall(code)}
+        return {name for name in found if name.lower() not in (*_TRUTH_VALUES, *UNIT_SIZES)}
+
+    @cached_property
+    def topic(self) -> set[str]:
+        """The names in its heading."""
+        return {*_NAME.findall(self.layout.document.sections[self.place.section].title)}
+
+    @cached_property
+    def subject(self) -> set[str]:
+        """The stems of the words that may tell what it measures."""
+        return _stems(self.key if self.is_code else self._text)
+
+    @cached_property
+    def neighbours(self) -> set[str]:
+        """The stems of the words next to it, as in "port 8080" and "three retries"."""
+        after = self._after[1] if self._after else ""
+        return _stems(f"{self._word_before} {after}") | ({"%"} & {after})
+
+    @cached_property
+    def _word_before(self) -> str:
+        found = _WORD_BEFORE.search(self.layout.before(self.mention)[-40:])
+        return found[1].lower() if found else ""
+
+    @cached_property
+    def _text(self) -> str:
+        place = self.place
+        end = min(place.end, place.start + _LONGEST_PLACE)
+        return place.text[:_LONGEST_PLACE] or self.layout.text[place.start : end]
+
+
+def _value(text: str) -> float | str:
+    if text[0].isdigit():
+        digits = text.replace(",", "").replace("_", "")
+        is_version = "." in digits and digits.endswith("0") and not digits.endswith(".0")
+        return float(digits) if _DECIMAL.fullmatch(digits) and not is_version else text
+    words = re.split("[ -]", text.lower())
+    if words[0] in _TRUTH_VALUES:
+        return words[0]
+    return sum(_VALUES.get(word, 0) for word in words) * MULTIPLIERS.get(words[-1], 1)
+
+
+def _stems(text: str) -> set[str]:
+    words = {word.lower() for word in _PARTS.findall(text)} - EMPTY_WORDS - _VALUES.keys()
+    return {_ENDING.sub("", word) for word in words if len(word) > 2 and word not in UNIT_SIZES}
