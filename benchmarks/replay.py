@@ -27,7 +27,9 @@ from coherlint.rules.page import Page
 from coherlint.rules.stale_edits import CHECKS
 
 WORD = re.compile(r"\d+(?:\.\d+)*|-{0,2}\w+(?:-\w+)*|[^\w\s`]")
-DEFINITION = re.compile(r"(?m)^[ >$]*(?:export |const |let |var )?([A-Za-z_]\w+) ?= ?.*[^\s,({\[]\n")
+DEFINITION = re.compile(
+    r"(?m)^[ >$]*(?:export |const |let |var )?([A-Za-z_]\w+) ?= ?.*[^\s,({\[]\n"
+)
 LATER_EDITS, LONGEST_HUNK = 10, 40
 
 

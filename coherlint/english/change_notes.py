@@ -1,11 +1,11 @@
-"""Wording that tells how things used to be, where an old name or figure is kept on purpose."""
+"""Wording that tells whether a name or figure that an edit left behind is kept on purpose."""
 
 import re
 
 TELLS_OF_THE_PAST = re.compile(
-    r"(?i)\b(?:former(?:ly)?|previously|originally|historically|(?<!is )(?<!be )(?<!are )used to be"
+    r"(?i)\b(?:former(?:ly)?|previously|originally|historically|used to be"
     r"|(?:it|this|that|which|they|we|you) used to|renamed|deprecated|obsolete|no longer|legacy"
-    r"|superseded|supersedes|replaced (?:by|with)|in favou?r of|(?:been|was|were) (?:removed|dropped"
+    r"|superseded|supersedes|in favou?r of|(?:been|was|were) (?:removed|dropped"
     r"|replaced|changed|called|named|raised|lowered|increased|reduced)|(?:up|down|changed) from"
     r"|(?:old|older|earlier|previous|prior) (?:name|version|release|default|value|option|syntax"
     r"|spelling|API|behaviou?r)s?|backwards?[ -]compatib\w+|(?:upgrad|migrat)\w+ from"
@@ -20,6 +20,7 @@ CONTRASTS = re.compile(
 )
 """The words before a name that the sentence sets against the one in use."""
 SAYS_TO_SET = re.compile(r"(?i)\b(?:set|setting|define|defined|export|add|provide|specify)\b")
+GIVES_EXAMPLES = re.compile(r"(?i)\b(?:for example|for instance|such as|e\.g\.|like)")
 POINTS_BACK = re.compile(
     r"(?i)\b(?:above|earlier|(?:previous|last|first) step|(?:in|from) step \d"
     r"|(?:you|we)(?: just| have|['’]ve)? (?:created|defined|exported|saved|stored)"

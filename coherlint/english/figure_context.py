@@ -8,6 +8,9 @@ EMPTY_WORDS = frozenset(
     "values was we were when where which while will with within would you your".split()
 )
 """They do not tell what a figure measures."""
+AUXILIARIES = frozenset("is are be will can must may".split())
+DEFINITE = frozenset("the this that these those".split())
+"""The figure after one of these has been given before."""
 NUMBERED_PARTS = frozenset(
     "step section chapter part figure listing table example exercise line item issue rfc".split()
 )

@@ -2,12 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from coherlint.english.change_notes import CONTRASTS
-from coherlint.english.numbers import NUMBER_WORDS
+from coherlint.english.figure_context import DEFINITE
+from coherlint.english.numbers import FREQUENCIES, NUMBER_WORDS
 from coherlint.results import Fix
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.layout import Mention
@@ -109,7 +108,7 @@ class _Edit:
             and other.measures_something
             and not self._revision.is_written(other.mention)
             and not layout.tells_of_the_past(other.place)
-            and (other.is_code or not CONTRASTS.search(layout.before(other.mention)))
+            and not layout.is_contrasted(other.mention)
         ]
 
     def describes(self, prose: Quantity, code: Quantity, was: Quantity) -> bool:
@@ -124,23 +123,27 @@ class _Edit:
             return is_beside and code.key in prose.names and not _CONDITION.search(prose.place.text)
         if was.is_commonplace or prose.is_commonplace:
             return is_beside and (is_named or not code.subject.isdisjoint(prose.neighbours))
+        is_tied = is_named or is_implied or was.is_distinctive or bool(prose.neighbours & code.lead)
         if is_beside:
-            return is_named or is_implied or was.is_distinctive or prose.is_literal
+            return is_tied or prose.is_literal or bool(code.key)
         if is_near:
-            return is_named or is_implied or was.is_distinctive
-        return self.new.is_code and (
-            (is_named and prose.is_literal) or (is_implied and was.is_distinctive)
-        )
+            return is_tied or bool(prose.unit and code.key)
+        if not self.new.is_code:
+            return (is_named or is_implied) and was.is_distinctive
+        return is_named or (is_implied and bool(was.is_distinctive or prose.unit))
 
     def _agrees_with_other_code(self, prose: Quantity, code: Quantity, is_tied: bool) -> bool:
         """Then the prose may be about that code, unless its words point at this one alone."""
         same = self._with_old_value if self.new.is_code else self._with_new_value
-        is_near = code.place.section == prose.place.section
-        return any(
-            not is_tied or other.key == code.key or not other.subject.isdisjoint(prose.subject)
-            for other in same
-            if other.is_code and (not is_near or other.place.section == prose.place.section)
-        )
+        section = prose.place.section
+        for other in (other for other in same if other.is_code):
+            is_same_key = other.key == code.key
+            if code.place.section == section != other.place.section:
+                if is_same_key and other.place.section == section - 1 and prose.points_back:
+                    return True
+            elif not is_tied or is_same_key or other.subject & prose.subject:
+                return True
+        return False
 
     def finding(self, left: Quantity) -> Candidate:
         shown = left.shown, self.new.shown
@@ -149,42 +152,45 @@ class _Edit:
 
     def _fix(self, left: Quantity) -> Fix | None:
         """None where the unit or its plural would have to change too."""
-        old, new, written = self.old, self.new, new_text(left, self.old, self.new)
-        if written is None or old.unit != new.unit:
-            return None
-        return rewriting(left.layout, [left.mention], written)
+        written = self.old.unit == self.new.unit and _rewritten(left, self.old, self.new)
+        return rewriting(left.layout, [left.mention], written) if written else None
 
 
-def new_text(left: Quantity, old: Quantity, new: Quantity) -> str | None:
+def _rewritten(left: Quantity, old: Quantity, new: Quantity) -> str | None:
     """The new value in the unit and style of the figure that was left."""
+    text = left.mention.text
     if isinstance(left.value, str) or isinstance(old.value, str) or isinstance(new.value, str):
-        return new.mention.text if left.mention.text == old.mention.text else None
+        return new.mention.text if text == old.mention.text else None
     value = new.value * left.value / old.value if old.value else new.value
-    if 1 in (value, left.value) and not left.layout.inline_code(left.mention):
+    if text in FREQUENCIES or (
+        1 in (value, left.value) and not left.layout.inline_code(left.mention)
+    ):
         return None
-    if not left.mention.text[0].isdigit():
-        word = NUMBER_WORDS.get(int(value)) if value == int(value) else None
-        if left.mention.text[0].isupper():
-            return word and word.capitalize()
-        if word or left.mention.text == "twice":
-            return None if left.mention.text == "twice" else word
+    if text == old.mention.text and text[0].isdigit() == new.mention.text[0].isdigit():
+        return new.mention.text
     if value != int(value):
-        return new.mention.text if left.value == old.value else None
-    return f"{int(value):,}" if "," in left.mention.text else str(int(value))
+        return None
+    if text[0].isalpha() and (word := NUMBER_WORDS.get(int(value))):
+        return word.capitalize() if text[0].isupper() else word
+    return f"{int(value):,}" if "," in text else str(int(value))
 
 
-def _edits(page: Page, previous: Page | None) -> Iterator[_Edit]:
-    if not (revision := Revision.of(page, previous)):
-        return
-    changes = [c for c in revision.changes if c.old.is_figure and c.new.is_figure]
-    for change in changes:
-        edit = _Edit(page.document.derived.get(revision, _Figures, revision), change)
-        if (
-            edit.new.measures_something
-            and not edit.new.equals(edit.old)
-            and not revision.new.tells_of_the_past(edit.new.place)
-        ):
-            yield edit
+def _edits(page: Page, previous: Page | None) -> list[_Edit]:
+    revision = Revision.of(page, previous)
+    return page.document.derived.get(revision, _edits_of, revision) if revision else []
+
+
+def _edits_of(revision: Revision) -> list[_Edit]:
+    if not (changes := [c for c in revision.changes if c.old.is_figure and c.new.is_figure]):
+        return []
+    figures = _Figures(revision)
+    return [
+        edit
+        for edit in (_Edit(figures, change) for change in changes)
+        if edit.new.measures_something
+        and not edit.new.equals(edit.old)
+        and not revision.new.tells_of_the_past(edit.new.place)
+    ]
 
 
 def _state_the_same(new: Quantity, old: Quantity, left: Quantity) -> bool:
@@ -197,14 +203,36 @@ def _state_the_same(new: Quantity, old: Quantity, left: Quantity) -> bool:
     is_near = new.place.section == left.place.section
     if old.is_truth_value:
         return bool(is_near and names and new.is_default and left.is_default)
-    measure = old.neighbours & left.neighbours
-    is_alike = bool(measure or (old.unit and left.unit))
-    shared = (new.subject & left.subject) - measure
-    if old.is_commonplace or left.is_commonplace:
-        return is_near and is_alike and bool(shared)
-    if names and (is_alike or (new.is_default and left.is_default) or is_near):
+    is_commonplace = old.is_commonplace or left.is_commonplace
+    is_alike = is_near or _have_one_measure(old, left) or (new.is_default and left.is_default)
+    if names and is_alike and not is_commonplace:
         return True
+    if not _have_one_measure(old, left) or _are_siblings(old, left):
+        return False
+    shared = (new.subject & left.subject) - (old.neighbours & left.neighbours)
+    if is_commonplace:
+        return is_near and bool(shared) and bool(old.neighbours & left.neighbours)
     if is_near:
-        is_together = new.place.block is left.place.block
-        return is_alike and bool(shared or is_together or old.is_distinctive)
-    return is_alike and (old.is_distinctive or len(shared) > 1)
+        refers_back = left.word_before in DEFINITE or not left.lead
+        return bool(shared or old.is_distinctive or refers_back)
+    return old.is_distinctive or len(shared) > (0 if old.unit else 1)
+
+
+def _have_one_measure(one: Quantity, other: Quantity) -> bool:
+    return bool((one.unit and other.unit) or one.neighbours & other.neighbours)
+
+
+def _are_siblings(one: Quantity, other: Quantity) -> bool:
+    """Like statements about two things, such as access tokens and refresh tokens."""
+    if one.is_entry and other.is_entry and one.topic != other.topic:
+        return True
+    if one.is_distinctive and not one.unit:
+        return False
+    own, others = one.lead - other.subject, other.lead - one.subject
+    if one.word_before == other.word_before and own and others:
+        return True
+    return any(
+        word not in other.subject and other.modifiers[stem] not in one.subject
+        for stem, word in one.modifiers.items()
+        if stem in other.modifiers and stem not in one.neighbours
+    )

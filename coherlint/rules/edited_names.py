@@ -5,23 +5,29 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from coherlint.english.change_notes import CONTRASTS
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.layout import Kind, Layout, Mention, Place
-from coherlint.rules.leftovers import at_change, at_leftover, code_beside, once_each, rewriting
+from coherlint.rules.leftovers import (
+    MOST_MENTIONS,
+    at_change,
+    at_leftover,
+    code_beside,
+    once_each,
+    rewriting,
+)
 from coherlint.rules.page import Page
 from coherlint.rules.revision import Change, Revision
 
 _LOOKS_LIKE_CODE = re.compile(r"^--\w|[^\W_]_[^\W_]|^[a-z]+[A-Z]|\.")
 _COMPOUND = re.compile(r"^-|\w[_.-]\w|[a-z][A-Z]")
 _QUALIFIER = re.compile(r"\w++(?=(?:\.|::|/|#)\Z)")
-_PLAIN_USE = (
-    re.compile(r"(?::[\w:]+:)?\W*+(?:\w++(?:\.|::))*+"),
-    re.compile(r"(?:\(.*+|/\d|\s?[=:].*+)?\W*+"),
+_PLAIN_USE = re.compile(
+    r"\W*+\0(?:\(.*+|/\d|\s?[=:].*+)?\W*+|\W*+[\w.:]++\0(?:\(.*+|/\d\W*+)|:[\w:]++`[~!\w.]*+\0`"
 )
-"""What may stand before and after a name in inline code that is about that name."""
+"""Inline code that is about one name, with NUL for that name."""
+_NAMES_THE_LANGUAGE = re.compile(r"(?:```|~~~|\.\. [\w-]++::)[ {.]*+\Z")
+_LONGEST_CODE = 200
 _WORD = re.compile(r"\w++")
-_MOST_MENTIONS = 200
 
 
 def names_left_in_prose(page: Page, previous: Page | None) -> Iterator[Candidate]:
@@ -63,30 +69,31 @@ class _Rename:
         """Whether no earlier one has the same old name. Only that one looks at the whole page."""
 
     def left_in_prose(self) -> Iterator[Mention]:
-        if self._was_described_already():
-            return
+        is_a_choice = self._was_described_already()
         is_gone = not self._in(self.old, self._section, self.kind, "code")
         for mention in self._left(None if self._reaches_the_page() else self._section):
-            if mention.place.kind not in (self.kind, "code") and (
-                is_gone or self._describes_only_the_change(mention.place)
+            if (
+                mention.place.kind not in (self.kind, "code")
+                and (is_gone or self._describes_only_the_change(mention.place))
+                and (not is_a_choice or _leads_in(self._layout, mention.place, self._place))
             ):
                 yield mention
 
     def left_in_code(self) -> Mention | None:
         layout, section = self._layout, self._section
-        if self._revision.old.named(self.new) or self._in(self.new, section, "code"):
-            return None
+        is_known = bool(self._revision.old.named(self.new))
+        is_gone = not self._in(self.old, None, "sentence", "table", "heading")
         if self._in(self.old, section, self.kind):
             return None
         beside = code_beside(layout, self._place)
-        return next(
-            (
-                mention
-                for mention in self._left(section)
-                if mention.place.kind == "code" and (mention.place in beside or self._is_unique())
-            ),
-            None,
-        )
+        if is_known and not (is_gone and any(_leads_in(layout, self._place, b) for b in beside)):
+            return None
+        with_new = {mention.place for mention in self._in(self.new, section, "code")}
+        if not with_new.isdisjoint(beside):
+            return None
+        scopes = section, *([None] if is_gone and not is_known and self._is_first else ())
+        left = (m for scope in scopes for m in self._left(scope) if m.place.kind == "code")
+        return next((m for m in left if m.place in beside or self._is_unique()), None)
 
     def left_in_other_sentences(self) -> Iterator[Mention]:
         if self._revision.old.named(self.new) or self._in(self.old, self._section, "code"):
@@ -102,12 +109,16 @@ class _Rename:
             yield replace(candidate, fix=rewriting(self._layout, mentions, self.new))
 
     def _in(self, name: str, section: int | None, *kinds: Kind) -> list[Mention]:
+        """Those in use. Old code counts within a section, whose prose may compare it with new."""
         return [
             mention
-            for mention in self._layout.named(name, section)[:_MOST_MENTIONS]
+            for mention in self._layout.named(name, section)[:MOST_MENTIONS]
             if mention.place.kind in kinds
             and _is_a_name(self._layout, mention)
-            and not self._layout.tells_of_the_past(mention.place)
+            and (
+                (mention.place.kind == "code" and section is not None)
+                or not self._layout.tells_of_the_past(mention.place)
+            )
         ]
 
     def _is_unique(self) -> bool:
@@ -119,7 +130,7 @@ class _Rename:
         before = self._revision.old
         return any(
             m.place.kind == "sentence" and _is_a_name(before, m)
-            for m in before.named(self.new, self.change.old.place.section)[:_MOST_MENTIONS]
+            for m in before.named(self.new, self.change.old.place.section)[:MOST_MENTIONS]
         )
 
     def _reaches_the_page(self) -> bool:
@@ -131,20 +142,21 @@ class _Rename:
 
     def _describes_only_the_change(self, place: Place) -> bool:
         beside = code_beside(self._layout, place)
-        kept = {m.place for m in self._in(self.old, self._section, "code")}
-        return self._place in beside and kept.isdisjoint(beside)
+        return self._place in beside and not any(
+            mention.place in beside for mention in self._in(self.old, self._section, "code")
+        )
 
     def _left(self, section: int | None) -> Iterator[Mention]:
         layout = self._layout
-        with_both = {m.place for m in layout.named(self.new, section)[:_MOST_MENTIONS]}
-        for mention in layout.named(self.old, section)[:_MOST_MENTIONS]:
+        with_both = {m.place for m in layout.named(self.new, section)[:MOST_MENTIONS]}
+        for mention in layout.named(self.old, section)[:MOST_MENTIONS]:
             if not (
                 mention.place in with_both
                 or self._revision.is_written(mention)
                 or layout.tells_of_the_past(mention.place)
                 or layout.is_in_address(mention)
                 or layout.is_in_comment(mention)
-                or (mention.place.kind != "code" and CONTRASTS.search(layout.before(mention)))
+                or layout.is_contrasted(mention)
             ) and self._is_the_same_thing(mention):
                 yield mention
 
@@ -152,6 +164,9 @@ class _Rename:
         layout, before, old = self._layout, self._revision.old, self.change.old
         if not _is_a_name(layout, mention):
             return False
+        is_marked = _is_marked_as_code(layout, mention) or _is_marked_as_code(before, old)
+        if self.old.isalnum() and not is_marked:
+            return False  # a brand, such as macOS
         own, other = _qualifier(layout, mention), _qualifier(before, old)
         if own and other:
             return own == other or own == _qualifier(layout, self.change.new)
@@ -175,19 +190,26 @@ def _renames(revision: Revision) -> list[_Rename]:
             and not revision.new.is_in_address(new)
             and not revision.new.tells_of_the_past(new.place)
             and not revision.new.is_in_comment(new)
+            and not (
+                new.place.kind == "code" and _NAMES_THE_LANGUAGE.search(revision.new.before(new))
+            )
         ):
             first[key] = _Rename(revision, change, old.text not in seen)
             seen.add(old.text)
     return [*first.values()]
 
 
+def _leads_in(layout: Layout, place: Place, following: Place) -> bool:
+    return layout.index_at(place.start) + 1 == layout.index_at(following.start)
+
+
+def _is_marked_as_code(layout: Layout, mention: Mention) -> bool:
+    return mention.place.kind == "code" or bool(layout.inline_code(mention))
+
+
 def _is_a_name(layout: Layout, mention: Mention) -> bool:
     """As opposed to a word of the prose."""
-    return bool(
-        mention.place.kind == "code"
-        or layout.inline_code(mention)
-        or _LOOKS_LIKE_CODE.search(mention.text)
-    )
+    return _is_marked_as_code(layout, mention) or bool(_LOOKS_LIKE_CODE.search(mention.text))
 
 
 def _is_a_label(layout: Layout, mention: Mention) -> bool:
@@ -201,8 +223,10 @@ def _stands_alone(layout: Layout, mention: Mention) -> bool:
     """Not so a word within a longer piece of inline code, such as a path or a command."""
     if not (code := layout.inline_code(mention)):
         return True
-    around = layout.text[code.start : mention.start], layout.text[mention.end : code.end]
-    return all(p.fullmatch(text) for p, text in zip(_PLAIN_USE, around, strict=True))
+    if code.end - code.start > _LONGEST_CODE:
+        return False
+    before, after = layout.text[code.start : mention.start], layout.text[mention.end : code.end]
+    return bool(_PLAIN_USE.fullmatch(f"{before}\0{after}"))
 
 
 def _neighbours(layout: Layout, mention: Mention) -> set[tuple[int, str]]:

@@ -12,8 +12,14 @@ from typing import Literal, NamedTuple
 
 from coherlint.document import Block, Code, Span
 from coherlint.document.listings import listing_kind
-from coherlint.english.change_notes import LABEL_OF_OLD_CODE, TELLS_OF_THE_PAST, TITLE_OF_CHANGES
+from coherlint.english.change_notes import (
+    CONTRASTS,
+    LABEL_OF_OLD_CODE,
+    TELLS_OF_THE_PAST,
+    TITLE_OF_CHANGES,
+)
 from coherlint.english.numbers import CARDINALS, FREQUENCIES, MULTIPLIERS
+from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import LONGEST_SENTENCE, Page
 
 Kind = Literal["sentence", "code", "table", "heading"]
@@ -141,9 +147,22 @@ class Layout:
         text = self.text[mention.end : min(mention.place.end, mention.end + _CONTEXT)]
         return text.partition("\n")[0] if mention.place.kind == "code" else text
 
+    def statement(self, mention: Mention) -> str:
+        """Its inline code, or its line of code."""
+        if code := self.inline_code(mention):
+            return self.text[code.start : code.end].strip("`")
+        return f"{self.before(mention)}{mention.text}{self.after(mention)}".lstrip("> $")
+
+    def candidate(self, mention: Mention, message: str) -> Candidate:
+        code = self.inline_code(mention) or mention
+        return self.page.at_wrong_words(Span(code.start, code.end), message)
+
     def is_in_address(self, mention: Mention) -> bool:
         is_prose = mention.place.kind != "code" and not self.inline_code(mention)
         return is_prose and bool(_IN_ADDRESS.search(self.before(mention)))
+
+    def is_contrasted(self, mention: Mention) -> bool:
+        return mention.place.kind != "code" and bool(CONTRASTS.search(self.before(mention)[-40:]))
 
     def is_in_comment(self, mention: Mention) -> bool:
         return mention.place.kind == "code" and bool(_COMMENT.search(self.before(mention)))

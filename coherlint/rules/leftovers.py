@@ -11,7 +11,9 @@ from coherlint.rules.layout import Layout, Mention, Place
 from coherlint.rules.revision import Change
 from coherlint.rules.word_edits import quoted
 
-_NEAREST = 20
+MOST_MENTIONS = 200
+"""Of one name, no more are read."""
+_NEAREST = 10
 _PLACES_APART = 12
 
 
@@ -43,7 +45,7 @@ def at_leftover(layout: Layout, left: Mention, change: Change, shown: Sequence[s
         f"This still says {quoted(shown[0])}, but the edit changed that to {quoted(shown[1])} "
         f"in the {change.new.place.kind} {PLACE}."
     )
-    return replace(_at(layout, left, message), related=change.new.span)
+    return replace(layout.candidate(left, message), related=change.new.span)
 
 
 def at_change(layout: Layout, left: Mention, change: Change, shown: Sequence[str]) -> Candidate:
@@ -52,13 +54,7 @@ def at_change(layout: Layout, left: Mention, change: Change, shown: Sequence[str
         f"The edit changed this to {quoted(shown[1])}, but the code {PLACE} "
         f"still has {quoted(shown[0])}."
     )
-    return replace(_at(layout, change.new, message), related=left.span)
-
-
-def _at(layout: Layout, mention: Mention, message: str) -> Candidate:
-    code = layout.inline_code(mention)
-    focus = mention.span._replace(start=code.start, end=code.end) if code else mention.span
-    return layout.page.at_wrong_words(focus, message)
+    return replace(layout.candidate(change.new, message), related=left.span)
 
 
 def rewriting(layout: Layout, mentions: Iterable[Mention], new: str) -> Fix | None:

@@ -5,31 +5,43 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from coherlint.document import Span
-from coherlint.english.change_notes import POINTS_BACK, SAYS_TO_SET
+from coherlint.english.change_notes import GIVES_EXAMPLES, POINTS_BACK, SAYS_TO_SET
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.layout import Layout, Mention
+from coherlint.rules.leftovers import MOST_MENTIONS, rewriting
 from coherlint.rules.page import Page
 from coherlint.rules.revision import Revision
 from coherlint.rules.word_edits import quoted
 
-_PROMPT = r"[\s>`]*+(?:[$%] |[\w ]{1,12}(?:\(\d+\))?> |In \[\d+\]: )?"
+# Patterns that end in \Z are searched in the text before a name. The others match what follows it.
 _DECLARES = re.compile(
     r"(?:\b(?:export|setx?|setenv|ENV|ARG|read|declare|local|let|const|var|val|mut)"
-    r"(?: -\w+)* \$?|\$env:)\Z"
+    r"(?: -\w++)*+ \$?|\$env:)\Z"
 )
 _DECLARES_A_FUNCTION = re.compile(r"\b(?:def|function|func|fn|fun|class) \Z")
-_OPENS_STATEMENT = re.compile(rf"{_PROMPT}(?:[A-Z][\w<>\[\]]*+ |\$)?")
-_IS_ASSIGNED = re.compile(r"\s*+(?::?=(?![=>~])|<- )(?!.*,\s*+$)")
+_DECLARES_A_PARAMETER = re.compile(r"\b(?:function|fn|as|use|catch)\b[^=]*+\Z")
+_OPENS_STATEMENT = re.compile(
+    r"^[\s>]*+(?:[$%] |\w{1,12}(?:\(\d+\))?> |In \[\d+\]: )?(?:[A-Z][\w<>\[\]]*+ |\$)?\Z"
+)
+_IS_ASSIGNED = re.compile(r"\s*+(?::?=(?![=>~])|<- )")
 _MAY_BIND = re.compile(
     r"\b(?:import|from|use|using|require|alias|as|for|let|const|var|val|def|defp|function|func|fn"
-    r"|fun|class|lambda|catch|export|read|set|setx|setenv|ENV|ARG)\b[^=]*+\Z|\|[\w, ]*+\Z"
+    r"|fun|class|lambda|catch|export|read|set|setx|setenv|ENV|ARG)\b(?:(?! in | of )[^=])*+\Z"
+    r"|\|[\w, ]*+\Z"
 )
-_MAY_BE_BOUND = re.compile(r"[\w\s,\])}\"']*+(?::?=(?!=)|<-|->|:(?!:))|[^(]*+\)\s*+(?:=>|\{|do\b)")
-_EXPANDS = re.compile(r"(?:\$\{?|\$env:|%|(?i:env\w*+)[.(\[]++(?:get\()?[\"']?)\Z")
-_IS_MEMBER_OR_TEXT = re.compile(r"[.:/@<\\-]\Z|^[^\"']*+[\"'][^\"']*+\Z")
-_CALLS_OR_PASSES = re.compile(r"[(\[,=+*]\s?\Z|\breturn \Z"), re.compile(r"\.\w|[(\[]")
-_LANGUAGE = re.compile(r"\s*+(?:```++|~~~++|\.\. [\w-]++::) ?([a-z]++)")
-_MOST_MENTIONS = 200
+_MAY_BE_BOUND = re.compile(
+    r"[\w\s,\])}]*+(?::?=(?!=)|<-|->)|\??:(?!:|$)|[\w\s,]*+\)\s*+(?:=>|\{)"
+    r"|(?![.(\[])[^=()]*+(?<= )= "
+)
+_EXPANDS = re.compile(r"(?:\$\{?|\$env:|(?i:env(?:iron)?)(?:\.get)?[.(\[][\"']?)\Z")
+_HAS_A_FALLBACK = re.compile(r":?[-=]\S*\}")
+_IS_MEMBER = re.compile(r"(?:[.:/@<\\-]|->|\{\{ )\Z")
+_IS_PASSED = re.compile(r"(?:[(\[,=+*]\s?|\b(?:return|in|of|await|print) |\{)\Z")
+_IS_CALLED = re.compile(r"\.\w|[(\[]")
+_OWN_VALUE = re.compile(r"\$\{?(\w++)|=\s*+(\w++)(?!\()")
+_SET_BY_THE_SYSTEM = frozenset("HOME PATH PWD SHELL USER LANG TERM TMPDIR HOSTNAME".split())
+_LANGUAGE = re.compile(r"\s*+(?:```++|~~~++|\.\. [\w-]++::) ?(?P<name>[a-z]++)")
+_NEXT_LINE = re.compile(r"\s*+(.{0,200})")
 
 
 def uses_without_definition(page: Page, previous: Page | None) -> Iterator[Candidate]:
@@ -42,100 +54,124 @@ def uses_without_definition(page: Page, previous: Page | None) -> Iterator[Candi
         if definition.text not in seen and _defines(revision.old, definition):
             seen.add(definition.text)
             new_name = renamed.get(definition.start)
-            is_function = _DECLARES_A_FUNCTION.search(revision.old.before(definition))
-            # A function with a plain name, such as `render`, may also come from a library.
-            if is_function and not new_name and definition.text.isalpha():
-                continue
-            if use := _first_use(revision, definition, at):
-                yield _finding(revision, at, new_name, use)
+            if use := _first_use(revision, definition, at, bool(new_name)):
+                yield _finding(revision, definition, at, new_name, use)
 
 
 def _defines(layout: Layout, mention: Mention) -> bool:
     before, after = layout.before(mention), layout.after(mention)
-    if code := mention.place.kind != "code" and layout.inline_code(mention):
-        before = layout.text[code.start : mention.start]
+    if layout.is_in_comment(mention) or layout.tells_of_the_past(mention.place):
+        return False
+    if mention.text in _SET_BY_THE_SYSTEM or _is_updated(layout, mention):
+        return False
+    if mention.place.kind != "code":
         return bool(_DECLARES.search(before) and after.startswith("="))
-    if _DECLARES_A_FUNCTION.search(before):
-        return not _IS_MEMBER_OR_TEXT.search(before)
+    if _DECLARES.search(before):
+        return mention.text.isupper() or "=" in after
+    is_argument = after.rstrip().endswith((",", "\\"))
     return bool(
-        (_DECLARES.search(before) and (mention.text.isupper() or "=" in after))
-        or (_OPENS_STATEMENT.fullmatch(before) and _IS_ASSIGNED.match(after))
+        _DECLARES_A_FUNCTION.search(before)
+        or (_OPENS_STATEMENT.search(before) and _IS_ASSIGNED.match(after) and not is_argument)
     )
 
 
-def _first_use(revision: Revision, definition: Mention, deleted_at: int) -> Mention | None:
+def _first_use(
+    revision: Revision, definition: Mention, deleted_at: int, is_renamed: bool
+) -> Mention | None:
+    """None if anything before it may define the name. A function may also be defined after it."""
     layout = revision.new
-    mentions = layout.named(definition.text)
-    if len(mentions) > _MOST_MENTIONS or revision.old.tells_of_the_past(definition.place):
-        return None
-    uses = []
-    for mention in mentions:
-        if _is_expanded(layout, mention):
-            uses.append(mention)
-        elif _may_define(revision, mention):
+    mentions = layout.named(definition.text)[:MOST_MENTIONS]
+    if _DECLARES_A_FUNCTION.search(revision.old.before(definition)):
+        # One with a plain name, such as `render`, may come from a library too.
+        is_common_word = definition.text.isalpha() and definition.text.islower()
+        if (is_common_word and not is_renamed) or any(
+            _may_define(revision, mention) for mention in mentions if mention.place.kind == "code"
+        ):
             return None
-        elif _is_used(layout, mention) and _share_a_language(revision, definition, mention):
-            uses.append(mention)
-    return next(
-        (
-            use
-            for use in uses
-            if use.start >= deleted_at
-            and not revision.is_written(use)
-            and not layout.tells_of_the_past(use.place)
-        ),
-        None,
+    for mention in mentions:
+        if layout.tells_of_the_past(mention.place) or _is_updated(layout, mention):
+            continue
+        is_expanded = _is_expanded(layout, mention)
+        if not is_expanded and _may_define(revision, mention):
+            return None
+        is_left = mention.start >= deleted_at and not revision.is_written(mention)
+        if is_left and (is_expanded or _is_used(revision, definition, mention)):
+            return None if _HAS_A_FALLBACK.match(layout.after(mention)) else mention
+    return None
+
+
+def _is_updated(layout: Layout, mention: Mention) -> bool:
+    """Assigned from its own value, which something else must have given it."""
+    after, name = layout.after(mention), mention.text
+    return bool(
+        mention.place.kind == "code"
+        and _IS_ASSIGNED.match(after)
+        and any(name in found for found in _OWN_VALUE.findall(after))
     )
 
 
 def _is_expanded(layout: Layout, mention: Mention) -> bool:
     """As in $NAME, or read from the environment."""
-    is_assigned = _IS_ASSIGNED.match(layout.after(mention))
-    return bool(_EXPANDS.search(layout.before(mention)[-30:]) and not is_assigned)
+    before = layout.before(mention)
+    if mention.place.kind != "code" and _tells_how_to_set(mention):
+        return False
+    is_bound = _IS_ASSIGNED.match(layout.after(mention)) or _DECLARES_A_PARAMETER.search(before)
+    return bool(_EXPANDS.search(before[-30:]) and not is_bound)
+
+
+def _tells_how_to_set(mention: Mention) -> bool:
+    text = mention.place.text
+    return bool(SAYS_TO_SET.search(text) and not POINTS_BACK.search(text))
 
 
 def _may_define(revision: Revision, mention: Mention) -> bool:
     """New prose that names a variable is taken to say where it comes from."""
     layout = revision.new
+    before, after = layout.before(mention), layout.after(mention)
     if mention.place.kind != "code":
-        is_code = layout.inline_code(mention) or mention.text.isupper()
-        text = mention.place.text
-        tells_how = SAYS_TO_SET.search(text) and not POINTS_BACK.search(text)
-        return bool(is_code and (revision.is_written(mention) or tells_how))
+        is_name = layout.inline_code(mention) or mention.text.isupper()
+        says_so = revision.is_written(mention) or _tells_how_to_set(mention)
+        return bool(is_name and (says_so or _IS_ASSIGNED.match(after)))
     if layout.is_in_comment(mention):
         return revision.is_written(mention)
+    is_text = _is_quoted(before) and not mention.text.isupper()
+    return not is_text and bool(_MAY_BIND.search(before) or _MAY_BE_BOUND.match(after))
+
+
+def _is_used(revision: Revision, definition: Mention, mention: Mention) -> bool:
+    layout = revision.new
     before, after = layout.before(mention), layout.after(mention)
-    return bool(_MAY_BIND.search(before) or _MAY_BE_BOUND.match(after))
-
-
-def _is_used(layout: Layout, mention: Mention) -> bool:
     if mention.place.kind != "code":
-        code = layout.inline_code(mention)
         is_constant = mention.text.isupper() and len(mention.text) > 2
-        return bool(code and (is_constant or POINTS_BACK.search(mention.place.text)))
-    if layout.is_in_comment(mention):
+        is_meant = POINTS_BACK.search(mention.place.text) or (
+            is_constant and not GIVES_EXAMPLES.search(before)
+        )
+        return bool(layout.inline_code(mention) and is_meant and not _IS_MEMBER.search(before))
+    if layout.is_in_comment(mention) or _IS_MEMBER.search(before) or _is_quoted(before):
         return False
-    before, after = layout.before(mention), layout.after(mention)
-    return not _IS_MEMBER_OR_TEXT.search(before) and bool(
-        _CALLS_OR_PASSES[0].search(before) or _CALLS_OR_PASSES[1].match(after)
-    )
-
-
-def _share_a_language(revision: Revision, definition: Mention, use: Mention) -> bool:
-    """True unless both blocks name theirs. `js` and `javascript` count as one."""
-    found = [
-        _LANGUAGE.match(layout.text, mention.place.start)
-        for layout, mention in ((revision.old, definition), (revision.new, use))
+    languages = [
+        _LANGUAGE.match(side.text, each.place.start)
+        for side, each in ((revision.old, definition), (layout, mention))
     ]
-    return len({language[1][0] for language in found if language}) < 2
+    # The first letter is enough to tell them apart, and makes `js` and `javascript` one.
+    is_foreign = len({found["name"][0] for found in languages if found}) > 1
+    return not is_foreign and bool(_IS_PASSED.search(before) or _IS_CALLED.match(after))
 
 
-def _finding(revision: Revision, at: int, renamed: Mention | None, use: Mention) -> Candidate:
-    name = quoted(use.text)
+def _is_quoted(before: str) -> bool:
+    return any(before.count(mark) % 2 for mark in "\"'")
+
+
+def _finding(
+    revision: Revision, definition: Mention, at: int, renamed: Mention | None, use: Mention
+) -> Candidate:
+    layout, name = revision.new, quoted(use.text)
     if renamed:
-        related = renamed.span
         message = f"This still uses {name}, but the edit renamed it {quoted(renamed.text)} {PLACE}."
-    else:
-        related = Span(at, at)
-        message = f"This uses {name}, but the edit deleted the step that defined it {PLACE}."
-    return replace(revision.new.page.at_wrong_words(use.span, message), related=related)
+        fix = rewriting(layout, [use], renamed.text)
+        return replace(layout.candidate(use, message), related=renamed.span, fix=fix)
+    step = quoted(revision.old.statement(definition))
+    message = f"This uses {name}, but the edit deleted {step}, which defined it {PLACE}."
+    following = _NEXT_LINE.match(layout.text, at)
+    assert following
+    return replace(layout.candidate(use, message), related=Span(*following.span(1)))

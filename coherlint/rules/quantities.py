@@ -2,8 +2,10 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 
-from coherlint.english.figure_context import EMPTY_WORDS, NUMBERED_PARTS
+from coherlint.english.change_notes import POINTS_BACK
+from coherlint.english.figure_context import AUXILIARIES, EMPTY_WORDS, NUMBERED_PARTS
 from coherlint.english.numbers import CARDINALS, FREQUENCIES, MULTIPLIERS
 from coherlint.english.unit_sizes import UNIT_SIZES
 from coherlint.rules.layout import Layout, Mention
@@ -13,6 +15,8 @@ _WORD_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]++)[\s`*_]*+\Z")
 _NAME = re.compile(r"[A-Za-z_][\w-]*+")
 _KEY = re.compile(r"(?<!\w)([A-Za-z_][\w-]*+)[\"'\]]*+[\s:=>(]++[\"']?:?\Z")
 _ARITY = re.compile(r"[a-z_?!]/\d$")
+_FIRST_CELL = re.compile(r"[\s|*-]*+([A-Za-z_][\w-]*+)(?: *+[|\n]|  )")
+_ENTRY = re.compile(r"`.*|[a-z-]\S*|\S*[_.(]\S.*|[A-Z][a-z]+[A-Z]\S*")
 _INLINE = re.compile(r"`++([^`]++)`")
 _PARTS = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ying|y|ing|ed|es|s|e)$")
@@ -71,13 +75,22 @@ class Quantity:
     def is_default(self) -> bool:
         return self.place.kind == "table" or "default" in self._text.lower()
 
+    @property
+    def points_back(self) -> bool:
+        return bool(POINTS_BACK.search(self._text))
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether its heading is a name, as in a reference, whose entries share their wording."""
+        return bool(_ENTRY.fullmatch(self.layout.document.sections[self.place.section].title))
+
     @cached_property
     def measures_something(self) -> bool:
         """Not so the number of a step or a heading, an arity, or part of an address."""
         if self.place.kind == "heading" and not _NAME.search(self.layout.before(self.mention)):
             return bool(self.unit)
         before = self.layout.before(self.mention)
-        if self._word_before in NUMBERED_PARTS or _ARITY.search(before[-2:] + self.mention.text):
+        if self.word_before in NUMBERED_PARTS or _ARITY.search(before[-2:] + self.mention.text):
             return False
         return before[-1:] == ":" or not self.layout.is_in_address(self.mention)
 
@@ -91,6 +104,8 @@ class Quantity:
     def names(self) -> set[str]:
         """Those in the inline code of its sentence or row."""
         found = {name for code in _INLINE.findall(self._text) for name in _NAME.findall(code)}
+        if self.place.kind == "table" and (first_cell := _FIRST_CELL.match(self._text)):
+            found.add(first_cell[1])
         return {name for name in found if name.lower() not in (*_TRUTH_VALUES, *UNIT_SIZES)}
 
     @cached_property
@@ -101,16 +116,30 @@ class Quantity:
     @cached_property
     def subject(self) -> set[str]:
         """The stems of the words that may tell what it measures."""
-        return _stems(self.key if self.is_code else self._text)
+        if not self.is_code:
+            return _stems(self._text)
+        return _stems(self.key or (self._after[1] if self._after else ""))
+
+    @cached_property
+    def lead(self) -> set[str]:
+        """The stems of the words before it."""
+        return _stems(self.layout.before(self.mention))
+
+    @cached_property
+    def modifiers(self) -> dict[str, str]:
+        """For each stem, that of the word before it: "access" for "access tokens"."""
+        words = [word for word in _PARTS.findall(self._text) if word not in AUXILIARIES]
+        stems = [min(_stems(word), default="") for word in words]
+        return {stem: before for before, stem in pairwise(stems) if before and stem}
 
     @cached_property
     def neighbours(self) -> set[str]:
         """The stems of the words next to it, as in "port 8080" and "three retries"."""
         after = self._after[1] if self._after else ""
-        return _stems(f"{self._word_before} {after}") | ({"%"} & {after})
+        return _stems(f"{self.word_before} {after}") | ({"%"} & {after})
 
     @cached_property
-    def _word_before(self) -> str:
+    def word_before(self) -> str:
         found = _WORD_BEFORE.search(self.layout.before(self.mention)[-40:])
         return found[1].lower() if found else ""
 
