@@ -15,3 +15,7 @@ NUMBERED_PARTS = frozenset(
     "step section chapter part figure listing table example exercise line item issue rfc".split()
 )
 """The figure after one of these names a part, and measures nothing."""
+MONTHS = frozenset(
+    "January February March April May June July August September October November December "
+    "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec".split()
+)

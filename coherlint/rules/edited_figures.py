@@ -22,6 +22,8 @@ from coherlint.rules.page import Page
 from coherlint.rules.quantities import Quantity
 from coherlint.rules.revision import Change, Revision
 
+_MOST_VALUES = 12
+"""An edit that changes more has refreshed data, in which figures are equal by chance."""
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise|either|or)\b")
 
 
@@ -48,10 +50,12 @@ def figures_left_in_code(page: Page, previous: Page | None) -> list[Candidate]:
 
 def figures_left_in_other_sentences(page: Page, previous: Page | None) -> list[Candidate]:
     """Changed in a sentence, a table or a heading."""
+    edits = [edit for edit in _edits(page, previous) if not edit.new.is_code]
+    if len({(edit.old.value, edit.new.value) for edit in edits}) > _MOST_VALUES:
+        return []
     return once_each(
         edit.finding(left)
-        for edit in _edits(page, previous)
-        if not edit.new.is_code
+        for edit in edits
         for left in edit.left
         if not left.is_code and _state_the_same(edit.new, edit.old, left)
     )
@@ -222,6 +226,12 @@ def _have_one_measure(one: Quantity, other: Quantity) -> bool:
     return bool((one.unit and other.unit) or one.neighbours & other.neighbours)
 
 
+def _are_items(one: Quantity, other: Quantity) -> bool:
+    """Whether they stand in different list items or definitions."""
+    items = {each.place.block and each.place.block.item for each in (one, other)}
+    return len(items) == 2 and None not in items
+
+
 def _are_siblings(one: Quantity, other: Quantity) -> bool:
     """Like statements about two things, such as access tokens and refresh tokens."""
     if one.is_entry and other.is_entry and one.topic != other.topic:
@@ -229,7 +239,7 @@ def _are_siblings(one: Quantity, other: Quantity) -> bool:
     if one.is_distinctive and not one.unit:
         return False
     own, others = one.lead - other.subject, other.lead - one.subject
-    if one.word_before == other.word_before and own and others:
+    if one.word_before == other.word_before and ((own and others) or _are_items(one, other)):
         return True
     return any(
         word not in other.subject and other.modifiers[stem] not in one.subject

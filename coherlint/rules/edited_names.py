@@ -22,7 +22,9 @@ _LOOKS_LIKE_CODE = re.compile(r"^--\w|[^\W_]_[^\W_]|^[a-z]+[A-Z]|\.")
 _COMPOUND = re.compile(r"^-|\w[_.-]\w|[a-z][A-Z]")
 _QUALIFIER = re.compile(r"\w++(?=(?:\.|::|/|#)\Z)")
 _PLAIN_USE = re.compile(
-    r"\W*+\0(?:\(.*+|/\d|\s?[=:].*+)?\W*+|\W*+[\w.:]++\0(?:\(.*+|/\d\W*+)|:[\w:]++`[~!\w.]*+\0`"
+    r"[^\w\0]*+\0(?:\(.*+|/\d|\s?[=:].*+)?\W*+"
+    r"|[^\w\0]*+[\w.:]++\0(?:\(.*+|/\d\W*+)"
+    r"|:[\w:]++`[~!\w.]*+\0`"
 )
 """Inline code that is about one name, with NUL for that name."""
 _NAMES_THE_LANGUAGE = re.compile(r"(?:```|~~~|\.\. [\w-]++::)[ {.]*+\Z")

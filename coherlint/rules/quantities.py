@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from coherlint.english.change_notes import POINTS_BACK
-from coherlint.english.figure_context import AUXILIARIES, EMPTY_WORDS, NUMBERED_PARTS
+from coherlint.english.figure_context import AUXILIARIES, EMPTY_WORDS, MONTHS, NUMBERED_PARTS
 from coherlint.english.numbers import CARDINALS, FREQUENCIES, MULTIPLIERS
 from coherlint.english.unit_sizes import UNIT_SIZES
 from coherlint.rules.layout import Layout, Mention
@@ -17,6 +17,8 @@ _KEY = re.compile(r"(?<!\w)([A-Za-z_][\w-]*+)[\"'\]]*+[\s:=>(]++[\"']?:?\Z")
 _ARITY = re.compile(r"[a-z_?!]/\d$")
 _FIRST_CELL = re.compile(r"[\s|*-]*+([A-Za-z_][\w-]*+)(?: *+[|\n]|  )")
 _ENTRY = re.compile(r"`.*|[a-z-]\S*|\S*[_.(]\S.*|[A-Z][a-z]+[A-Z]\S*")
+_MONTH = "|".join(sorted(MONTHS))
+_DATE = re.compile(rf"\b(?:{_MONTH})\.? \d|\d(?:st|nd|rd|th)? (?:{_MONTH})\b|\d{{4}}-\d\d-\d\d")
 _INLINE = re.compile(r"`++([^`]++)`")
 _PARTS = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ying|y|ing|ed|es|s|e)$")
@@ -86,11 +88,14 @@ class Quantity:
 
     @cached_property
     def measures_something(self) -> bool:
-        """Not so the number of a step or a heading, an arity, or part of an address."""
+        """Not so the number of a step or a heading, an arity, or part of a date or an address."""
         if self.place.kind == "heading" and not _NAME.search(self.layout.before(self.mention)):
             return bool(self.unit)
         before = self.layout.before(self.mention)
         if self.word_before in NUMBERED_PARTS or _ARITY.search(before[-2:] + self.mention.text):
+            return False
+        around = f"{before[-16:]}{self.mention.text}{self.layout.after(self.mention)[:12]}"
+        if not self.unit and _DATE.search(around):
             return False
         return before[-1:] == ":" or not self.layout.is_in_address(self.mention)
 

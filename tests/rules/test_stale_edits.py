@@ -114,6 +114,11 @@ SOUND = {
     "two entries": "## `read`\n\nThe call gives up after ⟦30→60⟧ seconds.\n\n## `write`\n\nThe call gives up after 30 seconds.\n",
     "two rows": "| Key | Default |\n| --- | --- |\n| read | ⟦30→60⟧ seconds |\n| write | 30 seconds |\n",
     "another example": "# One\n\nIt uses port 8080:\n\n```yaml\nport: 8080\n```\n\n# Two\n\n```yaml\nport: ⟦8080→9090⟧\n```\n",
+    "dates": "The last release was on Oct ⟦21→28⟧, 2023.\n\nThe first release was on Oct 21, 2020.\n",
+    "two items": "- Free plan\n\n  Logs last ⟦30→7⟧ days.\n\n- Trial\n\n  Logs last 30 days.\n",
+    "refreshed data": "".join(f"The job took ⟦{n}→{n + 50}⟧ ms.\n\n" for n in range(10, 30))
+    + "The job took 12 ms.\n",
+    "language of a block": "Edit `prisma` files:\n\n```⟦prisma→groovy⟧\nmodel A {}\n```\n",
     "arity": "Call `add/⟦2→3⟧` first. Then call `update/2` on the cart.\n",
     "uses deleted too": "⟦```sh\nexport TOKEN=abc\n```\n\n→⟧Call it:\n\n```sh\ncurl ⟦-u $TOKEN →⟧host\n```\n",
     "step put in words": "⟦```sh\nexport TOKEN=abc\n```→Keep your key in `TOKEN`.⟧\n\n```sh\ncurl -u $TOKEN host\n```\n",
