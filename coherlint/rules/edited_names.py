@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import cached_property
 
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.layout import Kind, Layout, Mention, Place
@@ -15,49 +17,58 @@ from coherlint.rules.leftovers import (
     once_each,
     rewriting,
 )
+from coherlint.rules.name_mentions import (
+    is_a_label,
+    is_a_name,
+    is_marked_as_code,
+    neighbours,
+    qualifier,
+    stands_alone,
+)
 from coherlint.rules.page import Page
 from coherlint.rules.revision import Change, Revision
 
-_LOOKS_LIKE_CODE = re.compile(r"^--\w|[^\W_]_[^\W_]|^[a-z]+[A-Z]|\.")
 _COMPOUND = re.compile(r"^-|\w[_.-]\w|[a-z][A-Z]")
-_QUALIFIER = re.compile(r"\w++(?=(?:\.|::|/|#)\Z)")
-_PLAIN_USE = re.compile(
-    r"[^\w\0]*+\0(?:\(.*+|/\d|\s?[=:].*+)?\W*+"
-    r"|[^\w\0]*+[\w.:]++\0(?:\(.*+|/\d\W*+)"
-    r"|:[\w:]++`[~!\w.]*+\0`"
-)
-"""Inline code that is about one name, with NUL for that name."""
 _NAMES_THE_LANGUAGE = re.compile(r"(?:```|~~~|\.\. [\w-]++::)[ {.]*+\Z")
-_LONGEST_CODE = 200
-_WORD = re.compile(r"\w++")
+_KEY_OR_CALL = re.compile(r"[\"']?\s?[:=(]")
+_ALIKE = 0.75
 
 
-def names_left_in_prose(page: Page, previous: Page | None) -> Iterator[Candidate]:
+def names_left_in_prose(page: Page, previous: Page | None) -> list[Candidate]:
     """Changed in code, a table or a heading."""
-    if revision := Revision.of(page, previous):
-        yield from once_each(
-            candidate
-            for rename in _renames(revision)
-            if rename.kind != "sentence"
-            for candidate in rename.findings(rename.left_in_prose())
+    return _left_in_prose(page, previous, is_sure=True)
+
+
+def names_left_in_distant_prose(page: Page, previous: Page | None) -> list[Candidate]:
+    """An example that turns to another name often leaves the old one in use."""
+    sure = {candidate.focus for candidate in names_left_in_prose(page, previous)}
+    return [c for c in _left_in_prose(page, previous, is_sure=False) if c.focus not in sure]
+
+
+def _left_in_prose(page: Page, previous: Page | None, is_sure: bool) -> list[Candidate]:
+    return once_each(
+        candidate
+        for rename in _renames(page, previous)
+        if rename.kind != "sentence"
+        for candidate in rename.findings(
+            mention for mention in rename.left_in_prose if rename.is_sure(mention) == is_sure
         )
+    )
 
 
 def names_left_in_code(page: Page, previous: Page | None) -> Iterator[Candidate]:
-    if revision := Revision.of(page, previous):
-        for rename in _renames(revision):
-            if rename.kind != "code" and (left := rename.left_in_code()):
-                yield at_change(revision.new, left, rename.change, (rename.old, rename.new))
+    for rename in _renames(page, previous):
+        if rename.kind != "code" and (found := rename.finding_in_code()):
+            yield found
 
 
-def names_left_in_other_sentences(page: Page, previous: Page | None) -> Iterator[Candidate]:
-    if revision := Revision.of(page, previous):
-        yield from once_each(
-            candidate
-            for rename in _renames(revision)
-            if rename.kind == "sentence"
-            for candidate in rename.findings(rename.left_in_other_sentences())
-        )
+def names_left_in_other_sentences(page: Page, previous: Page | None) -> list[Candidate]:
+    return once_each(
+        candidate
+        for rename in _renames(page, previous)
+        if rename.kind == "sentence"
+        for candidate in rename.findings(rename.left_in_other_sentences())
+    )
 
 
 class _Rename:
@@ -70,18 +81,35 @@ class _Rename:
         self._is_first = is_first
         """Whether no earlier one has the same old name. Only that one looks at the whole page."""
 
-    def left_in_prose(self) -> Iterator[Mention]:
+    @cached_property
+    def left_in_prose(self) -> list[Mention]:
         is_a_choice = self._was_described_already()
         is_gone = not self._in(self.old, self._section, self.kind, "code")
-        for mention in self._left(None if self._reaches_the_page() else self._section):
-            if (
-                mention.place.kind not in (self.kind, "code")
-                and (is_gone or self._describes_only_the_change(mention.place))
-                and (not is_a_choice or _leads_in(self._layout, mention.place, self._place))
-            ):
-                yield mention
+        return [
+            mention
+            for mention in self._left(None if self._reaches_the_page() else self._section)
+            if mention.place.kind not in (self.kind, "code")
+            and (is_gone or self._describes_only_the_change(mention.place))
+            and (not is_a_choice or _leads_in(self._layout, mention.place, self._place))
+        ]
 
-    def left_in_code(self) -> Mention | None:
+    def is_sure(self, mention: Mention) -> bool:
+        """Whether it is plainly about what changed, or the change is plainly a renaming."""
+        layout, place = self._layout, mention.place
+        if place.section == self._section and (self.kind != "code" or place.kind == "heading"):
+            return True
+        if self._place in code_beside(layout, place, between=0):
+            return True
+        is_a_subtype = self.new.endswith(self.old)
+        alike = SequenceMatcher(None, self.old[:80].lower(), self.new[:80].lower()).ratio()
+        is_declared = self.old[0] == "-" or _KEY_OR_CALL.match(layout.after(self.change.new))
+        is_fresh = not self._revision.old.named(self.new)
+        return bool(
+            (alike >= _ALIKE and not is_a_subtype)
+            or (is_fresh and (is_declared or self.kind != "code"))
+        )
+
+    def finding_in_code(self) -> Candidate | None:
         layout, section = self._layout, self._section
         is_known = bool(self._revision.old.named(self.new))
         is_gone = not self._in(self.old, None, "sentence", "table", "heading")
@@ -95,7 +123,8 @@ class _Rename:
             return None
         scopes = section, *([None] if is_gone and not is_known and self._is_first else ())
         left = (m for scope in scopes for m in self._left(scope) if m.place.kind == "code")
-        return next((m for m in left if m.place in beside or self._is_unique()), None)
+        found = next((m for m in left if m.place in beside or self._is_unique()), None)
+        return found and at_change(layout, found, self.change, (self.old, self.new))
 
     def left_in_other_sentences(self) -> Iterator[Mention]:
         if self._revision.old.named(self.new) or self._in(self.old, self._section, "code"):
@@ -116,7 +145,7 @@ class _Rename:
             mention
             for mention in self._layout.named(name, section)[:MOST_MENTIONS]
             if mention.place.kind in kinds
-            and _is_a_name(self._layout, mention)
+            and is_a_name(self._layout, mention)
             and (
                 (mention.place.kind == "code" and section is not None)
                 or not self._layout.tells_of_the_past(mention.place)
@@ -131,7 +160,7 @@ class _Rename:
         """Then the prose speaks of both names, and the edit chose between them."""
         before = self._revision.old
         return any(
-            m.place.kind == "sentence" and _is_a_name(before, m)
+            m.place.kind == "sentence" and is_a_name(before, m)
             for m in before.named(self.new, self.change.old.place.section)[:MOST_MENTIONS]
         )
 
@@ -164,20 +193,27 @@ class _Rename:
 
     def _is_the_same_thing(self, mention: Mention) -> bool:
         layout, before, old = self._layout, self._revision.old, self.change.old
-        if not _is_a_name(layout, mention):
+        if not is_a_name(layout, mention):
             return False
-        is_marked = _is_marked_as_code(layout, mention) or _is_marked_as_code(before, old)
+        is_marked = is_marked_as_code(layout, mention) or is_marked_as_code(before, old)
         if self.old.isalnum() and not is_marked:
             return False  # a brand, such as macOS
-        own, other = _qualifier(layout, mention), _qualifier(before, old)
+        own, other = qualifier(layout, mention), qualifier(before, old)
         if own and other:
-            return own == other or own == _qualifier(layout, self.change.new)
-        if self._is_unique() or (_stands_alone(layout, mention) and _stands_alone(before, old)):
+            return own == other or own == qualifier(layout, self.change.new)
+        if self._is_unique() or (stands_alone(layout, mention) and stands_alone(before, old)):
             return True
-        return not _neighbours(layout, mention).isdisjoint(_neighbours(before, old))
+        if self.new.endswith(self.old) and not stands_alone(layout, mention):
+            return False  # the code has gained a prefix, and still holds these words
+        return not neighbours(layout, mention).isdisjoint(neighbours(before, old))
 
 
-def _renames(revision: Revision) -> list[_Rename]:
+def _renames(page: Page, previous: Page | None) -> list[_Rename]:
+    revision = Revision.of(page, previous)
+    return page.document.derived.get((_Rename, revision), _renames_of, revision) if revision else []
+
+
+def _renames_of(revision: Revision) -> list[_Rename]:
     first: dict[tuple[str, int, str], _Rename] = {}
     seen: set[str] = set()
     for change in revision.changes:
@@ -188,7 +224,10 @@ def _renames(revision: Revision) -> list[_Rename]:
             and not (old.is_figure or new.is_figure)
             and len(old.text) > 1
             and old.text.rpartition(".")[0] != new.text
-            and (_is_a_name(revision.old, old) or _is_a_label(revision.old, old))
+            and (
+                is_a_name(revision.old, old)
+                or (is_a_label(revision.old, old) and old.text.lower() != new.text.lower())
+            )
             and not revision.new.is_in_address(new)
             and not revision.new.tells_of_the_past(new.place)
             and not revision.new.is_in_comment(new)
@@ -203,44 +242,3 @@ def _renames(revision: Revision) -> list[_Rename]:
 
 def _leads_in(layout: Layout, place: Place, following: Place) -> bool:
     return layout.index_at(place.start) + 1 == layout.index_at(following.start)
-
-
-def _is_marked_as_code(layout: Layout, mention: Mention) -> bool:
-    return mention.place.kind == "code" or bool(layout.inline_code(mention))
-
-
-def _is_a_name(layout: Layout, mention: Mention) -> bool:
-    """As opposed to a word of the prose."""
-    return _is_marked_as_code(layout, mention) or bool(_LOOKS_LIKE_CODE.search(mention.text))
-
-
-def _is_a_label(layout: Layout, mention: Mention) -> bool:
-    """The only word of a heading or a cell, which needs no markup to be a name."""
-    before, after = layout.before(mention).rpartition("|")[2], layout.after(mention)
-    others = before.rpartition("::")[2] + re.split(r"[|(\n]", after)[0]
-    return mention.place.kind != "sentence" and not any(map(str.isalpha, others))
-
-
-def _stands_alone(layout: Layout, mention: Mention) -> bool:
-    """Not so a word within a longer piece of inline code, such as a path or a command."""
-    if not (code := layout.inline_code(mention)):
-        return True
-    if code.end - code.start > _LONGEST_CODE:
-        return False
-    before, after = layout.text[code.start : mention.start], layout.text[mention.end : code.end]
-    return bool(_PLAIN_USE.fullmatch(f"{before}\0{after}"))
-
-
-def _neighbours(layout: Layout, mention: Mention) -> set[tuple[int, str]]:
-    """The word on each side, within its line of code or its inline code."""
-    before, after = layout.before(mention), layout.after(mention)
-    if code := layout.inline_code(mention):
-        before = before[max(0, len(before) - mention.start + code.start) :]
-        after = after[: code.end - mention.end]
-    sides = _WORD.findall(before)[-1:], _WORD.findall(after)[:1]
-    return {(side, word) for side, words in enumerate(sides) for word in words}
-
-
-def _qualifier(layout: Layout, mention: Mention) -> str:
-    found = _QUALIFIER.search(layout.before(mention)[-60:])
-    return found[0].lower() if found else ""

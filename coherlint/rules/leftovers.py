@@ -23,20 +23,26 @@ def nearest(mentions: Sequence[Mention], to: Mention) -> Sequence[Mention]:
     return mentions[max(0, at - _NEAREST) : at + _NEAREST]
 
 
-def code_beside(layout: Layout, place: Place) -> list[Place]:
-    """The code blocks before and after a place, if at most one other paragraph is between."""
+def code_beside(layout: Layout, place: Place, between: int = 1) -> list[Place]:
+    """The code blocks before and after a place, with at most so many other paragraphs between."""
     at, found = layout.index_at(place.start), []
     earlier = layout.places[max(0, at - _PLACES_APART) : at]
     for side in reversed(earlier), layout.places[at + 1 : at + _PLACES_APART]:
-        blocks = {id(place.block)}
+        blocks = {_paragraph(place)}
         for other in side:
-            if other.section != place.section or len(blocks) > 2:
+            if other.section != place.section or len(blocks) > between + 1:
                 break
             if other.kind == "code":
                 found.append(other)
                 break
-            blocks.add(id(other.block))
+            blocks.add(_paragraph(other))
     return found
+
+
+def _paragraph(place: Place) -> object:
+    """List items count as one, as do the rows of a table."""
+    block = place.block
+    return place.kind if block is None else "item" if block.kind == "item" else id(block)
 
 
 def at_leftover(layout: Layout, left: Mention, change: Change, shown: Sequence[str]) -> Candidate:

@@ -24,6 +24,7 @@ _OPENS_STATEMENT = re.compile(
     r"^[\s>]*+(?:[$%] |\w{1,12}(?:\(\d+\))?> |In \[\d+\]: )?(?:[A-Z][\w<>\[\]]*+ |\$)?\Z"
 )
 _IS_ASSIGNED = re.compile(r"\s*+(?::?=(?![=>~])|<- )")
+_IS_OUTPUT = re.compile(r" = <\w[\w.]*+ .* at 0x")
 _MAY_BIND = re.compile(
     r"\b(?:import|from|use|using|require|alias|as|for|let|const|var|val|def|defp|function|func|fn"
     r"|fun|class|lambda|catch|export|read|set|setx|setenv|ENV|ARG)\b(?:(?! in | of )[^=])*+\Z"
@@ -36,7 +37,7 @@ _MAY_BE_BOUND = re.compile(
 _EXPANDS = re.compile(r"(?:\$\{?|\$env:|(?i:env(?:iron)?)(?:\.get)?[.(\[][\"']?)\Z")
 _HAS_A_FALLBACK = re.compile(r":?[-=]\S*\}")
 _IS_MEMBER = re.compile(r"(?:[.:/@<\\-]|->|\{\{ )\Z")
-_IS_PASSED = re.compile(r"(?:[(\[,=+*]\s?|\b(?:return|in|of|await|print) |\{)\Z")
+_IS_PASSED = re.compile(r"(?:[(\[,=+*]\s?|\b(?:return|await|print|for .{1,40} (?:in|of)) |\{)\Z")
 _IS_CALLED = re.compile(r"\.\w|[(\[]")
 _OWN_VALUE = re.compile(r"\$\{?(\w++)|=\s*+(\w++)(?!\()")
 _SET_BY_THE_SYSTEM = frozenset("HOME PATH PWD SHELL USER LANG TERM TMPDIR HOSTNAME".split())
@@ -69,6 +70,8 @@ def _defines(layout: Layout, mention: Mention) -> bool:
     if _DECLARES.search(before):
         return mention.text.isupper() or "=" in after
     is_argument = after.rstrip().endswith((",", "\\"))
+    if _IS_OUTPUT.match(after):
+        return False
     return bool(
         _DECLARES_A_FUNCTION.search(before)
         or (_OPENS_STATEMENT.search(before) and _IS_ASSIGNED.match(after) and not is_argument)
@@ -88,6 +91,7 @@ def _first_use(
             _may_define(revision, mention) for mention in mentions if mention.place.kind == "code"
         ):
             return None
+    was_the_step = _was_the_only_step(revision, definition)
     for mention in mentions:
         if layout.tells_of_the_past(mention.place) or _is_updated(layout, mention):
             continue
@@ -95,9 +99,24 @@ def _first_use(
         if not is_expanded and _may_define(revision, mention):
             return None
         is_left = mention.start >= deleted_at and not revision.is_written(mention)
-        if is_left and (is_expanded or _is_used(revision, definition, mention)):
+        is_used = (
+            was_the_step
+            and _is_used(layout, mention)
+            and _share_a_language(revision, definition, mention)
+        )
+        if is_left and (is_expanded or is_used):
             return None if _HAS_A_FALLBACK.match(layout.after(mention)) else mention
     return None
+
+
+def _was_the_only_step(revision: Revision, definition: Mention) -> bool:
+    """Not so if earlier code did without it, or if it has only moved, as whole examples do."""
+    old, new, name = revision.old, revision.new, definition.text
+    earlier = (m for m in old.named(name)[:MOST_MENTIONS] if m.start < definition.place.start)
+    statement = old.statement(definition).strip()
+    return not any(
+        m.place.kind == "code" and _is_used(revision.old, m) for m in earlier
+    ) and not any(new.statement(m).strip() == statement for m in new.named(name)[:MOST_MENTIONS])
 
 
 def _is_updated(layout: Layout, mention: Mention) -> bool:
@@ -138,8 +157,7 @@ def _may_define(revision: Revision, mention: Mention) -> bool:
     return not is_text and bool(_MAY_BIND.search(before) or _MAY_BE_BOUND.match(after))
 
 
-def _is_used(revision: Revision, definition: Mention, mention: Mention) -> bool:
-    layout = revision.new
+def _is_used(layout: Layout, mention: Mention) -> bool:
     before, after = layout.before(mention), layout.after(mention)
     if mention.place.kind != "code":
         is_constant = mention.text.isupper() and len(mention.text) > 2
@@ -149,13 +167,16 @@ def _is_used(revision: Revision, definition: Mention, mention: Mention) -> bool:
         return bool(layout.inline_code(mention) and is_meant and not _IS_MEMBER.search(before))
     if layout.is_in_comment(mention) or _IS_MEMBER.search(before) or _is_quoted(before):
         return False
+    return bool(_IS_PASSED.search(before) or _IS_CALLED.match(after))
+
+
+def _share_a_language(revision: Revision, definition: Mention, use: Mention) -> bool:
+    """The first letter is enough to tell two apart, and makes `js` and `javascript` one."""
     languages = [
-        _LANGUAGE.match(side.text, each.place.start)
-        for side, each in ((revision.old, definition), (layout, mention))
+        _LANGUAGE.match(layout.text, mention.place.start)
+        for layout, mention in ((revision.old, definition), (revision.new, use))
     ]
-    # The first letter is enough to tell them apart, and makes `js` and `javascript` one.
-    is_foreign = len({found["name"][0] for found in languages if found}) > 1
-    return not is_foreign and bool(_IS_PASSED.search(before) or _IS_CALLED.match(after))
+    return len({found["name"][0] for found in languages if found}) < 2
 
 
 def _is_quoted(before: str) -> bool:

@@ -9,6 +9,11 @@ CHECKS = (
         advice="Use the new name here too. If the old one is meant, say that it is the old one.",
     ),
     Check(
+        edited_names.names_left_in_distant_prose,
+        advice="Use the new name here too, unless the old one is still in use.",
+        sensitivities=("high",),
+    ),
+    Check(
         edited_names.names_left_in_code,
         advice="Use the new name in the code too. Readers copy the code.",
     ),

@@ -20,9 +20,10 @@ def plain(text):
     return text.replace("«", "").replace("»", "")
 
 
-def candidates(edit, name="page.md"):
+def candidates(edit, name="page.md", sensitivity="normal"):
     old, new = (Page(read(plain(text), name), name) for text in versions(edit))
-    return [candidate for check in CHECKS for candidate in check.find(new, old)]
+    checks = [check for check in CHECKS if sensitivity in check.sensitivities]
+    return [candidate for check in checks for candidate in check.find(new, old)]
 
 
 def assert_marks(edit, name="page.md"):
@@ -195,6 +196,12 @@ def test_a_fix_is_proposed_where_it_is_plain(edit, written):
     (candidate,) = candidates(edit)
     assert (candidate.fix and candidate.fix.edits[0].text) == written
     assert not (candidate.fix and candidate.fix.safe)
+
+
+def test_an_example_that_turns_to_another_class_is_reported_only_at_high_sensitivity():
+    edit = "A `FileStore` needs a disk.\n\nStores have no limit.\n\nMake one:\n\n```py\nstore = ⟦FileStore→Cache⟧\n```\n"
+    assert not candidates(edit)
+    assert [c.text for c in candidates(edit, sensitivity="high")] == ["A `FileStore` needs a disk."]
 
 
 def test_without_an_edit_there_is_nothing_to_report():
