@@ -129,7 +129,11 @@ class _Edit:
             return is_beside and (is_named or not code.subject.isdisjoint(prose.neighbours))
         is_tied = is_named or is_implied or was.is_distinctive or bool(prose.neighbours & code.lead)
         if is_beside:
-            return is_tied or prose.is_literal or bool(code.key)
+            layout = prose.layout
+            touches = (
+                abs(layout.index_at(prose.place.start) - layout.index_at(code.place.start)) == 1
+            )
+            return is_tied or prose.is_literal or bool(code.key and touches)
         if is_near:
             return is_tied or bool(prose.unit and code.key)
         if not self.new.is_code:

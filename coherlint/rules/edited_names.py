@@ -41,8 +41,9 @@ def names_left_in_prose(page: Page, previous: Page | None) -> list[Candidate]:
 
 def names_left_in_distant_prose(page: Page, previous: Page | None) -> list[Candidate]:
     """An example that turns to another name often leaves the old one in use."""
-    sure = {candidate.focus for candidate in names_left_in_prose(page, previous)}
-    return [c for c in _left_in_prose(page, previous, is_sure=False) if c.focus not in sure]
+    finds = names_left_in_prose, names_left_in_other_sentences
+    known = {candidate.focus for find in finds for candidate in find(page, previous)}
+    return [c for c in _left_in_prose(page, previous, is_sure=False) if c.focus not in known]
 
 
 def _left_in_prose(page: Page, previous: Page | None, is_sure: bool) -> list[Candidate]:
@@ -63,11 +64,13 @@ def names_left_in_code(page: Page, previous: Page | None) -> Iterator[Candidate]
 
 
 def names_left_in_other_sentences(page: Page, previous: Page | None) -> list[Candidate]:
+    known = {candidate.focus for candidate in names_left_in_prose(page, previous)}
     return once_each(
         candidate
         for rename in _renames(page, previous)
         if rename.kind == "sentence"
         for candidate in rename.findings(rename.left_in_other_sentences())
+        if candidate.focus not in known
     )
 
 
@@ -129,7 +132,11 @@ class _Rename:
     def left_in_other_sentences(self) -> Iterator[Mention]:
         if self._revision.old.named(self.new) or self._in(self.old, self._section, "code"):
             return
-        yield from (m for m in self._left(self._section) if m.place.kind != "code")
+        written = self._revision.old.statement(self.change.old)
+        for mention in self._left(self._section):
+            is_the_same = self._is_unique() or self._layout.statement(mention) == written
+            if mention.place.kind != "code" and is_the_same:
+                yield mention
 
     def findings(self, left: Iterable[Mention]) -> Iterator[Candidate]:
         by_place = defaultdict(list)

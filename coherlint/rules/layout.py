@@ -29,7 +29,7 @@ TOKEN = re.compile(
     rf"(?P<figure>\d{{1,3}}(?:,\d{{3}}){{1,4}}(?!\d)|\d++(?:[._]\d++)*+"
     rf"|(?:(?:{_NUMBER_WORD})(?:-(?:{_NUMBER_WORD}))?(?: (?:{'|'.join(MULTIPLIERS)}))?"
     rf"|{'|'.join(FREQUENCIES)}|an?(?= (?:minute|hour|day|week)\b)|[Tt]rue|[Ff]alse)\b)"
-    rf"|(?P<name>(?:(?<![\w-])--?)?[^\W\d]\w*+(?:-\w++)*+(?:\.(?:{_SUFFIXES})\b(?!\())?)"
+    rf"|(?P<name>(?:(?<![\w-])--?)?[^\W\d]\w*+(?:-\w++)*+(?:\.(?:{_SUFFIXES})\b(?!\(|\.\w))?)"
     r"|(?P<mark>:[\w:]{1,30}:(?=`)|(?P<sign>[^\w\s`])(?P=sign)*+)"
 )
 _SIGNATURE = re.compile(r"\s*+\.\. [\w:]+:: .+")
@@ -122,7 +122,7 @@ class Layout:
 
     @cached_property
     def _by_text(self) -> dict[tuple[str, int | None], list[Mention]]:
-        found = defaultdict(list)
+        found: dict[tuple[str, int | None], list[Mention]] = defaultdict(list)
         for mention in self.mentions:
             found[mention.text, None].append(mention)
             found[mention.text, mention.place.section].append(mention)

@@ -19,6 +19,7 @@ _DECLARES = re.compile(
     r"(?: -\w++)*+ \$?|\$env:)\Z"
 )
 _DECLARES_A_FUNCTION = re.compile(r"\b(?:def|function|func|fn|fun|class) \Z")
+_DECLARES_IN_A_PROGRAM = re.compile(r"\b(?:const|let|var|val|def|class) \Z")
 _DECLARES_A_PARAMETER = re.compile(r"\b(?:function|fn|as|use|catch)\b[^=]*+\Z")
 _OPENS_STATEMENT = re.compile(
     r"^[\s>]*+(?:[$%] |\w{1,12}(?:\(\d+\))?> |In \[\d+\]: )?(?:[A-Z][\w<>\[\]]*+ |\$)?\Z"
@@ -42,11 +43,21 @@ _IS_CALLED = re.compile(r"\.\w|[(\[]")
 _OWN_VALUE = re.compile(r"\$\{?(\w++)|=\s*+(\w++)(?!\()")
 _SET_BY_THE_SYSTEM = frozenset("HOME PATH PWD SHELL USER LANG TERM TMPDIR HOSTNAME".split())
 _LANGUAGE = re.compile(r"\s*+(?:```++|~~~++|\.\. [\w-]++::) ?(?P<name>[a-z]++)")
+_SECTIONS_APART = 1
 _NEXT_LINE = re.compile(r"\s*+(.{0,200})")
 
 
 def uses_without_definition(page: Page, previous: Page | None) -> Iterator[Candidate]:
     """Only the first use of each is reported, since one step mends them all."""
+    return (candidate for candidate, is_sure in _uses(page, previous) if is_sure)
+
+
+def distant_uses_without_definition(page: Page, previous: Page | None) -> Iterator[Candidate]:
+    """An example far below is often an excerpt, which leaves its definitions out."""
+    return (candidate for candidate, is_sure in _uses(page, previous) if not is_sure)
+
+
+def _uses(page: Page, previous: Page | None) -> Iterator[tuple[Candidate, bool]]:
     if not (revision := Revision.of(page, previous)):
         return
     renamed = {change.old.start: change.new for change in revision.changes}
@@ -56,7 +67,11 @@ def uses_without_definition(page: Page, previous: Page | None) -> Iterator[Candi
             seen.add(definition.text)
             new_name = renamed.get(definition.start)
             if use := _first_use(revision, definition, at, bool(new_name)):
-                yield _finding(revision, definition, at, new_name, use)
+                layout = revision.new
+                deleted_in = layout.places[max(0, layout.index_at(at))].section
+                is_near = use.place.section - deleted_in <= _SECTIONS_APART
+                is_sure = is_near or use.text.isupper() or _is_expanded(layout, use)
+                yield _finding(revision, definition, at, new_name, use), is_sure
 
 
 def _defines(layout: Layout, mention: Mention) -> bool:
@@ -91,11 +106,12 @@ def _first_use(
             _may_define(revision, mention) for mention in mentions if mention.place.kind == "code"
         ):
             return None
+    can_expand = not _DECLARES_IN_A_PROGRAM.search(revision.old.before(definition))
     was_the_step = _was_the_only_step(revision, definition)
     for mention in mentions:
         if layout.tells_of_the_past(mention.place) or _is_updated(layout, mention):
             continue
-        is_expanded = _is_expanded(layout, mention)
+        is_expanded = can_expand and _is_expanded(layout, mention)
         if not is_expanded and _may_define(revision, mention):
             return None
         is_left = mention.start >= deleted_at and not revision.is_written(mention)
@@ -153,6 +169,8 @@ def _may_define(revision: Revision, mention: Mention) -> bool:
         return bool(is_name and (says_so or _IS_ASSIGNED.match(after)))
     if layout.is_in_comment(mention):
         return revision.is_written(mention)
+    if revision.is_written(mention) and not after.strip():
+        return True  # its value may follow on the next line
     is_text = _is_quoted(before) and not mention.text.isupper()
     return not is_text and bool(_MAY_BIND.search(before) or _MAY_BE_BOUND.match(after))
 

@@ -37,4 +37,9 @@ CHECKS = (
         lost_definitions.uses_without_definition,
         advice="Put the definition back, or change each place that relies on it.",
     ),
+    Check(
+        lost_definitions.distant_uses_without_definition,
+        advice="Put the definition back, unless this example is an excerpt.",
+        sensitivities=("high",),
+    ),
 )

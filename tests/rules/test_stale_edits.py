@@ -129,6 +129,7 @@ SOUND = {
     "the system's own": "```sh\n⟦export PATH=$PATH:/opt/bin\n→⟧cd app\n```\n\n```sh\necho $PATH\n```\n",
     "now imported": "```py\n⟦app = App()→from site import app⟧\napp.run()\n```\n",
     "now a parameter": "```py\n⟦app = App()\ndef start():→def start(app):⟧\n    app.run()\n```\n",
+    "definition rewrapped": "```java\n⟦Job job = new Job();→Job<Long> job\n    = make();⟧\njob.run();\n```\n",
     "a member": "```py\n⟦user = find()\n→⟧show(request.user)\n```\n",
 }
 
@@ -202,6 +203,17 @@ def test_an_example_that_turns_to_another_class_is_reported_only_at_high_sensiti
     edit = "A `FileStore` needs a disk.\n\nStores have no limit.\n\nMake one:\n\n```py\nstore = ⟦FileStore→Cache⟧\n```\n"
     assert not candidates(edit)
     assert [c.text for c in candidates(edit, sensitivity="high")] == ["A `FileStore` needs a disk."]
+
+
+def test_a_use_far_below_is_reported_by_default_only_for_the_environment():
+    page = "# One\n\n```\n⟦{}\n→⟧start\n```\n\n# Two\n\nWait.\n\n# Three\n\n```\n{}\n```\n"
+    assert candidates(page.format("export TOKEN=abc", "echo $TOKEN"))
+    assert not candidates(page.format("job = Job()", "job.run()"))
+    assert candidates(page.format("job = Job()", "job.run()"), sensitivity="high")
+
+
+def test_a_name_that_two_changes_leave_behind_is_reported_once():
+    assert_marks(f"The option is «`max_wait`». Set `⟦max_wait→deadline⟧` like this:{CODE}")
 
 
 def test_without_an_edit_there_is_nothing_to_report():
