@@ -1,5 +1,193 @@
-"""Figures in the prose that disagree with their code."""
+"""Figures and true or false in a lead-in that disagree with its code."""
 
-from coherlint.rules.rule import Check
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-CHECKS: tuple[Check, ...] = ()
+from coherlint.document import Span
+from coherlint.document.terms import FUNCTION_WORDS, stem
+from coherlint.english.numbers import CARDINALS, NUMBER_WORDS
+from coherlint.english.unit_spellings import FACTORS, UNITS
+from coherlint.rules.candidate import PLACE, Candidate
+from coherlint.rules.page import Page, PageSentence
+from coherlint.rules.rule import Check, Scope
+from coherlint.rules.value_edits import rewritten
+from coherlint.rules.word_edits import quoted
+
+_FIGURE = r"\d[\d_]{0,15}+(?:,\d{3}\b)*+(?:\.\d++)?+"
+_VALUE = rf"(?P<value>(?i:true|false)\b|-?{_FIGURE}(?![\w%]|[.:/-]\d))"
+_NAME = r"(?P<name>[A-Za-z_][\w-]{2,60}+)"
+_SET = re.compile(
+    rf"{_NAME}(?:\(\))?[`'\"](?: [a-z]++){{0,2}}? (?:(?:is |be )?set to|to|of) [`'\"]?{_VALUE}"
+)
+_ASSIGNED = re.compile(rf"(?<![\w-])-{{0,2}}{_NAME}[\"']? ?(?:=>?|:) ?[\"']?{_VALUE}")
+_IN_CODE = re.compile(
+    rf"(?<![\w-])-{{0,2}}{_NAME}[\"'\]]{{0,2}}(?: *+(?:=>?|:=?) *+|[(> ]|\" value=)[\"']?{_VALUE}"
+    r"(?! ?[*/+] ?[\w(])"
+)
+_WORDS = "|".join(word for word, value in CARDINALS.items() if value > 1)
+_MEASURE = re.compile(rf"(?<![^\s(`])(?P<value>{_FIGURE}|{_WORDS})`?[ -]?(?P<noun>[A-Za-z]++)\b")
+_AMOUNT = re.compile(
+    rf"\b(?P<noun>[a-z]{{3,}}+)(?: value)? (?:of|to) `?(?P<value>{_FIGURE})(?![\w%]|[.-]\w)"
+)
+_CODE_FIGURE = re.compile(rf"(?<![\w.])(?P<value>{_FIGURE})(?![.:-]\d)")
+_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HAS_VALUE = re.compile(rf"\d|[Tt]rue|[Ff]alse|{_WORDS}")
+_OTHER_CASE = re.compile(
+    r"(?i)\bdefault|\b(?:instead|otherwise|unless|than|previous|before|from|not|no longer|but"
+    r"|still|overrid\w+|equivalent|at (?:least|most)|up to|about|around|or)\b|n['’]t\b"
+)
+"""The sentence may give a value that the code then departs from."""
+_ANY_UNIT = (1, 60, 100, 1000, 1024, 1 / 60, 1 / 100, 1 / 1000)
+_LOOKS_BACK = re.compile(
+    r"(?:Here|(?:In )?[Tt]h(?:is|e above|e previous|e preceding) (?:example|code|snippet|command)"
+    r"|(?:In )?[Tt]he (?:example|code|snippet|command) above)\b"
+)
+_LONGEST_CODE, _LONGEST_GAP, _MOST_SENTENCES, _MOST_CLAIMS = 3000, 200, 4, 5
+
+
+class _LeadIn(NamedTuple):
+    """Or a sentence that looks back at the code."""
+
+    sentence: PageSentence
+    paragraph: list[str]
+    """The values in it."""
+    code: Span
+    """With the blocks next to it, such as its output or the same in another language."""
+
+
+def _lead_ins(page: Page) -> list[_LeadIn]:
+    return page.document.derived.get(_lead_ins, lambda: [*_find_lead_ins(page)])
+
+
+def _find_lead_ins(page: Page) -> Iterator[_LeadIn]:
+    code = [c for c in page.document.code if c.is_block]
+    for run in page.paragraphs if code and page.sentences and not page.sentences[0].listing else ():
+        sentences = page.sentences[run.start : run.stop][-_MOST_SENTENCES:]
+        first, last = sentences[0], sentences[-1]
+        paragraph = " ".join(s.text for s in sentences)
+        if len(paragraph) > _LONGEST_CODE or not _HAS_VALUE.search(paragraph):
+            continue
+        if not paragraph.endswith(":") and _LOOKS_BACK.match(first.text):
+            limits = first.before.sentence.end - 1 if first.before else 0, first.block.start
+        else:
+            limits = last.block.end - 1, last.after.block.start if last.after else last.section.end
+        start, stop = (bisect_left(code, at, key=lambda c: c.start) for at in limits)
+        if start == stop:
+            continue
+        span = Span(code[start].start, code[stop - 1].end)
+        gap = max(span.start - last.block.end, first.block.start - span.end)
+        if gap < _LONGEST_GAP and span.end - span.start < _LONGEST_CODE:
+            values = _values(paragraph)
+            yield from (
+                _LeadIn(s, values, span) for s in sentences if not _OTHER_CASE.search(s.prose)
+            )
+
+
+def _number(written: str) -> float | None:
+    if written.lower() in ("true", "false"):
+        return None
+    return CARDINALS.get(written) or float(re.sub("[,_]", "", written))
+
+
+def _agree(one: str, other: str, factors: Sequence[float] = (1,)) -> bool:
+    """The code may count in another unit."""
+    a, b = _number(one), _number(other)
+    if a is None or b is None:
+        return one.lower() == other.lower()
+    return any(math.isclose(abs(a) * factor, abs(b)) for factor in factors)
+
+
+def _values(text: str) -> list[str]:
+    return re.findall(rf"(?i:\b(?:true|false)\b)|{_FIGURE}|\b(?:{_WORDS})\b", text)
+
+
+def _disagreement(
+    page: Page, lead_in: _LeadIn, claim: re.Match[str], rivals: list[re.Match[str]]
+) -> Iterator[Candidate]:
+    """The code must have one value in its place, which the paragraph does not have."""
+    if len({rival["value"] for rival in rivals}) != 1:
+        return
+    stated, found = claim["value"], rivals[0]["value"]
+    is_figure, in_code = _number(stated) is not None, _values(page.source(lead_in.code))
+    factors = FACTORS.get(_term(claim.groupdict().get("noun") or ""), _ANY_UNIT)
+    if (
+        is_figure != (_number(found) is not None)
+        or any(_agree(found, value) for value in lead_in.paragraph)
+        or (is_figure and any(_agree(stated, value, factors) for value in in_code))
+    ):
+        return
+    words = lead_in.sentence.words_between(*claim.span("value"))
+    at = page.document.source.text.rfind(stated, words[0].start, words[-1].end)
+    if at < 0:
+        return
+    span = Span(at, at + len(stated))
+    said = claim[0].replace("`", "").strip("-\"'")
+    message = f"This says {quoted(said)}, but the code {PLACE} has {quoted(found)}."
+    new = (
+        NUMBER_WORDS.get(int(found), found) if stated in CARDINALS and found.isdecimal() else found
+    )
+    candidate = page.at_words(span, message)
+    related = Span(*rivals[0].span("value"))
+    window = Span(candidate.window.start, max(candidate.window.end, related.end))
+    yield replace(candidate, related=related, window=window, fix=rewritten(page, span, new))
+
+
+def _key(name: str) -> str:
+    return re.sub("[-_]", "", name.lower()).removeprefix("set")
+
+
+def _settings(page: Page) -> Iterator[Candidate]:
+    """As in "set `retries` to 3", or "with `verify=False`"."""
+    for lead_in in _lead_ins(page):
+        text = lead_in.sentence.text
+        for claim in (
+            [*_SET.finditer(text), *_ASSIGNED.finditer(text)][:_MOST_CLAIMS] if "`" in text else ()
+        ):
+            assigned = _IN_CODE.finditer(page.document.source.text, *lead_in.code)
+            rivals = [each for each in assigned if _key(each["name"]) == _key(claim["name"])]
+            yield from _disagreement(page, lead_in, claim, rivals)
+
+
+def _term(word: str) -> str:
+    word = word.lower()
+    return UNITS.get(word) or stem(word.replace("ies", "y"))
+
+
+def _labels(source: str, figure: re.Match[str]) -> set[str]:
+    """The words of the name that a figure in code is given to, and the unit after it."""
+    before = source[max(0, figure.start() - 60) : figure.start()].rpartition("\n")[2]
+    name = re.search(r"([\w-]++)(?:\W{1,4}+|\W{1,4}[\"']\w+[\"'], )$", before)
+    after = re.match(
+        r"[ .]?(?:\* time\.|, TimeUnit\.)?([A-Za-z]++)", source[figure.end() : figure.end() + 40]
+    )
+    parts = [part for part in _PART.findall(name[1]) if part[1:]] if name else []
+    return {*map(_term, parts), *([_term(after[1])] if after else ())}
+
+
+def _measures(page: Page) -> Iterator[Candidate]:
+    """As in "every 10 seconds", "5 retries" or "a limit of 20"."""
+    source = page.document.source.text
+    for lead_in in _lead_ins(page):
+        s = lead_in.sentence
+        is_tied = s.text.endswith(":") or _LOOKS_BACK.match(s.text)
+        if not is_tied or _SET.search(s.text):
+            continue
+        for claim in [*_MEASURE.finditer(s.text), *_AMOUNT.finditer(s.text)][:_MOST_CLAIMS]:
+            noun = claim["noun"]
+            is_adjective = claim["value"] in CARDINALS or "-" in claim[0]
+            if noun in FUNCTION_WORDS or (is_adjective and noun not in UNITS):
+                continue
+            figures = _CODE_FIGURE.finditer(source, *lead_in.code)
+            rivals = [figure for figure in figures if _term(noun) in _labels(source, figure)]
+            yield from _disagreement(page, lead_in, claim, rivals)
+
+
+_ADVICE = "Use the same value in the prose and in the code."
+CHECKS = (
+    Check(_settings, Scope.SECTION, advice=_ADVICE),
+    Check(_measures, Scope.SECTION, advice=_ADVICE),
+)

@@ -3,46 +3,22 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
 from coherlint.document import ItemList, Span
-from coherlint.results import Fix
-from coherlint.rules.candidate import Candidate
+from coherlint.rules import counted_parts
+from coherlint.rules.candidate import PLACE, Candidate
+from coherlint.rules.counts import announces, counts, miscounted, reaching, stated
 from coherlint.rules.page import Hit, Page, PageSentence
 from coherlint.rules.rule import Check, Rule
-from coherlint.rules.word_edits import quoted, replaced
 
-_NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
-_NUMBER = "|".join(f"[{name[0]}{name[0].upper()}]{name[1:]}" for name in _NUMBERS) + r"|[2-9]|1\d"
-_COUNT = re.compile(
-    rf"(?<![^\s(])(?P<number>{_NUMBER}) (?:(?!(?:of|or|and|to|in|is|are|for|with|the|more"
-    rf"|that)\b)[\w-]+ ){{0,2}}?"
-    r"(?P<noun>[a-zA-Z]{2,}(?<![sui])s|criteria|people|children)\b(?<!\bhas)(?<!\bwas)(?<!\bits)(?<!\bdoes)"
-)
-_UNIT = re.compile(
-    r"(?:milli|micro|nano)?seconds|minutes|hours|days|weeks|months|years|times|\w*bytes|bits|digits"
-    r"|characters|pixels|spaces|dollars|attempts|retries|follows"
-)
-_NOT_A_COUNT = re.compile(
-    r"(?i)(?:at (?:least|most)|up to|than|about|around|roughly|over|every|first|last|top"
-    r"|next|other|any|or|to"
-    r"|between|within|after|per|version|step|level|phase|stage|part|chapter|tier|table"
-    r"|figure|of the last|\d,?) $"
-)
-_ANNOUNCES = re.compile(
-    r"(?i)(?:^|\b(?:are|are the|following|these|ha(?:s|ve)|takes?|of|in|into|with"
-    r"|supports?|provides?|offers?"
-    r"|includes?|contains?|holds?|requires?|needs?|involves?|defines?|uses?|does|do|runs?"
-    r"|accepts?|ships?|has just)"
-    r"(?: (?:only|just|now|currently|basically|mainly|also|exactly))? )$"
-)
 _CONDITION = re.compile(
     r"(?m)^[ \t]*+(?:(?:ifn?def|ifeval|include)::|\.\. (?:only|ifconfig)::"
     r"|\{[%{][<%\s-]*+(?:if|unless)\b)"
 )
 _MOST_PARTS = 20
+_Wording = tuple[int, str]
 
 
 class _Claim(NamedTuple):
@@ -66,43 +42,46 @@ class _Claim(NamedTuple):
         return total
 
     @property
-    def wording(self) -> tuple[int, str]:
+    def wording(self) -> _Wording:
         return self.stated, self.hit.match["noun"]
 
 
 def _miscounts(page: Page, previous: Page | None) -> Iterator[Candidate]:
-    wrong = [claim for claim in _claims(page) if not claim.fits]
-    fitted = {c.wording for c in _claims(previous) if c.fits} if wrong and previous else set()
-    for claim in wrong:
-        hit, count = claim.hit, claim.counted
-        candidate = page.at_words(
-            hit.span(), f"This says {quoted(hit.match[0])}, but the list has {count}."
+    wrong = [(own, *each) for own, some in page.by_section(_misfits) for each in some]
+    sections = previous.by_section(_fitting) if wrong and previous else ()
+    fitted = {wording for _, some in sections for wording in some}
+    for own, candidate, wording in wrong:
+        is_loose = wording and wording not in fitted
+        yield candidate.moved(own.start, own.first).exempt(
+            "the number may count something else", is_loose
         )
-        if _CONDITION.search(page.document.source.text, hit.span().end, claim.lists[0].end):
+
+
+def _fitting(page: Page) -> list[_Wording]:
+    return [claim.wording for claim in _claims(page) if claim.fits]
+
+
+def _misfits(page: Page) -> list[tuple[Candidate, _Wording | None]]:
+    """With the wording of a count that only an edit can tie to its list."""
+    found = []
+    for claim in (claim for claim in _claims(page) if not claim.fits):
+        hit, count, items = claim.hit, claim.counted, claim.lists[0]
+        place = Span(items.start, items.start + len(page.source(items.items[0]).partition("\n")[0]))
+        candidate = miscounted(page, hit, count, f"the list {PLACE} has {count}", place)
+        if _CONDITION.search(page.document.source.text, hit.span().end, items.end):
             candidate = candidate.exempt("a condition decides which items show")
         elif claim.announces:
-            window = Span(candidate.window.start, _end(page, claim.lists[0]))
-            candidate = replace(candidate, window=window)
-        elif claim.wording not in fitted:
-            candidate = candidate.exempt("the number may count something else")
-        if 1 < count < len(_NUMBERS) + 2:
-            right = str(count) if hit.match["number"].isdigit() else _NUMBERS[count - 2]
-            edit = replaced(hit.words("number")[0], right)
-            candidate = replace(candidate, fix=Fix(f'Write "{right}"', (edit,)))
-        yield candidate
+            candidate = reaching(candidate, _end(page, items))
+        found.append((candidate, None if claim.announces else claim.wording))
+    return found
 
 
 def _claims(page: Page) -> Iterator[_Claim]:
     lists = page.document.lists
-    hits = list(page.search(_COUNT)) if lists else []
+    hits = list(counts(page)) if lists else []
     starts, by_end = [x.start for x in lists], sorted(lists, key=lambda x: (x.end, -x.start))
     for hit in hits:
-        s, number = hit.sentence, hit.match["number"].lower()
-        if _UNIT.fullmatch(hit.match["noun"]) or _NOT_A_COUNT.search(hit.before[-20:]):
-            continue
-        if number.isdigit() and re.search(r" [A-Z][\w.]* $|^(?!The|All)[A-Z]\w* $", hit.before):
-            continue  # a version, as in Python 3
-        stated = int(number) if number.isdigit() else _NUMBERS.index(number) + 2
+        s = hit.sentence
         at = bisect_left(starts, s.block.end)
         if (
             s.block.followed_by == "list"
@@ -111,7 +90,7 @@ def _claims(page: Page) -> Iterator[_Claim]:
         ):
             parts = _parts(page, at, s)
             if parts[0].end <= s.section.end:
-                yield _Claim(hit, stated, parts, _announces(hit))
+                yield _Claim(hit, stated(hit), parts, announces(hit))
                 continue
         before = bisect_left(by_end, s.block.start + 1, key=lambda x: x.end)
         if (
@@ -120,7 +99,7 @@ def _claims(page: Page) -> Iterator[_Claim]:
                 Span(by_end[before - 1].end, min(s.block.start, by_end[before - 1].end + 50))
             ).strip()
         ):
-            yield _Claim(hit, stated, [by_end[before - 1]], False)
+            yield _Claim(hit, stated(hit), [by_end[before - 1]], False)
 
 
 def _parts(page: Page, first: int, s: PageSentence) -> list[ItemList]:
@@ -133,26 +112,6 @@ def _parts(page: Page, first: int, s: PageSentence) -> list[ItemList]:
     return parts
 
 
-def _announces(hit: Hit) -> bool:
-    s = hit.sentence
-    is_only_count = len(_COUNT.findall(s.prose[:1000])) == 1 and not re.search(
-        r"\b(?:one|an?other|plus)\b", hit.after
-    )
-    leads_in = (
-        s.closes_block and s.text.endswith(":") and len(hit.after) < 70 and "," not in hit.after
-    )
-    is_example = re.search(
-        r"(?i)example|such as|including|e\.g\.|\bbetween\b|assuming|\([^()]*\d", s.text
-    )
-    counts_another = re.search(r"\b(?:following|these|steps|some|several)\b", hit.after)
-    return bool(
-        is_only_count
-        and leads_in
-        and not (is_example or counts_another)
-        and _ANNOUNCES.search(hit.before)
-    )
-
-
 def _end(page: Page, items: ItemList) -> int:
     return items.start + len(page.source(Span(items.start, items.end)).rstrip())
 
@@ -161,10 +120,11 @@ RULE = Rule(
     name="miscount",
     message="The list has another number of items.",
     advice="Correct the count, or the list. A lead-in with no count cannot go stale.",
-    what="A stated count that its list does not have.",
-    exactly="A stated count that its list does not have",
+    what="A stated count that its list, table, series or subsections do not have.",
+    exactly="A stated count that its list, table, series or subsections do not have",
     why="Readers cannot tell whether the count or the list is wrong, and look for a missing item.",
     example="There are three formats:\n\n- text\n- JSON",
     fixed="There are two formats:\n\n- text\n- JSON",
-    checks=(Check(_miscounts),),
+    checks=(Check(_miscounts), *counted_parts.CHECKS),
+    related="What it counts",
 )

@@ -2,34 +2,27 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Span
+from coherlint.english.numbers import ORDINALS
+from coherlint.rules import numbering
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import has_stop, is_running_prose
 from coherlint.rules.page import Hit, Page
 from coherlint.rules.rule import Check, Rule, Scope, Threshold
 
-_REACH, _LAST = 6, 9
+_REACH, _LAST = 6, len(ORDINALS) + 1
 _RANKS = {
-    "First": 1,
-    "Firstly": 1,
-    "Second": 2,
-    "Secondly": 2,
-    "Third": 3,
-    "Thirdly": 3,
-    "Finally": _LAST,
-    "Lastly": _LAST,
-}
+    f"{word.capitalize()}{ending}": rank for word, rank in ORDINALS.items() for ending in ("", "ly")
+} | {"Finally": _LAST, "Lastly": _LAST}
 _ORDINAL = re.compile(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
 _ANNOUNCES = re.compile(
     r"\b(?:let['’]s|needs?|wants?|will|can|must|should|have to|going to|time to|there)\b|['’]ll|:$"
 )
-_STEP = re.compile(r"(?m)^Step (\d{1,2})(?=[:.)](?!\d)| [-–—A-Z]|$)")
 
 
 def _runs(page: Page, paragraph: range) -> list[range]:
@@ -87,28 +80,6 @@ def _ordinals(page: Page) -> Iterator[Candidate]:
         )
 
 
-def _numbered_steps(page: Page) -> Iterator[Candidate]:
-    """Among sibling headings or within a section, a step comes right before a lower one."""
-    series: dict[object, list[tuple[int, Span]]] = defaultdict(list)
-    for section in page.document.sections:
-        heading = section.headings[-1] if section.headings else None
-        if heading and heading.start == section.start and _STEP.match(heading.text):
-            found = re.search(r"Step \d+", page.source(Span(heading.start, heading.end)))
-            if found:
-                span = Span(heading.start + found.start(), heading.start + found.end())
-                series[heading.level, *(h.start for h in section.headings[:-1])].append(
-                    (int(found[0][5:9]), span)
-                )
-    for hit in page.search(_STEP):
-        series[id(hit.sentence.section)].append((int(hit.match[1]), hit.span()))
-    for steps in series.values():
-        numbers = Counter(number for number, _ in steps)
-        for (number, span), (lower, other) in pairwise(steps):
-            if lower < number and numbers[lower] == 1 == numbers[number]:
-                candidate = page.at_words(span, f'"Step {number}" comes before "Step {lower}".')
-                yield _reaching(candidate, other, candidate.sentences)
-
-
 def _reaching(candidate: Candidate, other: Span, disturbed: range) -> Candidate:
     window = Span(candidate.window.start, max(candidate.window.end, other.end))
     return replace(candidate, related=other, disturbs=frozenset(disturbed), window=window)
@@ -119,8 +90,9 @@ RULE = Rule(
     position=2,
     message="These sentences do not follow in this order.",
     advice="Put each sentence after the one that it builds on.",
-    what="Sentences that belong together but do not follow in this order.",
-    exactly='"Finally" before "First", "Step 3" before "Step 2"',
+    what="Sentences that do not follow in this order, or numbers that repeat or skip.",
+    exactly='"Finally" before "First", a number of a heading, step, caption or item that repeats,'
+    " skips or runs backwards",
     by_model="A shuffled or reversed paragraph",
     why="Readers meet a pronoun or a step before the thing that it depends on.",
     example="Finally, revoke the old key. First, make a new key. Next, paste it into the settings.",
@@ -132,8 +104,8 @@ RULE = Rule(
             Scope.SECTION,
             advice="Put the steps in order, or correct the words that order them.",
         ),
-        Check(_numbered_steps, advice="Put the steps in order, or number them again."),
+        *numbering.CHECKS,
         Check(_shuffled, threshold=Threshold("out-of-order", share=0.12)),
     ),
-    related="The step that belongs before it",
+    related="The other step or number",
 )

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Block, Sentence, Span
+from coherlint.rules import copied_entries, namesakes
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.deletion import code_of, delete_copy
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE, has_stop
@@ -195,13 +196,20 @@ def _length(block: Block) -> int:
     return sum(len(text.split()) for text in _texts(block))
 
 
+def _with_deletion(page: Page, candidate: Candidate) -> Candidate:
+    """A finding on a name or a word does not say which entry should go."""
+    return candidate if candidate.focus else replace(candidate, fix=delete_copy(page, candidate))
+
+
 RULE = Rule(
     name="repeated",
     position=5,
     message="This says again what was just said.",
     advice="Keep the better copy and delete the other.",
-    what="A sentence or passage that says again, verbatim or reworded, what was just said.",
-    exactly="A sentence or passage that says again what was just said",
+    what="A sentence or passage that says again, verbatim or reworded, what was just said; two "
+    "sibling headings or entries with one name or description.",
+    exactly="A sentence or passage that says again what was just said, two sibling headings or "
+    "entries with one name or description",
     by_model="A neighbour that says it again in other words",
     why="Readers search the second copy for a difference, and later edits mend only one.",
     example="Tokens expire after thirty days. Tokens expire after thirty days. You can renew "
@@ -210,6 +218,8 @@ RULE = Rule(
     judges_context=True,
     checks=(
         Check(_repeats),
+        *namesakes.CHECKS,
+        *copied_entries.REPEATED_CHECKS,
         Check(
             _restatements,
             threshold=Threshold("repeated", share=0.12),
@@ -217,5 +227,5 @@ RULE = Rule(
             advice="Delete it, or add what it was meant to say.",
         ),
     ),
-    detail=lambda page, candidate: replace(candidate, fix=delete_copy(page, candidate)),
+    detail=_with_deletion,
 )
