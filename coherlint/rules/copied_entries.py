@@ -60,8 +60,8 @@ def _tokens(text: str) -> list[re.Match[str]]:
     return [token for token in _TOKEN.finditer(text) if token[1]][:_MOST_WORDS]
 
 
-def _content(words: list[str]) -> list[str]:
-    return [word for word in words if word not in FUNCTION_WORDS]
+def _content(words: list[str]) -> set[str]:
+    return {*words} - FUNCTION_WORDS
 
 
 def _mentions(text: str, parts: frozenset[str]) -> bool:
@@ -112,8 +112,10 @@ def _remnant(name: str, text: str, other_name: str, other_text: str) -> _Remnant
             continue
         elif word == _identifier(other_name) and parts != {stem(word.lower())}:
             return None if _CONTRAST.search(text) else _Remnant(span, _identifier(name))
-        elif _content(words) == _content(other_words) and _PROSE.search(text):
-            return _Remnant(span, is_whole=True)
+        elif _content(words) <= _content(other_words) and _PROSE.search(text):
+            is_whole = _content(words) == _content(other_words)
+            if is_whole or (shared and len(own) == 1 == len(others)):
+                return _Remnant(span, is_whole=is_whole)
     return None
 
 

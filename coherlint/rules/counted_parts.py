@@ -26,12 +26,13 @@ _MEMBER = re.compile(
 )
 _OPEN_ENDED = re.compile(
     r"\b(?:etc|e\.g|i\.e|so on|others?|more|one|both|each|either|between|which|that|is|are|with"
-    r"|for|to|from|by|then|its|their|not|plus|see|two|three|respectively|namely)\b|\.\.\.|…"
+    r"|for|to|from|by|then|its|their|not|plus|see|two|three|respectively|namely|if|when|in|on|at)\b|\.\.\.|…"
 )
 _NAME = rf"{CODE}++"
 _BOTH = re.compile(
     rf"[Bb]oth (?:of )?(?P<after>{_NAME}(?:, {_NAME})++,? and {_NAME})(?! ?[\w(]*+,? and)"
-    rf"|(?P<before>(?<!{CODE}){_NAME}(?:, {_NAME})++,? (?:and|or) {_NAME})(?: \([^()\n]*+\))?, (?P<word>both) of which"
+    rf"|(?P<before>(?<!{CODE}){_NAME}(?:, {_NAME})++,? (?:and|or) {_NAME})"
+    r"(?: \([^()\n]*+\))?, (?P<word>both) of which"
 )
 _NUMBERED = re.compile(r"^(?:[A-Z][a-z]+ #?)?\d+(?:[:.)](?!\d)| [-–—]|$)")
 _CODE_NAME = re.compile(r"^(?:`[^`]+`|[a-z]+[A-Z_]\w*+(?:\(\))?)$")
@@ -53,7 +54,12 @@ def _series(page: Page) -> Iterator[Candidate]:
         members = _SEPARATOR.split(series)
         joins = _SEPARATOR.findall(series)
         is_plain = all(join == ", " for join in joins[:-1]) and all(map(_MEMBER.fullmatch, members))
-        if joins and is_plain and len(members) != stated(hit) and is_only_count(hit):
+        # Code or a formula may be a series itself.
+        written = re.findall("`[^`]*`", hit.sentence.text[hit.match.end() - hit.base :])
+        if any("," in code for code in written) or re.search(r"\b(?:is|are) \w", found["gap"]):
+            continue
+        is_closed = joins[-1:] != [", "] or not any(" " in member for member in members)
+        if joins and is_plain and is_closed and len(members) != stated(hit) and is_only_count(hit):
             yield miscounted(page, hit, len(members), f"names {len(members)}", None)
 
 
@@ -125,7 +131,8 @@ def _subheadings(page: Page) -> Iterator[Candidate]:
         level = section.headings[-1].level if section.headings else 0
         if not later or later[0].level <= level or later[0].start != section.end:
             continue
-        within = [*takewhile(lambda h, top=later[0].level: h.level >= top, later)]
+        end = next((at for at, h in enumerate(later) if h.level < later[0].level), None)
+        within = later[:end]
         parts = [h for h in within if h.level == later[0].level]
         alike = max((_leading(parts, form) for form in _forms(hit)), key=len)
         if len(alike) > 1 and not len(alike) <= stated(hit) <= len(within):

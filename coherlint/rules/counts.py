@@ -71,11 +71,11 @@ def announces(hit: Hit) -> bool:
     s, after = hit.sentence, _ASIDE.sub("", hit.after)
     if s.text.endswith(":"):
         # In "The reasons for the two kinds are:", the reasons follow.
-        leads_in = _ANNOUNCES.search(hit.before) and not (
+        leads_in = bool(_ANNOUNCES.search(hit.before)) and not (
             after.endswith(" are:") and hit.before.count(" ") > 3
         )
     else:
-        leads_in = _STATES.search(hit.before) and _ENDS_SOON.fullmatch(after)
+        leads_in = bool(_STATES.search(hit.before) and _ENDS_SOON.fullmatch(after))
     return bool(
         s.closes_block
         and leads_in

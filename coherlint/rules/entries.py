@@ -25,6 +25,7 @@ _DIRECTIVE = re.compile(
     r"|decorator|member|macro|describe|(?:cmd)?option|envvar|confval|setting|signal|event|role"
     r"|directive):: ++(.{1,120})"
 )
+_TITLE = re.compile(r"[`\w:\[](?:(?! \{[#./:]).)*")
 _CALLOUT = re.compile(r" *+<(?:\d++|\.)>")
 _SENTENCE = re.compile(r"(?: [a-z]++){3}")
 
@@ -114,6 +115,8 @@ def _term(source: str, block: Block) -> Entry | None:
     start = block.item or 0
     if _CALLOUT.match(source, start):
         return None
+    if source.startswith(("<li", "<dd"), start):
+        return _item(source, block)
     if source.startswith(": ", start):  # in Markdown, the term is on the line above
         above = source[max(0, start - 200) : start].rstrip()
         start = max(0, start - 200) + above.rfind("\n") + 1
@@ -156,7 +159,12 @@ def _section_entry(page: Page) -> Entry | None:
     start, end = (block.start, min(block.end, block.start + _LONGEST_TEXT)) if block else (0, 0)
     if heading := next(iter(page.document.headings), None):
         span = page.at_heading(heading, "").span
-        name = heading.text[:_LONGEST_NAME].replace("`", "")
+        name = heading.text
+        if "`" in name:  # the text has only the start of long code
+            title = _TITLE.search(page.source(span)[: 4 * _LONGEST_NAME])
+            name = _MARKUP.sub("", title[0]).strip(" #=") if title else name
+        if len(name) > _LONGEST_NAME:
+            return None
         return Entry("heading", name, span, text[start:end], start, "`" in heading.text)
     if found := page.document.format == RST and _DIRECTIVE.match(text):
         return Entry("directive", found[1], Span(*found.span(1)), text[start:end], start, True)

@@ -38,9 +38,10 @@ _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HAS_VALUE = re.compile(rf"\d|[Tt]rue|[Ff]alse|{_WORDS}")
 _OTHER_CASE = re.compile(
     r"(?i)\bdefault|\b(?:instead|otherwise|unless|than|previous|before|from|not|no longer|but"
-    r"|still|overrid\w+|equivalent|at (?:least|most)|up to|about|around|or)\b|n['’]t\b"
+    r"|still|change|overrid\w+|equivalent|at (?:least|most)|up to|about|around|or)\b|n['’]t\b|^If .*\.$"
 )
 """The sentence may give a value that the code then departs from."""
+_MATH = re.compile(r"\$|:math:|(?:stem|latexmath):")
 _ANY_UNIT = (1, 60, 100, 1000, 1024, 1 / 60, 1 / 100, 1 / 1000)
 _LOOKS_BACK = re.compile(
     r"(?:Here|(?:In )?[Tt]h(?:is|e above|e previous|e preceding) (?:example|code|snippet|command)"
@@ -122,7 +123,7 @@ def _disagreement(
         return
     words = lead_in.sentence.words_between(*claim.span("value"))
     at = page.document.source.text.rfind(stated, words[0].start, words[-1].end)
-    if at < 0:
+    if at < 0 or _MATH.match(page.document.source.text, words[0].start):
         return
     span = Span(at, at + len(stated))
     said = claim[0].replace("`", "").strip("-\"'")

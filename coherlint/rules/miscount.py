@@ -70,6 +70,8 @@ def _misfits(page: Page) -> list[tuple[Candidate, _Wording | None]]:
         candidate = miscounted(page, hit, count, f"the list {PLACE} has {count}", place)
         if _CONDITION.search(page.document.source.text, hit.span().end, items.end):
             candidate = candidate.exempt("a condition decides which items show")
+        elif f" {claim.stated}) " in page.source(items.items[-1]):
+            candidate = candidate.exempt("the last item runs on in the one before")
         elif claim.announces:
             candidate = reaching(candidate, _end(page, items))
         found.append((candidate, None if claim.announces else claim.wording))

@@ -8,15 +8,17 @@ from dataclasses import replace
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.entries import Entry, sibling_entries, sibling_sections
 from coherlint.rules.page import Page
-from coherlint.rules.rule import Check, Scope
+from coherlint.rules.rule import Check
 from coherlint.rules.word_edits import quoted
 
 _LABEL = re.compile(
-    r"(?i)\W*(?:(?:\w+ )?(?:examples?|output|notes?)|tips?|hints?|warnings?|caution|important|usage"
+    r"(?i)\W*(?:(?:\w+ )?(?:examples?|output|notes?|notice)|tips?|hints?|warnings?|caution|important|usage"
     r"|solutions?|exercises?|questions?|answers?|see also|results?|syntax|before|after|good|bad"
     r"|pros?|cons?|do|don't|todo|request|response|parameters|returns|)\W*"
 )
 """Such a heading labels a part of whatever stands before it."""
+_FILE = re.compile(r"\S+\.(?:[a-z]{1,3}|html|java|json|toml|yaml)")
+"""Such a heading labels a listing, and a page may show one file twice."""
 _DEFINES = re.compile(r"(?: [^\s:]{1,40}+){0,2}?(?::| [-–—]{1,2}) ")
 _WORDS = re.compile(r"[a-z] [a-z]")
 _FEWEST_WORDS, _FEWEST_KEYS = 5, 4
@@ -35,12 +37,16 @@ def _pairs(names: list[str], siblings: list[Entry]) -> Iterator[tuple[Entry, Ent
 def _headings(page: Page) -> Iterator[Candidate]:
     for siblings in sibling_sections(page):
         for first, second in _pairs([entry.name for entry in siblings], siblings):
-            if not _LABEL.fullmatch(second.name):
+            if not (_FILE.fullmatch(second.name) or _LABEL.fullmatch(second.name)):
                 what = "heading" if second.kind == "heading" else "entry"
                 yield _at_second(page, first, second, what)
 
 
-def _entries(page: Page) -> Iterator[Candidate]:
+def _entries(page: Page) -> list[Candidate]:
+    return page.in_each_section(_entries_in_section)
+
+
+def _entries_in_section(page: Page) -> Iterator[Candidate]:
     for siblings in sibling_entries(page.document):
         for first, second in _pairs([entry.name for entry in siblings], siblings):
             if _is_doubled(first, second) or _is_key(first, second, len(siblings)):
@@ -54,8 +60,8 @@ def _is_doubled(first: Entry, second: Entry) -> bool:
 
 def _is_key(first: Entry, second: Entry, siblings: int) -> bool:
     """Whether readers look the entries up by this name. It may be just a sentence's subject."""
-    if first.kind == "term":  # one exception may be raised for several reasons
-        return siblings > 2 and not first.name.startswith(("raise", "except", "throw"))
+    if first.kind == "term":  # one exception or result may have several causes
+        return siblings > 2 and not first.name.startswith(("raise", "except", "throw", "retval"))
     if not (first.is_code and second.is_code and siblings >= _FEWEST_KEYS and first.name[1:]):
         return False
     if first.kind == "row":  # with more columns, the name and the next cell may be the key
@@ -70,4 +76,4 @@ def _at_second(page: Page, first: Entry, second: Entry, what: str) -> Candidate:
 
 
 _ADVICE = "Merge the two, or give each its own name."
-CHECKS = (Check(_headings, advice=_ADVICE), Check(_entries, Scope.SECTION, advice=_ADVICE))
+CHECKS = (Check(_headings, advice=_ADVICE), Check(_entries, advice=_ADVICE))

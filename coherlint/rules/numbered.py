@@ -111,7 +111,9 @@ def _opening(page: Page, pattern: re.Pattern[str], text: str, start: int) -> Num
     if label:
         is_serial = label.lower() in SERIAL_WORDS
     else:
-        is_serial = found["mark"] in (".", ")", ":") or (pattern is _HEADING and "." in prefix)
+        is_serial = found["mark"] in (".", ")", ":") or (pattern is _HEADING and "-" not in prefix)
+        # A sentence may start with the number of its subject.
+        is_serial &= pattern is _HEADING or not text[found.end() :].lstrip()[:1].islower()
     written = text[found.start("label" if label else "prefix") : found.end("number")]
     at = page.document.source.text.find(written, start, start + 300)
     if not is_serial or at < 0:

@@ -23,6 +23,7 @@ _STEP = re.compile(r"[Ss]tep #?(?P<number>\d\d?+)(?![\w%]|[.-]\d)")
 _ELSEWHERE = re.compile(r"\)?,? (?:of|in|from|on|under)\b(?! this\b)")
 _SIDE = re.compile(r",? \(?(above|below)\b")
 _SHOWS = re.compile(r" (?:shows|illustrates|gives|presents|depicts|lists|demonstrates|defines)\b")
+_REFERS = re.compile(r"(?i)\b(?:in|from|to|at|of|with|after|before|until|see|repeat|skip) $")
 _DONE = re.compile(
     r"(?:\b(?:from|\w+ed (?:in|at|during))|\b(?:made|got|chose|built|wrote|set up) in) $"
 )
@@ -108,7 +109,11 @@ def _corrected(page: Page, hit: Hit, right: Numbered, message: str) -> Candidate
 
 
 def _steps(page: Page) -> Iterator[Candidate]:
-    hits = [hit for hit in page.search(_STEP) if hit.before and not _ELSEWHERE.match(hit.after)]
+    hits = [
+        hit
+        for hit in page.search(_STEP)
+        if _REFERS.search(hit.before) and not _ELSEWHERE.match(hit.after)
+    ]
     if not hits:
         return
     steps = [each for series in numbered(page).siblings for each in series]
@@ -120,7 +125,7 @@ def _steps(page: Page) -> Iterator[Candidate]:
     )
     highest, span = max(ends, default=(0, None))
     for hit in hits:
-        if 1 < highest < int(hit.match["number"]):
+        if 1 < highest < int(hit.match["number"]) and hit.words()[0].style != "link":
             message = f"This says {quoted(hit.match[0])}, but the steps end with {highest} {PLACE}."
             yield replace(page.at_words(hit.span(), message), related=span)
     if not steps:

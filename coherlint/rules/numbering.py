@@ -94,9 +94,11 @@ def _between(page: Page, this: Numbered, other: Numbered, message: str) -> Candi
 def _headings_and_steps(page: Page) -> Iterator[Candidate]:
     siblings = numbered(page).siblings
     elsewhere = {each.name for series in siblings for each in series if each.label or each.prefix}
+    headings = {each.span for each in numbered(page).headings.values()}
     for series in siblings:
-        if series[1:]:
-            yield from _faults(page, series, elsewhere)
+        for candidate in _faults(page, series, elsewhere):
+            # Links to a heading may have its number.
+            yield replace(candidate, fix=None) if candidate.focus in headings else candidate
 
 
 def _subheadings(page: Page) -> Iterator[Candidate]:
@@ -119,7 +121,8 @@ def _captions(page: Page) -> Iterator[Candidate]:
     for caption in numbered(page).captions:
         series[caption.label, caption.prefix].append(caption)
     for captions in series.values():
-        yield from _faults(page, captions)
+        # The prose cites a caption by its number.
+        yield from (replace(candidate, fix=None) for candidate in _faults(page, captions))
 
 
 def _items(page: Page) -> Iterator[Candidate]:

@@ -22,7 +22,7 @@ from coherlint.rules.rule import Check
 from coherlint.rules.word_edits import quoted, replaced
 
 _NAMED_SECTION = re.compile(
-    r"""(?:["“](?P<a>[^"”\n]{3,60})["”] section|section ["“](?P<b>[^"”\n]{3,60})["”]"""
+    r"""(?:["“](?P<a>[^\s"“”][^"“”\n]{2,59})["”] section|section ["“](?P<b>[^"”\n]{3,60})["”]"""
     r"|the (?P<c>[A-Z][\w-]+(?: [\w-]+){0,3}) section),? \(?(?P<side>above|below)\b"
 )
 _SIDE = re.compile(r"\b(?:above|below)\b(?=[.,;:)]|$| (?:for|to|on|and|if|in|about|\())")
@@ -33,7 +33,8 @@ _PROMISE = re.compile(
 )
 _CODE_PROMISE = re.compile(r"following (?:command|code|snippet|line|output|script)$")
 _LABEL = re.compile(
-    r"""<a (?:name|id)=["']([^"'\s]{1,200}+)|\.\. _([\w.-]{1,200}+):$|\[(?:\[|#)([\w:.-]{1,200}+)[\],]""",
+    r"""<a (?:name|id)=["']([^"'\s]{1,200}+)|\.\. _([\w.-]{1,200}+):$"""
+    r"|\[(?:\[|#)([\w:.-]{1,200}+)[\],]",
     re.M,
 )
 _REF_ROLE = re.compile(r":ref:`(?:[^`<]{0,200}+<([^`<>]{1,200}+)>|([^`<]{1,200}+))`")

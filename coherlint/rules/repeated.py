@@ -196,6 +196,18 @@ def _length(block: Block) -> int:
     return sum(len(text.split()) for text in _texts(block))
 
 
+def _unless_repeated(check: Check) -> Check:
+    """An entry whose sentence is reported as a copy needs no second finding."""
+
+    def find(page: Page, vectors: LoadVectors) -> list[Candidate]:
+        found = [*check.find(page)]
+        copies = (c for c in (_repeats(page, vectors) if found else ()) if not c.exemption)
+        reported = {at for copy in copies for at in copy.sentences}
+        return [candidate for candidate in found if reported.isdisjoint(candidate.sentences)]
+
+    return replace(check, find=find)
+
+
 def _with_deletion(page: Page, candidate: Candidate) -> Candidate:
     """A finding on a name or a word does not say which entry should go."""
     return candidate if candidate.focus else replace(candidate, fix=delete_copy(page, candidate))
@@ -218,8 +230,7 @@ RULE = Rule(
     judges_context=True,
     checks=(
         Check(_repeats),
-        *namesakes.CHECKS,
-        *copied_entries.REPEATED_CHECKS,
+        *map(_unless_repeated, (*namesakes.CHECKS, *copied_entries.REPEATED_CHECKS)),
         Check(
             _restatements,
             threshold=Threshold("repeated", share=0.12),

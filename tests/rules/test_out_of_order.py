@@ -29,6 +29,7 @@ def test_snapshot(rule_snapshot):
     "text",
     [
         "«Finally», revoke the key. First, make a key. Next, paste it.",
+        "«Fourth», revoke the key. First, make a key.",
         "First, make a key. Finally, revoke it. First, log in.",
         "Finally, we need a key. First, open the console.",
         "## Step 1: A\n\n## «Step 3»: C\n\n## Step 2: B",
