@@ -38,7 +38,8 @@ _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HAS_VALUE = re.compile(rf"\d|[Tt]rue|[Ff]alse|{_WORDS}")
 _OTHER_CASE = re.compile(
     r"(?i)\bdefault|\b(?:instead|otherwise|unless|than|previous|before|from|not|no longer|but"
-    r"|still|change|overrid\w+|equivalent|at (?:least|most)|up to|about|around|or)\b|n['’]t\b|^If .*\.$"
+    r"|still|change|overrid\w+|equivalent|at (?:least|most)|up to|about|around|or)\b"
+    r"|n['’]t\b|^If .*\.$"
 )
 """The sentence may give a value that the code then departs from."""
 _MATH = re.compile(r"\$|:math:|(?:stem|latexmath):")

@@ -12,9 +12,9 @@ from coherlint.rules.rule import Check
 from coherlint.rules.word_edits import quoted
 
 _LABEL = re.compile(
-    r"(?i)\W*(?:(?:\w+ )?(?:examples?|output|notes?|notice)|tips?|hints?|warnings?|caution|important|usage"
-    r"|solutions?|exercises?|questions?|answers?|see also|results?|syntax|before|after|good|bad"
-    r"|pros?|cons?|do|don't|todo|request|response|parameters|returns|)\W*"
+    r"(?i)\W*(?:(?:\w+ )?(?:examples?|output|notes?|notice)|tips?|hints?|warnings?|caution"
+    r"|important|usage|solutions?|exercises?|questions?|answers?|see also|results?|syntax"
+    r"|before|after|good|bad|pros?|cons?|do|don't|todo|request|response|parameters|returns|)\W*"
 )
 """Such a heading labels a part of whatever stands before it."""
 _FILE = re.compile(r"\S+\.(?:[a-z]{1,3}|html|java|json|toml|yaml)")

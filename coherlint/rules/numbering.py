@@ -17,6 +17,7 @@ from coherlint.rules.word_edits import quoted
 _VARIANT = re.compile(
     r"(?i)\b(?:alternat\w+|option(?:al)?|continued|cont|again|revis\w+|or|solution|answer)\b|^\("
 )
+_WIDEST_GAP = 3
 
 
 def _runs(series: list[Numbered]) -> Iterator[list[Numbered]]:
@@ -36,7 +37,8 @@ def _faults(page: Page, series: list[Numbered], known: Collection[str] = ()) -> 
         is_swap = other.number < one.number and counts[one.number] == 1 == counts[other.number]
         if is_swap and (one.label == "Step" or is_complete):
             message = f"{quoted(one.name)} comes before {quoted(other.name)} {PLACE}."
-            yield _between(page, one, other, message)
+            candidate = _between(page, one, other, message)
+            yield replace(candidate, disturbs=frozenset(candidate.sentences))
             return
     for run in _runs(series):
         steps = [b.number - a.number for a, b in pairwise(run)]
@@ -52,6 +54,7 @@ def _fault(page: Page, run: list[Numbered], at: int, known: Collection[str]) -> 
     right = this._replace(number=before.number + 1)
     later = [each.number for each in run[at + 1 :]]
     is_lone = later[:1] == [right.number + 1]
+    is_gap = 0 < this.number - right.number <= min(_WIDEST_GAP, len(run) // 3)
     if this.number == before.number:
         titles = {each.title.lower() for each in (before, this)}
         if len(titles) == 1 and this.title:
@@ -59,11 +62,7 @@ def _fault(page: Page, run: list[Numbered], at: int, known: Collection[str]) -> 
         if this.number in later or any(map(_VARIANT.search, titles)):
             return None
         message = f"{quoted(this.name)} is also the number of the one {PLACE}."
-    elif (
-        (is_lone or (this.number == right.number + 1 and run[2:]))
-        and right.name not in known
-        and right.number not in later
-    ):
+    elif (is_lone or is_gap) and right.name not in known and right.number not in later:
         message = (
             f"{quoted(this.name)} follows {quoted(before.name)} {PLACE}, "
             f"and there is no {quoted(right.name)}."

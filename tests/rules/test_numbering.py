@@ -35,6 +35,7 @@ def findings(filename, numbers):
     [
         ((1, 2, 2, 3), "is also the number of the one on line"),
         ((1, 2, 4, 5), "and there is no"),
+        ((1, 2, 3, 4, 7, 8), "and there is no"),
         ((1, 3, 2, 4), "comes before"),
     ],
 )
