@@ -32,6 +32,8 @@ _PROMISE = re.compile(
     r"|shown below|[Ff]or example)(?=[^\n]{0,60}:$)"
 )
 _CODE_PROMISE = re.compile(r"following (?:command|code|snippet|line|output|script)$")
+_LABELS_CODE = re.compile(r"Example|`?[\w./-]++(?<=[a-z])(?:(?<=\.\w\w)|(?<=\.\w{3})|(?<=\.html))")
+"""A heading such as "Example" or the name of a file."""
 _LABEL = re.compile(
     r"""<a (?:name|id)=["']([^"'\s]{1,200}+)|\.\. _([\w.-]{1,200}+):$"""
     r"|\[(?:\[|#)([\w:.-]{1,200}+)[\],]",
@@ -179,7 +181,7 @@ def _lead_ins(page: Page) -> Iterator[Candidate]:
         ends = after is None or (
             after.headings != s.section.headings and after.headings[-1].level <= _level(s.section)
         )
-        if after and after.title.startswith("Example"):
+        if after and _LABELS_CODE.match(after.title):
             continue
         if ends or (
             after and after.headings != s.section.headings and _CODE_PROMISE.search(hit.match[0])

@@ -28,6 +28,7 @@ STEPS = "1. Make a key.\n2. {}\n3. Log in.\n"
         f"{LISTING.format(1)}See Listing 4 of the standard.",
         f"{LISTING.format('3-4')}It builds on Listing 2-1 and Listing 3-2, as Listing 3-5 does.",
         "See Figure 2.",
+        "## Fix\n\nIt looks like this:\n\n## `src/app.js`\n\n    go()",
         STEPS.format("If it fails, go to «step 5»."),
         STEPS.format("Paste the key from «step 2»."),
         STEPS.format("Do as in «step 3» above."),
