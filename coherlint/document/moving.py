@@ -49,7 +49,7 @@ def moved_blocks(blocks: list[Block], by: int) -> list[Block]:
 def add_moved_parts(to: Document, parts: Document, by: int) -> None:
     """Append everything but the sections."""
     to.headings += [moved_heading(heading, by) for heading in parts.headings]
-    to.links += [Link(target, start + by, end + by) for target, start, end in parts.links]
+    to.links += [Link(x.target, x.start + by, x.end + by, x.kind) for x in parts.links]
     to.code += [Code(start + by, end + by, is_block) for start, end, is_block in parts.code]
     for some in parts.lists:
         items = [moved_span(item, by) for item in some.items]

@@ -85,7 +85,7 @@ def _content(
         content.append(name)
         for x in items:
             content += (x.start - at, x.end - at)
-    content += [link.target for link in parts.get("links", ())]
+    content += [(link.target, link.kind) for link in parts.get("links", ())]
     for some in parts.get("lists", ()):
         content += (some.first_number, *(item.start - at for item in some.items))
     return tuple(content)

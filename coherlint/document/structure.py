@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -107,10 +107,16 @@ class ItemList:
     items: list[Span] = field(default_factory=list)
 
 
+LinkKind = Literal["address", "name", "xref", "label", "page", "crossref"]
+"""A URL, `name_` in reST, an AsciiDoc xref, Sphinx's `ref` and `doc` roles, and Quarto's `@`."""
+
+
 class Link(NamedTuple):
     target: str
+    """It starts with `#` if it is sought on the same page."""
     start: int
     end: int
+    kind: LinkKind = "address"
 
 
 class Code(NamedTuple):
@@ -126,10 +132,25 @@ class Comment(NamedTuple):
 
 
 class Anchors(NamedTuple):
-    names: list[str]
-    """What a link can point at, besides the headings."""
+    names: Sequence[str]
+    """What a link can point at, besides the headings and the labels."""
     may_have_more: bool
     """Whether a site generator adds text to the page."""
+    labels: Sequence[str] = ()
+    """What the other pages of a Sphinx site can refer to without naming this one."""
+    definitions: Sequence[str] = ()
+    """The labels of Markdown's link definitions and footnotes."""
+    includes: Sequence[str] = ()
+    """The paths of the files whose text it takes in, as they are written."""
+    generators: Sequence[str] = ()
+    """Markup that stands for text which no file holds."""
+    objects: Sequence[str] = ()
+    """Markup that makes ids by rules of its own, such as the description of a function."""
+    id_prefixes: Sequence[str] = ()
+    aliases: Sequence[str] = ()
+    """Earlier names of the page, which still lead to it."""
+    is_part: bool = False
+    """Whether its markup says that it shares its targets with other pages."""
 
 
 @dataclass

@@ -1,73 +1,149 @@
-"""Look up a link's fragment on a page, whichever site generator makes its slugs."""
+"""Look up a link's fragment on a page, whichever site generator makes its ids."""
 
 import re
-import unicodedata
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from coherlint.document.structure import Document, Heading
+from coherlint.document.memo import memoised
+from coherlint.document.sections import CachedSection, cached_sections
+from coherlint.document.slugs import SLUGS, fills, fits, is_plain, key, key_of_spelling, spellings
+from coherlint.document.structure import Anchors, Document, Heading
+
+__all__ = ["Ids", "Outline", "Targets", "Title", "is_always_there", "key", "names_of", "outline_of"]
 
 _ALWAYS_THERE = re.compile(
-    r"(?i)|top|readme|toc(?:_[\d.]+)?|l\d+(?:-l?\d+)?|fn(?:ref)?[:-]?\w+|footnotes?(?:[-_]\w+)?|[/!:].*|.*[=\ue000].*"
+    r"(?i)\W*|_?top|readme|(?:markdown-)?toc(?:_[\d.]+)?|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?"
+    r"|(?:user-content-)?fn(?:ref)?(?:[:_-].+|\d.*)|_?footnote(?:s|def|ref)?(?:[-_].+)?"
+    r"|__(?:tabbed|code|span|comments|consent).*|(?:_|id|section-|index-)\d+|[/!:^?].*"
+    r"|.*[=\ue000-\ue004{$].*"
 )
-_MARKUP = re.compile(r"(?<=\])\([^()]*+\)|<[^<>`]*+>(?![^`]*+`)|\{[^{}]*+\}|:[a-z_]++:")
-_LONGEST_HEADING = 500
+"""What forges and generators add to any page, routes of scripts, and templates."""
+_PREFIX = re.compile(r"\A(?:user-content|markdown-header|markdown-toc)-")
+_COPY = re.compile(r"(.*[^\d_-])[_-]?(\d{1,4})", re.S)
+_FRONT_MATTER_TITLE = re.compile(r"(?m)^(?:title|id|slug) ?[:=](.*)")
 
 
-def key(text: str) -> str:
-    """Generators agree on letters and digits, and on little else."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).lower()))
+class Title(NamedTuple):
+    text: str
+    anchor: str | None
+    spellings: list[str]
+    is_plain: bool
 
 
-def is_among(fragment: str, keys: list[str]) -> bool:
-    is_known = key(unquote(fragment).removeprefix("user-content-")) in keys
-    return is_known or bool(_ALWAYS_THERE.fullmatch(fragment))
+class Outline(NamedTuple):
+    """All that a page has for links to point at."""
+
+    format: str
+    titles: list[Title]
+    anchors: Anchors
+    front_matter: str
+    has_prose: bool
+
+
+def outline_of(document: Document) -> Outline:
+    return document.derived.get(_outline, _outline, document)
+
+
+def is_always_there(fragment: str) -> bool:
+    return bool(_ALWAYS_THERE.fullmatch(fragment))
+
+
+class Ids:
+    """The ids of a page, or of several that are built into one."""
+
+    def __init__(self, outlines: Sequence[Outline], id_prefixes: Iterable[str] = ()) -> None:
+        self.titles = [title for outline in outlines for title in outline.titles]
+        self._outlines = outlines
+        self._prefixes = [*id_prefixes, *(x for own in outlines for x in own.anchors.id_prefixes)]
+        # AsciiDoc may be set to join the words of an id with nothing.
+        self._needs_breaks = all(outline.format != "AsciiDoc" for outline in outlines)
+        self._by_key = _table(title.spellings for title in self.titles)
+
+    def has(self, fragment: str, slugs: str = "") -> bool:
+        """`slugs` names the way in which the site makes ids, if that is known."""
+        name = _name(fragment)
+        for title in (self.titles[at] for at in self.numbers(fragment)):
+            if not (slugs and title.is_plain):
+                return True
+            if re.fullmatch(r"(?:[_-]\d+)?", name.removeprefix(SLUGS[slugs](title.text))):
+                return True
+        return (
+            any(fits(name, own, False) for _, own in self._names.get(_key(name), ()))
+            or is_always_there(fragment)
+            or any(fills(_key(name), spelling) for spelling in self._with_variables)
+            or any(self.numbers(name.removeprefix(prefix)) for prefix in self._prefixes)
+        )
+
+    def numbers(self, fragment: str) -> list[int]:
+        """Of the titles that it may mean."""
+        if found := self._fitting(name := _name(fragment)):
+            return found
+        # GitHub counts the second copy of a heading as 1, and some generators as 2.
+        copies = self._fitting(copy[1]) if (copy := _COPY.fullmatch(name)) else []
+        return copies[max(1, int(copy[2]) - 1) : int(copy[2]) + 1] if copy else []
+
+    def _fitting(self, name: str) -> list[int]:
+        spelled = self._by_key.get(_key(name), ())
+        return sorted({at for at, own in spelled if fits(name, own, self._needs_breaks)})
+
+    @cached_property
+    def _names(self) -> dict[str, list[tuple[int, str]]]:
+        return _table(_spellings(name) for own in self._outlines for name in names_of(own))
+
+    @cached_property
+    def _with_variables(self) -> list[str]:
+        return [spelling for spelling in (*self._by_key, *self._names) if "*" in spelling]
 
 
 class Targets:
+    """The ids of a page that has been read."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._headings: dict[str, list[Heading]] = {}
-        seen: Counter[str] = Counter()
-        for heading in document.headings:
-            keys = self._keys(heading)
-            seen.update(keys)
-            # GitHub counts the second copy as 1, and some generators as 2.
-            keys |= {f"{k}{n}" for k in keys if seen[k] > 1 for n in (seen[k] - 1, seen[k])}
-            for name in keys:
-                self._headings.setdefault(name, []).append(heading)
+        self.ids = document.derived.get(Ids, lambda: Ids([outline_of(document)]))
 
     def headings(self, fragment: str) -> list[Heading]:
-        return self._headings.get(key(unquote(fragment).removeprefix("user-content-")), [])
+        return [self._document.headings[at] for at in self.ids.numbers(fragment)]
 
-    def has(self, fragment: str) -> bool:
-        if self.headings(fragment) or _ALWAYS_THERE.fullmatch(fragment):
-            return True
-        return key(unquote(fragment).removeprefix("user-content-")) in self._others
 
-    @property
-    def keys(self) -> list[str]:
-        return sorted(self._others.union(self._headings))
+def names_of(outline: Outline) -> Iterator[str]:
+    yield from outline.anchors.names
+    yield from outline.anchors.labels
+    yield from _FRONT_MATTER_TITLE.findall(outline.front_matter)
 
-    @cached_property
-    def _others(self) -> set[str]:
-        document = self._document
-        titles = re.findall(r"(?m)^title ?[:=](.*)", document.source.text[: document.body_start])
-        return {"", *map(key, (*document.anchors.names, *titles))}
 
-    def _keys(self, heading: Heading) -> set[str]:
-        written = self._document.source.text[heading.start : heading.end][:_LONGEST_HEADING]
-        texts = {
-            heading.text[:_LONGEST_HEADING],
-            written,
-            _MARKUP.sub("", written),
-            heading.anchor or "",
-        }
-        texts |= {
-            text.replace("&", word) for text in texts if "&" in text for word in ("and", "amp")
-        }
-        texts |= {text.replace("'", "39").replace('"', "quot") for text in texts}
-        texts |= {text.encode("ascii", "ignore").decode() for text in texts}
-        keys = set(map(key, texts))
-        return (keys | {name.lstrip("0123456789") for name in keys}) - {""}
+def _outline(document: Document) -> Outline:
+    titles: list[Title] = []
+    for own in cached_sections(document):
+        titles += own.memo.get(_titles, _titles, document, own)
+    front_matter = document.source.text[: document.body_start * document.has_bracket_links]
+    has_prose = any(section.blocks for section in document.sections)
+    return Outline(document.format, titles, document.anchors, front_matter[:20_000], has_prose)
+
+
+def _titles(document: Document, own: CachedSection) -> list[Title]:
+    titles = []
+    for text, _, start, end, anchor in own.parts.get("headings", ()):
+        written = document.source.text[start:end]
+        spelled = spellings(text, written) + spellings(anchor or "")
+        titles.append(Title(text[:200], anchor, spelled, len(text) < 200 and is_plain(written)))
+    return titles
+
+
+def _table(spelled: Iterable[list[str]]) -> dict[str, list[tuple[int, str]]]:
+    table = defaultdict(list)
+    for at, own in enumerate(spelled):
+        for spelling in own:
+            table[key_of_spelling(spelling)].append((at, spelling))
+    return table
+
+
+@memoised
+def _name(fragment: str) -> str:
+    return _PREFIX.sub("", unquote(fragment).partition(":~:")[0].partition("?")[0] or fragment)
+
+
+_key, _spellings = memoised(key), memoised(spellings)

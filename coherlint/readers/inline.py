@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from coherlint.document import Code, Document, Link
 from coherlint.document.prose import Prose
-from coherlint.document.structure import Style
+from coherlint.document.structure import LinkKind, Style
 from coherlint.readers.closers import Closers
 
 _SPACES = str.maketrans("\n\t", "  ")
@@ -75,8 +75,8 @@ class InlineReader:
         self.prose.open_markup(self.base + start)
         return start + 2
 
-    def add_link(self, start: int, end: int, target: str) -> None:
-        self.document.links.append(Link(target, self.base + start, self.base + end))
+    def add_link(self, start: int, end: int, target: str, kind: LinkKind = "address") -> None:
+        self.document.links.append(Link(target, self.base + start, self.base + end, kind))
 
     def attach(self, start: int, end: int) -> int:
         """Leave out a mark that belongs to the word before it, such as a footnote's."""

@@ -1,120 +1,131 @@
-"""Links, footnotes and references whose target is not there."""
+"""Links and cross-references whose target is not there."""
 
-import posixpath
-import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
-from coherlint.document import Document, Link, Span
-from coherlint.document.targets import Targets, is_among
-from coherlint.index.facts import Fact
-from coherlint.index.project import Index, Project, query
+from coherlint.document import Link, Span
+from coherlint.document.targets import Outline, Targets, outline_of
+from coherlint.index.project import Project
+from coherlint.rules import link_definitions
 from coherlint.rules.candidate import Candidate
-from coherlint.rules.page import CODE, Page
+from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Scope
 from coherlint.rules.word_edits import quoted
+from coherlint.sites.changes import linking_to
+from coherlint.sites.references import Reference, references
+from coherlint.sites.site import State
+from coherlint.sites.suggestions import nearest_target
+from coherlint.sites.verdicts import BARE, PART, Verdict, generator_of, judge, makes_id
 
-_OTHER_PAGE = re.compile(r"(?![a-zA-Z][\w+.-]*:|[/\\@~])[^#?]+\.\w{2,8}#.+")
-_FOOTNOTE = re.compile(r"(?<=[^\s\\\[(/^*+?=|-])\[\^(?!a-z|A-Z|0-9)[\w-]{1,40}\](?![*+?{\w\[])")
-_REFERENCE = re.compile(
-    r"(?<![^\s(])\[(?P<text>[^\[\]\n]{2,80})\]\[(?P<label>[^\W\d][\w -]{1,40})\](?![\w\[(])"
-)
-_FEWEST_GENERATED = 3
-"""When this many of a page's anchors are unknown, and most are, its site makes them another way."""
+__all__ = ["CHECKS", "linking_to"]
+
+_MOST_SUGGESTIONS = 50
 
 
-def _anchors(page: Page, previous: Page | None) -> Iterator[Candidate]:
-    links = [link for link in page.document.links if link.target.startswith("#")]
-    targets = Targets(page.document) if links else None
-    if not targets or not (dead := [link for link in links if not targets.has(link.target[1:])]):
-        return
-    unknown = len({link.target for link in dead})
-    is_generated = unknown >= _FEWEST_GENERATED and 2 * unknown > len(
-        {link.target for link in links}
-    )
-    before = previous and Targets(previous.document)
-    seen = set()
-    for link in dead:
-        if link.target in seen and link.target not in page.source(Span(link.start, link.end)):
+def _links(
+    page: Page, previous: Page | None, project: Project | None = None
+) -> Iterator[Candidate]:
+    judged, reported = _Judge(page, previous, project), set()
+    verdicts: dict[Reference, Verdict] = {}
+    for reference, link, at in references(page.document):
+        if reference not in verdicts:
+            verdicts[reference] = judged.verdict(reference)
+        if (verdict := verdicts[reference]).state > State.UNSEEN:
+            continue
+        span = Span(link.start + at, link.end + at)
+        is_defined_apart = page.document.has_bracket_links and page.source(span).endswith("]")
+        if is_defined_apart and reference in reported:
             continue  # one definition serves them all
-        seen.add(link.target)
-        candidate = _at_link(page, link, _missing_here(page, link))
-        if (is_generated or page.document.anchors.may_have_more) and not (
-            before and before.has(link.target[1:])
-        ):
-            candidate = candidate.exempt("a site generator may supply the target")
-        yield candidate
+        reported.add(reference)
+        candidate = page.at_words(span, _message(link, reference, verdict))
+        yield candidate.exempt("a site generator may supply the target", verdict.state)
 
 
-def _missing_here(page: Page, link: Link) -> str:
-    if page.document.has_bracket_links:
-        return f"links to {quoted(link.target)}, but this page has no such heading"
-    return f"refers to {quoted(link.target[1:])}, but this page has no such heading or target"
+class _Judge:
+    """Looks at the page itself, and asks the project about all else."""
+
+    def __init__(self, page: Page, previous: Page | None, project: Project | None) -> None:
+        self._page, self._previous, self._project = page, previous, project
+        self._is_pandoc = page.filename.lower().endswith((".qmd", ".rmd"))
+        self._suggested = 0
+        self._slugs: str | None = None
+
+    def verdict(self, reference: Reference) -> Verdict:
+        if reference.kind == "crossref" and not self._page.filename.lower().endswith(".qmd"):
+            return Verdict(State.UNKNOWN)
+        if not reference.path and self._is_here(reference):
+            return Verdict(State.FOUND)
+        verdict = self._elsewhere(reference)
+        if verdict.state > State.UNSEEN or reference.kind == "label":
+            return verdict
+        if reference.path and not verdict.or_here:
+            return verdict
+        if reference.path and self._is_here(reference):
+            return Verdict(State.FOUND)
+        outline = outline_of(self._page.document)
+        may_add = outline.anchors.generators or (reference.path and outline.anchors.includes)
+        state = State.UNSEEN if may_add or makes_id(outline, reference) else verdict.state
+        if state is State.UNSEEN and not self._was_removed(outline, reference):
+            return Verdict(state)
+        return Verdict(State.DEAD, nearest=self._nearest(outline, reference))
+
+    def _is_here(self, reference: Reference) -> bool:
+        document = self._page.document
+        if reference.kind == "label":
+            return reference.fragment.lower() in map(str.lower, document.anchors.labels)
+        if self._slugs is None:
+            self._slugs = self._project.ask(generator_of)[1] if self._project else ""
+        return Targets(document).ids.has(reference.fragment, self._slugs)
+
+    def _elsewhere(self, reference: Reference) -> Verdict:
+        document = self._page.document
+        anchors = document.anchors
+        if self._project and reference.path:
+            return self._project.ask(judge, *reference, "")
+        if self._project:
+            is_bare = self._is_pandoc or not document.headings
+            standing = PART if anchors.is_part else BARE if is_bare else ""
+            return self._project.ask(judge, *reference, standing, *anchors.includes)
+        if reference.path or reference.kind in ("label", "crossref"):
+            return Verdict(State.UNKNOWN)
+        is_chapter = self._is_pandoc and reference.fragment.startswith(("sec-", "fig-", "tbl-"))
+        is_open = anchors.includes or anchors.is_part or is_chapter
+        return Verdict(State.UNSEEN if is_open else State.DEAD)
+
+    def _was_removed(self, outline: Outline, reference: Reference) -> bool:
+        """Whether the edit took the target away, and added nothing that may stand for it."""
+        if not self._previous or not Targets(self._previous.document).ids.has(reference.fragment):
+            return False
+        new, old = outline.anchors, self._previous.document.anchors
+        if new.is_part and not self._project:
+            return False  # it may have moved to another part
+        return {*new.generators, *new.includes, *new.objects} <= {
+            *old.generators,
+            *old.includes,
+            *old.objects,
+        }
+
+    def _nearest(self, outline: Outline, reference: Reference) -> str:
+        self._suggested += 1
+        if self._suggested > _MOST_SUGGESTIONS:
+            return ""
+        old = [outline_of(self._previous.document)] if self._previous else []
+        return nearest_target(reference.fragment, reference.kind, [outline], old, self._slugs or "")
 
 
-def _target_keys(document: Document) -> list[str] | None:
-    """None if a site generator may add more."""
-    return None if document.anchors.may_have_more else Targets(document).keys
+def _message(link: Link, reference: Reference, verdict: Verdict) -> str:
+    kind, path, fragment = reference
+    mark = "#" * (kind == "address" and not verdict.lacks_file)
+    if verdict.lacks_file:
+        what = "file" if kind == "address" else "page"
+        fault = f"links to {quoted(path)}, but there is no such {what}"
+    elif kind in ("label", "crossref"):
+        fault = f"refers to {quoted(link.target)}, but no page has that label"
+    else:
+        owner = quoted(path) if path else "this page"
+        verb, what = ("links", "heading") if mark else ("refers", "heading or target")
+        fault = f"{verb} to {quoted(mark + fragment)}, but {owner} has no such {what}"
+    hint = f" Did you mean {quoted(mark + verdict.nearest)}?" if verdict.nearest else ""
+    return f"This {fault}.{hint}"
 
 
-def _linked_pages(document: Document) -> list[str]:
-    links = (link.target for link in document.links if _OTHER_PAGE.fullmatch(link.target))
-    return sorted({unquote(target.partition("#")[0]) for target in links})
-
-
-_TARGETS, _LINKED = Fact(_target_keys), Fact(_linked_pages)
-
-
-def _resolved(page: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(page), path))
-
-
-@query
-def _is_dead(index: Index, page: str, target: str) -> bool:
-    path, _, fragment = target.partition("#")
-    keys = index.fact(_TARGETS, _resolved(page, unquote(path)))
-    return keys is not None and not is_among(fragment, keys)
-
-
-def _links_to_other_pages(page: Page, project: Project) -> Iterator[Candidate]:
-    for link in page.document.links:
-        if _OTHER_PAGE.fullmatch(link.target) and project.ask(_is_dead, link.target):
-            name, _, fragment = link.target.partition("#")
-            what = f"links to {quoted('#' + fragment)}, but {quoted(name)} has no such heading"
-            yield _at_link(page, link, what)
-
-
-def linking_to(now: Index, before: Index, changed: frozenset[str]) -> Iterator[str]:
-    changed = frozenset(x for x in changed if now.fact(_TARGETS, x) != before.fact(_TARGETS, x))
-    for page, paths in now.facts(_LINKED, now.pages() if changed else ()).items():
-        if any(_resolved(page, path) in changed for path in paths):
-            yield page
-
-
-def _at_link(page: Page, link: Link, what: str) -> Candidate:
-    return page.at_words(Span(link.start, link.end), f"This {what}.")
-
-
-def _undefined(page: Page) -> Iterator[Candidate]:
-    """A footnote or a reference with a definition is no longer in the text."""
-    if not page.document.has_bracket_links:
-        return
-    hits = [(hit, "footnote") for hit in page.search(_FOOTNOTE)]
-    # Two capitalised words in brackets are mostly tags.
-    references = [
-        h
-        for h in page.search(_REFERENCE)
-        if not (h.match["text"][0] + h.match["label"][0]).isupper() or CODE in h.match["text"]
-    ]
-    if len({hit.match["label"] for hit in references}) < _FEWEST_GENERATED:
-        hits += [(hit, "link") for hit in references]
-    for hit, what in hits:
-        span, label = hit.span(), hit.match[0][hit.match[0].rindex("[") :]
-        is_escaped = "\\" in page.source(Span(span.start - 1, span.end))
-        candidate = page.at_words(span, f"The {what} {quoted(label)} is not defined on this page.")
-        if is_escaped or page.document.anchors.may_have_more:
-            candidate = candidate.exempt("it is escaped, or a site generator may define it")
-        yield candidate
-
-
-CHECKS = (Check(_anchors), Check(_undefined), Check(_links_to_other_pages, Scope.PROJECT))
+CHECKS = (Check(_links, Scope.PROJECT), *link_definitions.CHECKS)

@@ -33,6 +33,9 @@ _ITEM = re.compile(
 _OPENING = re.compile(r"[ \t]*+(?:(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):[ \t]++)?")
 _QUOTE_MARGIN = re.compile(r"^(?:> )?-- \S.*\Z|^>(?=\s|$)", re.M)
 _FRONT_MATTER = re.compile(r"---\n\w+:(?:.*\n){1,200}?---$", re.M)
+_HAS_LINK = re.compile("<<|xref:|link:")
+_LITERAL_COLUMN = re.compile(r"""cols=.{0,200}?(?<![a-z])l(?![a-z])""")
+_LITERAL_CELL = re.compile(r"(?<![a-zA-Z])l\||\[(?:source|listing|literal)\b|^```")
 _NOT_PROSE = frozenset(
     "source listing literal verse pass stem latexmath asciimath comment synopsis plantuml ditaa "
     "graphviz mermaid".split()
@@ -61,6 +64,13 @@ def read_asciidoc(document: Document, text: str) -> None:
             delimiters[line.text].append(number)
     first = matter[0].count("\n") + 1 if matter else 0
     _Reader(Builder(document), lines, delimiters, len(lines)).read(first)
+    if ":relfileprefix:" in text:
+        document.links = [
+            link._replace(target=f"{{relfileprefix}}{link.target}")
+            if link.kind == "xref" and not link.target.startswith("#")
+            else link
+            for link in document.links
+        ]
 
 
 def _unwrapped(text: str) -> str:
@@ -198,6 +208,7 @@ class _Reader:
             self.document.comments.append(Comment(inside, *span))
         elif line.text[0] in "|,:!":
             self.builder.add_table(*span)
+            self._links_in_table(at, closer)
         elif style in _NOT_PROSE or not (line.text == "--" or line.text[0] in "=*_"):
             self._code(at, end)
         else:
@@ -207,6 +218,20 @@ class _Reader:
             _Reader(self.builder, self.lines, self.delimiters, closer).read(at + 1)
             self.builder.close(span.end)
         return end
+
+    def _links_in_table(self, at: int, stop: int) -> None:
+        """Its text is not read, but its links count, unless a cell may be literal."""
+        cells, fence = Document(self.document.source), ""
+        if _LITERAL_COLUMN.search(self._text(at - 1)):
+            return
+        for line in self.lines[at + 1 : stop]:
+            if _LITERAL_CELL.search(line.text):
+                break
+            if _DELIMITER.fullmatch(line.text) and fence in ("", line.text):
+                fence = "" if fence else line.text
+            elif not (fence or _COMMENT.match(line.text)) and _HAS_LINK.search(line.text):
+                AsciiDocInline(cells, line.text, line.start).read()
+        self.document.links += cells.links
 
     def _item(self, at: int, item: re.Match[str]) -> int:
         """A marker that no open list has starts a list within the last."""

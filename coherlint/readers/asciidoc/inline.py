@@ -14,6 +14,9 @@ _QUOTES = {'"`': ('`"', "“", "”"), "'`": ("`'", "‘", "’")}
 _LINKS = frozenset("link xref mailto http https ftp irc".split())
 _UNSEEN = frozenset("footnote footnoteref anchor indexterm".split())
 _LINK_TEXT = re.compile(r'"([^"]*+)"(?=,|$)|(?:(?!,\s*+\w+=|\^$|^\w+=).)*+')
+_ELSEWHERE = re.compile(r"#(?!$)|\w#|\.adoc$|[{$]")
+_FILE = re.compile(r"\.[^./]++$")
+"""In the macro, any extension makes the target a file."""
 _BRACKET = r"(?<!\\)\]"
 
 
@@ -82,7 +85,8 @@ class AsciiDocInline(InlineReader):
         if not (closer := self.closer(">>", match.end())):
             return None
         target, comma, _ = self.text[match.end() : closer.start()].partition(",")
-        self._add_cross_reference(match.start(), closer.end(), " ".join(target.split()))
+        name = " ".join(target.split())
+        self._add_cross_reference(match.start(), closer.end(), name, is_macro=False)
         inner = match.end() + len(target + comma), closer.start()
         return self._add_link_text(match.start(), inner, closer.end(), target)
 
@@ -96,7 +100,7 @@ class AsciiDocInline(InlineReader):
         if name not in _LINKS:
             return self.add_word(start, end, target or self.text[match.end() : closer.start()])
         if name == "xref":
-            self._add_cross_reference(start, end, target)
+            self._add_cross_reference(start, end, target, is_macro=True)
         else:
             self.add_link(start, end, self.text[start : match.end() - 1].removeprefix("link:"))
         shown = _LINK_TEXT.match(self.text[match.end() : closer.start()])
@@ -112,9 +116,9 @@ class AsciiDocInline(InlineReader):
             closer = later
         return closer.end()
 
-    def _add_cross_reference(self, start: int, end: int, target: str) -> None:
-        is_here = not re.search(r"#|\.adoc$|\{", target)
-        self.add_link(start, end, f"#{target}" if is_here else target)
+    def _add_cross_reference(self, start: int, end: int, target: str, is_macro: bool) -> None:
+        is_here = not _ELSEWHERE.search(target) and not (is_macro and _FILE.search(target))
+        self.add_link(start, end, f"#{target}" if is_here else target, "xref")
 
     def _add_link_text(self, start: int, inner: tuple[int, int], end: int, target: str) -> int:
         if self.text[slice(*inner)].strip():

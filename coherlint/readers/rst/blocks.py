@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from coherlint.document import Comment, Document, Heading, ItemList, Span
+from coherlint.document import Comment, Document, Heading, ItemList, Link, Span
 from coherlint.document.structure import BlockKind
 from coherlint.readers.builder import Builder
 from coherlint.readers.rst.anchors import find_anchors
@@ -27,6 +27,7 @@ _EXPLICIT = re.compile(
     rf"|(?P<directive>\w(?:[\w.+-]|:(?!:))*+) ?::{_GAP})?"
 )
 _VERSION = re.compile(rf"\S*+{_GAP}")
+_ENTRY = re.compile(r"(?!:|\.\. )(?:[^<>]*+<([^<>]++)>|([^<>]++))")
 _ATTRIBUTION = re.compile(r"(?:---?|—) *+[^\s-]")
 
 
@@ -166,6 +167,8 @@ class _Reader:
         span = Span(line.start, self.lines[end - 1].end)
         if found["directive"]:
             self._directive(holds_of(found["directive"]), at, end, found.end())
+            if found["directive"] == "toctree":
+                self._toctree(at + 1, end)
         elif found["target"] or line.text.startswith("__"):
             self.document.labels.append(span)
         else:
@@ -194,6 +197,14 @@ class _Reader:
             self._nested("paragraph", line.start, self._next_empty(at, end), end)
             if holds is Holds.SEPARATE:
                 self.document.open_section(last.end)
+
+    def _toctree(self, at: int, stop: int) -> None:
+        for line in self.lines[at:stop]:
+            # A deeper line goes on with an option.
+            if line.indent <= self.lines[stop - 1].indent and (
+                entry := _ENTRY.fullmatch(line.text)
+            ):
+                self.document.links.append(Link(entry[1] or entry[2], line.start, line.end, "page"))
 
     def _drop_options(self, at: int, stop: int) -> None:
         """They end the lines that follow a directive's first."""

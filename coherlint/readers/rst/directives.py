@@ -38,7 +38,28 @@ _NAMES = {
     "moduleauthor codeauthor testsetup testcleanup tabularcolumns title program",
 }  # fmt: skip
 _BY_NAME = {name: holds for holds, names in _NAMES.items() for name in names.split()}
+_WITH_IDS = frozenset("glossary module raw index productionlist math".split())
 _DOMAINS = frozenset("c cpp js http rst std".split())
+
+
+_SHOWN = frozenset(
+    "code code-block sourcecode literalinclude parsed-literal line-block math image figure toctree "
+    "contents sectnum section-numbering target-notes header footer replace unicode date centered "
+    "doctest testcode testoutput todo graphviz digraph graph mermaid uml code-tab raw include "
+    "productionlist".split()
+)
+
+
+def adds_text(name: str) -> bool:
+    """Whether it may put sections and targets in the page that the source does not show."""
+    own = name.lower().rpartition(":")[2]
+    return own.startswith("auto") or (holds_of(name) is Holds.CODE and own not in _SHOWN)
+
+
+def makes_ids(name: str) -> bool:
+    """Whether HTML gets ids from it that are not the names of targets."""
+    own = name.lower().rpartition(":")[2]
+    return holds_of(name) is Holds.SEPARATE or own in _WITH_IDS
 
 
 def holds_of(name: str) -> Holds:

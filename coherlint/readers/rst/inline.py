@@ -2,6 +2,7 @@
 
 import re
 
+from coherlint.document.structure import LinkKind
 from coherlint.document.terms import SMALL
 from coherlint.readers.inline import InlineReader
 
@@ -11,6 +12,12 @@ _END = r"(?![\w#$%&(*+<=@\[^`{|~])"
 _NAME = r"[^\W_]++(?:[-._+:][^\W_]++){0,20}+"
 _PAIRS = frozenset(("''", '""', "()", "<>", "[]", "{}", "‘’", "“”", "«»"))
 _TITLED = re.compile(r"\s*+(?P<title>(?:[^<]*[^<\s])?)\s*+<(?P<target>[^<>]++)>")
+_EMBEDDED = re.compile(r"(?:(?P<title>.*?\S)\s++)?<(?P<target>[^<>]++)>")
+"""Unlike a role, a reference needs a space before its target."""
+_ALIAS = re.compile(r"(?![a-zA-Z][\w+.-]*+:\S).*[^\\]_")
+_LINK_ROLES: dict[str, LinkKind] = {
+    "ref": "label", "numref": "label", "std:ref": "label", "doc": "page", "std:doc": "page",
+}  # fmt: skip
 _WORD_ROLES = frozenset("term dfn emphasis strong abbr sub sup subscript superscript".split())
 _CODE_ROLES = frozenset(
     "func meth class attr mod data exc obj const code literal samp file math kbd command option "
@@ -60,13 +67,13 @@ class RstInline(InlineReader):
 
     def _reference(self, match: re.Match[str]) -> int:
         if not match[0].endswith("__"):
-            self.add_link(*match.span(), f"#{match['name']}")
+            self.add_link(*match.span(), f"#{match['name']}", "name")
         return self.add_styled(match.start(), match.span("name"), match.end(), "link")
 
     def _footnote(self, match: re.Match[str]) -> int:
         # Sphinx finds a citation on any page.
         if ((label := match["label"])[1:] and label[0] == "#") or label.isdigit():
-            self.add_link(*match.span(), f"#{label.lstrip('#')}")
+            self.add_link(*match.span(), f"#{label.lstrip('#')}", "name")
         before = self.text[max(0, match.start() - 20) : match.start()].lower().split()
         if not before or before[-1].lstrip("(") in _CITES or label[0].isalpha():
             return self.add_word(*match.span(), f"[{label}]")
@@ -76,13 +83,16 @@ class RstInline(InlineReader):
         if not (closer := self._closing(match, rf"(?<![\s\\])`(?::({_NAME}):|(__?))?{_END}")):
             return None
         start, inner, end = match.start(), (match.end(), closer.start()), closer.end()
-        role = (match["role"] or closer[1] or "").rpartition(":")[2]
-        titled = None if role == "math" else _TITLED.fullmatch(self.text, *inner)
-        if closer[2] and titled and not titled["target"].endswith("_"):
-            self.add_link(start, end, "".join(titled["target"].split()))
+        full_role = match["role"] or closer[1] or ""
+        role, pattern = full_role.rpartition(":")[2], _EMBEDDED if closer[2] else _TITLED
+        titled = None if role == "math" else pattern.fullmatch(self.text, *inner)
+        target = " ".join((titled["target"] if titled else self.text[slice(*inner)]).split())
+        if closer[2] and titled and not _ALIAS.fullmatch(target):
+            self.add_link(start, end, re.sub(r"\\(.)| ", r"\1", target))
         elif closer[2] and (titled or closer[2] == "_"):
-            name = titled["target"][:-1] if titled else self.text[slice(*inner)]
-            self.add_link(start, end, f"#{' '.join(name.split())}")
+            self.add_link(start, end, f"#{target[:-1] if titled else target}", "name")
+        elif full_role in _LINK_ROLES and self.text[match.end()] != "!":
+            self.add_link(start, end, target, _LINK_ROLES[full_role])
         if titled and (role or closer[2]):
             inner = titled.span("title" if titled["title"] else "target")
         shown = self.text[slice(*inner)]
