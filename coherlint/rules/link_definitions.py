@@ -10,6 +10,7 @@ from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import CODE, Hit, Page
 from coherlint.rules.rule import Check, Scope
 from coherlint.rules.word_edits import quoted
+from coherlint.sites.references import FORMATS
 from coherlint.sites.site import State
 from coherlint.sites.verdicts import generator_of, judge_definition
 
@@ -23,7 +24,7 @@ _FEWEST_SHARED = 3
 
 
 def _undefined(page: Page, project: Project | None = None) -> Iterator[Candidate]:
-    if not page.document.has_bracket_links:
+    if not page.document.has_bracket_links or page.document.format not in FORMATS:
         return
     hits = [(hit, "footnote", hit.match[0][1:-1]) for hit in page.search(_FOOTNOTE)]
     links = [hit for hit in page.search(_REFERENCE) if _is_link(page, hit)]

@@ -13,12 +13,12 @@ from coherlint.rules.word_edits import quoted
 from coherlint.sites.changes import linking_to
 from coherlint.sites.references import Reference, references
 from coherlint.sites.site import State
-from coherlint.sites.suggestions import nearest_target
+from coherlint.sites.suggestions import is_misspelt, nearest_target
 from coherlint.sites.verdicts import BARE, PART, Verdict, generator_of, judge, makes_id
 
 __all__ = ["CHECKS", "linking_to"]
 
-_MOST_SUGGESTIONS = 50
+_MOST_SUGGESTIONS, _LONGEST_SUGGESTION = 50, 200
 
 
 def _links(
@@ -64,9 +64,14 @@ class _Judge:
         outline = outline_of(self._page.document)
         may_add = outline.anchors.generators or (reference.path and outline.anchors.includes)
         state = State.UNSEEN if may_add or makes_id(outline, reference) else verdict.state
-        if state is State.UNSEEN and not self._was_removed(outline, reference):
+        if state is not State.DEAD and self._was_removed(outline, reference):
+            state = State.DEAD
+        if state is State.UNSEEN:
             return Verdict(state)
-        return Verdict(State.DEAD, nearest=self._nearest(outline, reference))
+        found = self._nearest(outline, reference)
+        if is_misspelt(reference.fragment, found):
+            state = State.DEAD
+        return Verdict(state, nearest=verdict.nearest or found)
 
     def _is_here(self, reference: Reference) -> bool:
         document = self._page.document
@@ -124,7 +129,8 @@ def _message(link: Link, reference: Reference, verdict: Verdict) -> str:
         owner = quoted(path) if path else "this page"
         verb, what = ("links", "heading") if mark else ("refers", "heading or target")
         fault = f"{verb} to {quoted(mark + fragment)}, but {owner} has no such {what}"
-    hint = f" Did you mean {quoted(mark + verdict.nearest)}?" if verdict.nearest else ""
+    meant = verdict.nearest if "#" in verdict.nearest else mark + verdict.nearest
+    hint = f' Did you mean "{meant}"?' if 0 < len(verdict.nearest) < _LONGEST_SUGGESTION else ""
     return f"This {fault}.{hint}"
 
 

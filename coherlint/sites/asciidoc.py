@@ -6,7 +6,7 @@ import re
 from coherlint.document.targets import Ids
 from coherlint.index.project import Index
 from coherlint.sites.pages import outlines, whole
-from coherlint.sites.paths import folder_of, joined, named, scripts, stem_of
+from coherlint.sites.paths import folder_of, is_asciidoc, is_within, joined, named, scripts, stem_of
 from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, Site, State
 
@@ -59,7 +59,13 @@ class Antora(Asciidoctor):
         has_menu = re.search(r"(?m)^nav:", self._text)
         return re.findall(r"\bcollector\b", self._text) + ([] if has_menu else ["other parts"])
 
+    def has_page(self, page: str) -> bool:
+        is_menu = f"- {page.removeprefix(folder_of(self.root)).lstrip('/')}" in self._text
+        return is_asciidoc(page) and (is_menu or is_within(page, self.root))
+
     def locate(self, page: str, reference: Reference) -> Located:
+        if not is_within(page, self.root):
+            return Located(State.UNKNOWN)
         found = _RESOURCE.fullmatch(_source_path(reference))
         if (
             reference.kind != "xref"

@@ -6,7 +6,7 @@ from coherlint.index.project import Index
 from coherlint.sites.asciidoc import Antora, Asciidoctor
 from coherlint.sites.mkdocs import MkDocs
 from coherlint.sites.others import GENERATORS, OtherSite
-from coherlint.sites.paths import folders_above, is_within, joined
+from coherlint.sites.paths import folders_above, is_asciidoc, joined
 from coherlint.sites.site import Site
 from coherlint.sites.sphinx import IS_SETTINGS, Sphinx
 
@@ -18,12 +18,11 @@ def site_of(index: Index, page: str) -> Site:
 
 
 def _site_of(index: Index, page: str) -> Site:
-    is_asciidoc = page.lower().endswith((".adoc", ".asciidoc"))
     for folder in folders_above(page):
         for site in index.derived(_sites_in, folder):
-            if is_within(page, site.root) and is_asciidoc == isinstance(site, Antora):
+            if site.has_page(page):
                 return site
-    return index.derived(Asciidoctor if is_asciidoc else Site)
+    return index.derived(Asciidoctor if is_asciidoc(page) else Site)
 
 
 def _sites_in(index: Index, folder: str) -> list[Site]:

@@ -63,7 +63,7 @@ class MkDocs(Site):
         return State.DEAD if reference.kind == "address" else State.UNKNOWN
 
     def added(self, page: str, reference: Reference) -> State:
-        return State.UNSEEN if self.additions or "auto_append" in self._text else State.DEAD
+        return State.UNLIKELY if self.additions or "auto_append" in self._text else State.DEAD
 
     def defined(self, page: str, label: str) -> State:
         """With autorefs, a label may be the id of any heading, or of an object in the code."""

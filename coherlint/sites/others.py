@@ -117,6 +117,8 @@ class OtherSite(Site):
             return self.existing(sources) or Located(State.UNKNOWN)
         if found := self.existing(from_above if is_absolute else [name]):
             return found
+        if self._is_served(name):
+            return Located(State.UNKNOWN)
         stem = name.rpartition(".")[0]
         found = self.existing(sources_of(stem)) or self.translations(name)
         if self.name != "mdBook" and not path.startswith("."):
@@ -162,6 +164,12 @@ class OtherSite(Site):
             if self.name == "mdBook" and self.additions
             else super().defined(page, label)
         )
+
+    def _is_served(self, name: str) -> bool:
+        """A link to a source becomes an address, which a redirect or another site may answer."""
+        source = re.search(r'(?m)^src *= *"(.*)"', self._text)
+        root = joined(self.root, source[1] if source else "src" * (self.name == "mdBook"))
+        return not is_within(name, root) or f"/{stem_of(name)}.html" in self._text
 
     def _is_copy(self, page: str) -> bool:
         """Docusaurus resolves the links of a translation among the pages that it translates."""

@@ -19,7 +19,7 @@ _SCRIPT = re.compile(
     r"|(?:conf|noxfile|tasks|setup|\w*(?:docs?|gen|build)\w*)\.(?:py|[mc]?js|ts|rb|jl|exs?)"
     r"|(?:package|composer|docfx)\.json|pyproject\.toml|netlify\.toml|tox\.ini|pom\.xml"
     r"|\.readthedocs\.ya?ml|\.gitlab-ci\.yml|\.github/workflows/[^/]+|[^/]*playbook[^/]*\.yml"
-    r"|antora\.yml)|\.(?:sh|bash|mk|gradle|kts))$"
+    r"|antora\.yml|docs?/(?:[^/]+/){0,2}[^/]+\.py)|\.(?:sh|bash|mk|gradle|kts))$"
 )
 _MOST_SCRIPTS = 500
 _WRITES = re.compile(
@@ -54,6 +54,10 @@ def is_within(name: str, folder: str) -> bool:
 
 def is_page_name(name: str) -> bool:
     return name.lower().endswith(PAGE_SUFFIXES)
+
+
+def is_asciidoc(name: str) -> bool:
+    return name.lower().endswith((".adoc", ".asciidoc"))
 
 
 def is_there(index: Index, name: str) -> bool:
@@ -149,7 +153,7 @@ def _by_stem(index: Index) -> dict[str, list[str]]:
 
 def _scripts(index: Index) -> str:
     names = [name for name in index.files.names if _SCRIPT.search(name[-200:])]
-    names.sort(key=lambda name: ("doc" not in name, name.count("/")))
+    names.sort(key=lambda name: name.count("/"))
     return "\n".join(index.text(name) or "" for name in names[:_MOST_SCRIPTS])
 
 

@@ -14,9 +14,11 @@ from coherlint.sites.paths import (
     PAGE_SUFFIXES,
     folder_of,
     folders_above,
+    is_asciidoc,
     is_gone,
     is_page_name,
     is_there,
+    is_within,
     joined,
     named,
     scripts,
@@ -26,7 +28,9 @@ from coherlint.sites.references import Reference
 
 _LANGUAGE = re.compile(r"(?<![^/.])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?[/.]")
 _FOR_THE_FORGE = re.compile(r"(?:^|/)(?:README|CONTRIBUTING|SECURITY|SUPPORT)\.\w+$", re.I)
-_COPIED_ELSEWHERE = re.compile(r"(?i)template|\{\{|(?:^|/)(?:fixtures?|testdata|skeleton)/")
+_COPIED_ELSEWHERE = re.compile(
+    r"(?i)template|\{\{|(?:^|/)(?:fixtures?|testdata|skeleton|tests?/[^/]+)/"
+)
 _SERVED = re.compile(r"(?i)\.(?:x?html?|php|aspx?|pdf)$")
 
 
@@ -34,10 +38,12 @@ class State(IntEnum):
     """What is known of a target. Of two ways to read a link, the higher one counts."""
 
     DEAD = 0
-    UNSEEN = 1
+    UNLIKELY = 1
+    """The generator may make it, though no markup asks for it. It is dead if a heading is like it."""
+    UNSEEN = 2
     """No file has it, but the generator may make it. It is dead if an edit has just removed it."""
-    UNKNOWN = 2
-    FOUND = 3
+    UNKNOWN = 3
+    FOUND = 4
 
 
 class Located(NamedTuple):
@@ -60,6 +66,9 @@ class Site:
         """Its settings that decide what it can add to the files."""
         return None
 
+    def has_page(self, page: str) -> bool:
+        return is_within(page, self.root) and not is_asciidoc(page)
+
     def locate(self, page: str, reference: Reference) -> Located:
         """The file that a link's path means."""
         path = reference.path
@@ -73,7 +82,10 @@ class Site:
         if path.startswith("/") and not is_there(self.index, names[0].partition("/")[0]):
             return Located(State.UNKNOWN)
         if is_page_name(path):
-            return self.missing(names[:1])
+            # A translation is mostly laid over the English pages when it is built.
+            others = self.translations(names[0]) if _LANGUAGE.search(page) else None
+            is_overlaid = others and any("/en/" in f"/{name}" for name in others.names)
+            return Located(State.UNKNOWN) if is_overlaid else self.missing(names[:1])
         if found := self.existing(source for name in names for source in sources_of(name)):
             return found
         if _FOR_THE_FORGE.search(page) and not _SERVED.search(path) and path[0] != "/":

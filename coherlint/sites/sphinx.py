@@ -1,5 +1,6 @@
 """Sphinx, with MyST. Its `conf.py` is parsed, and never run."""
 
+import posixpath
 import re
 import warnings
 from functools import cached_property
@@ -15,6 +16,7 @@ from coherlint.sites.paths import (
     is_within,
     joined,
     named,
+    scripts,
     stem_of,
 )
 from coherlint.sites.references import Reference
@@ -72,9 +74,10 @@ class Sphinx(Site):
         if name in _BUILT_IN or self._has_label(page, name):
             return State.FOUND
         # `#name` in MyST finds any object, such as a function or a term.
-        is_object = reference.kind == "address" and self._has_objects
-        if is_object or self.additions or self._imports("label") or self._has_unseen_pages:
+        if reference.kind == "address" and "-" not in name and self._has_objects:
             return State.UNSEEN
+        if self.additions or self._imports("label") or self._has_unseen_pages:
+            return State.UNSEEN if reference.kind == "label" else State.UNLIKELY
         return State.DEAD
 
     def added(self, page: str, reference: Reference) -> State:
@@ -112,7 +115,14 @@ class Sphinx(Site):
         is_imported = "sphinx.ext.intersphinx" in self._extensions and (
             is_elsewhere or self._imports("doc")
         )
-        return self.missing(files, self.additions or is_imported)
+        # An extension writes its pages among the sources, where git is mostly told to ignore them.
+        texts, stem = (self._text, scripts(self.index)), re.escape(stem_of(name))
+        is_made = self.additions and (
+            is_elsewhere
+            or "." in posixpath.basename(name).removesuffix(".md")
+            or any(re.search(rf"""apidoc|autoapi|["'/]{stem}(?:\.\w+)?["']""", x) for x in texts)
+        )
+        return self.missing(files, is_made or is_imported)
 
     def _has_label(self, page: str, name: str) -> bool:
         has_titles = "sphinx.ext.autosectionlabel" in self._extensions

@@ -1,13 +1,15 @@
 """Name what a dead link probably meant, where one candidate is clearly the nearest."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 
 from coherlint.document.slugs import SLUGS, asciidoctor_slug, github_slug, key
 from coherlint.document.structure import LinkKind
 from coherlint.document.targets import Outline, Title
 from coherlint.index.project import Index
-from coherlint.sites.paths import folder_of, is_page_name, is_there, named, stem_of
+from coherlint.sites.pages import pages_with
+from coherlint.sites.paths import folder_of, is_page_name, is_there, is_within, named, stem_of
 
 _ALIKE, _LEAD = 0.75, 0.1
 _MOST_CHOICES = 3000
@@ -42,6 +44,18 @@ def nearest_target(
     ids = {x for own in now for x in (*own.anchors.names, *own.anchors.labels) if "{" not in x}
     ids = {x for x in ids if kind == "name" or " " not in x}
     return nearest(wanted, {key(own): own for own in (*sorted(new), *sorted(ids))}.values())
+
+
+def is_misspelt(wanted: str, found: str) -> bool:
+    """An id that a generator makes from a heading mostly holds all of it."""
+    return bool(found) and key(found) not in key(wanted)
+
+
+def new_home(index: Index, wanted: str, besides: Collection[str], root: str) -> str:
+    """The one other page that has a target whose name is too long to be there by chance."""
+    pages = [x for x in pages_with(index, wanted, "") if x not in besides and is_within(x, root)]
+    is_distinct = len(re.findall(r"[^\W_]+", wanted)) > 2
+    return pages[0] if is_distinct and len(pages) == 1 else ""
 
 
 def nearest_file(index: Index, name: str) -> str:

@@ -11,7 +11,7 @@ from coherlint.sites.pages import OUTLINE, Whole, hosts, included, outlines, pag
 from coherlint.sites.paths import is_page_name, is_within
 from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, State
-from coherlint.sites.suggestions import nearest, nearest_file, nearest_target
+from coherlint.sites.suggestions import is_misspelt, nearest, nearest_file, nearest_target, new_home
 
 PART, BARE = "part", "bare"
 """A page whose markup says that it is a part of more, and one that merely may be."""
@@ -64,12 +64,20 @@ def judge_definition(index: Index, page: str, label: str, *includes: str) -> Sta
 def _judge(index: Index, question: _Question) -> Verdict:
     verdict, (page, reference, *_) = _in_one_state(index, question), question
     before = index.before
-    if verdict.state is State.UNSEEN and before and _can_add_no_more(index, before, page):
+    if (
+        State.DEAD < verdict.state <= State.UNSEEN
+        and before
+        and _can_add_no_more(index, before, page)
+    ):
         if _in_one_state(before, question).state is State.FOUND:
             verdict = verdict._replace(state=State.DEAD)
-    if verdict.state is not State.DEAD:
+    if verdict.state > State.UNLIKELY:
         return verdict
-    return verdict._replace(nearest=_suggestion(index, page, reference, verdict))
+    found = _suggestion(index, page, reference, verdict)
+    if verdict.state is State.UNLIKELY and not is_misspelt(reference.fragment, found):
+        return verdict
+    moved = "" if verdict.lacks_file else _moved_to(index, page, reference)
+    return verdict._replace(state=State.DEAD, nearest=moved or found)
 
 
 def _can_add_no_more(now: Index, before: Index, page: str) -> bool:
@@ -165,6 +173,16 @@ def makes_id(outline: Outline, reference: Reference) -> bool:
     return bool(outline.anchors.objects) or (
         bool(outline.front_matter) and key(reference.fragment) in key(outline.front_matter)
     )
+
+
+def _moved_to(index: Index, page: str, reference: Reference) -> str:
+    if reference.kind not in ("address", "xref") or page.endswith(".rst"):
+        return ""
+    site = site_of(index, page)
+    sought = _located(index, page, reference).names if reference.path else ()
+    name = new_home(index, reference.fragment, (page, *sought), site.root)
+    path = name and site.written(page, name, reference)
+    return path and f"{path}#{reference.fragment}"
 
 
 def _suggestion(index: Index, page: str, reference: Reference, verdict: Verdict) -> str:
