@@ -51,7 +51,9 @@ class Html(HTMLParser):
         own = {name: value or "" for name, value in attrs}
         self.ids.update([own.get("id", ""), own.get("name", "")])
         is_unresolved = tag == "span" and _UNRESOLVED.search(own.get("class", ""))
-        if tag == "a" or (is_unresolved and (not self._open or "problematic" in own["class"])):
+        if (tag == "a" and own.get("href")) or (
+            is_unresolved and (not self._open or "problematic" in own["class"])
+        ):
             self.links.append([own.get("href", ""), ""])
             self._open.append((tag, self.links[-1]))
 
@@ -167,7 +169,7 @@ def main() -> None:
         if arguments.damage:
             runs["--staged"] = [*findings(root, "--staged")]
         build = arguments.build.replace("{out}", str(site))
-        run = subprocess.run(build, shell=True, cwd=root, capture_output=True, text=True)  # noqa: S602
+        run = subprocess.run(build, shell=True, cwd=root, capture_output=True, text=True)
         if not any(site.rglob("*.html")):
             sys.exit(f"the build made no page:\n{run.stderr[-2000:]}")
         broken, wrong = [*broken_links(site)], 0

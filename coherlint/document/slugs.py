@@ -28,6 +28,11 @@ def key(text: str) -> str:
     return _BREAK.sub("", unicodedata.normalize("NFKD", text).lower())
 
 
+def label_name(label: str) -> str:
+    """Sphinx compares labels whole, but for case and spaces."""
+    return " ".join(label.replace("\\", "").lower().strip("\"' ").split())
+
+
 def spellings(text: str, written: str = "") -> list[str]:
     """Of an id, or of a heading with its source."""
     text, written = text[:_LONGEST], written[:_LONGEST]

@@ -17,12 +17,12 @@ __all__ = ["Ids", "Outline", "Targets", "Title", "is_always_there", "key", "name
 _ALWAYS_THERE = re.compile(
     r"(?i)\W*|_?top|readme|(?:markdown-)?toc(?:_[\d.]+)?|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?"
     r"|(?:user-content-)?fn(?:ref)?(?:[:_-].+|\d.*)|_?footnote(?:s|def|ref)?(?:[-_].+)?"
-    r"|__(?:tabbed|code|span|comments|consent).*|(?:_|id|section-|index-)\d+|[/!:^?].*"
+    r"|__(?:tabbed|code|span|comments|consent).*|(?:_|-+|id|section-|index-)\d+|[/!:^?].*"
     r"|.*[=\ue000-\ue004{$].*"
 )
 """What forges and generators add to any page, routes of scripts, and templates."""
 _PREFIX = re.compile(r"\A(?:user-content|markdown-header|markdown-toc)-")
-_COPY = re.compile(r"(.*[^\d_-])[_-]?(\d{1,4})", re.S)
+_COPY = re.compile(r"(.+[_-]|.*\D)(\d{1,4})", re.S)
 _FRONT_MATTER_TITLE = re.compile(r"(?m)^(?:title|id|slug) ?[:=](.*)")
 
 

@@ -16,7 +16,8 @@ from coherlint.sites.verdicts import generator_of, judge_definition
 
 _FOOTNOTE = re.compile(r"(?<=[^\s\\\[(/^*+?=|-])\[\^(?!a-z|A-Z|0-9)[\w-]{1,40}\](?![*+?{\w\[])")
 _REFERENCE = re.compile(
-    r"(?<![^\s(])\[(?P<text>[^\[\]\n]{2,80})\]\[(?P<label>[^\W\d][\w -]{1,40}|\d{1,3}|)\](?![\w\[(])"
+    r"(?<![^\s(])\[(?P<text>[^\[\]\n]{2,80})\]"
+    r"\[(?P<label>[^\W\d][\w -]{1,40}|\d{1,3}|)\](?![\w\[(])"
 )
 _ONE_WORD = re.compile(r"\w*")
 _FEWEST_SHARED = 3

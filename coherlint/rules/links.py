@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from coherlint.document import Link, Span
+from coherlint.document import Document, Link, Span
+from coherlint.document.slugs import label_name
 from coherlint.document.targets import Outline, Targets, outline_of
 from coherlint.index.project import Project
 from coherlint.rules import link_definitions
@@ -55,8 +56,11 @@ class _Judge:
         if not reference.path and self._is_here(reference):
             return Verdict(State.FOUND)
         verdict = self._elsewhere(reference)
-        if verdict.state > State.UNSEEN or reference.kind == "label":
+        if verdict.state > State.UNSEEN:
             return verdict
+        if reference.kind == "label":
+            was_here = self._previous and _has_label(self._previous.document, reference)
+            return verdict._replace(state=State.DEAD) if was_here else verdict
         if reference.path and not verdict.or_here:
             return verdict
         if reference.path and self._is_here(reference):
@@ -76,7 +80,7 @@ class _Judge:
     def _is_here(self, reference: Reference) -> bool:
         document = self._page.document
         if reference.kind == "label":
-            return reference.fragment.lower() in map(str.lower, document.anchors.labels)
+            return _has_label(document, reference)
         if self._slugs is None:
             self._slugs = self._project.ask(generator_of)[1] if self._project else ""
         return Targets(document).ids.has(reference.fragment, self._slugs)
@@ -115,6 +119,11 @@ class _Judge:
             return ""
         old = [outline_of(self._previous.document)] if self._previous else []
         return nearest_target(reference.fragment, reference.kind, [outline], old, self._slugs or "")
+
+
+def _has_label(document: Document, reference: Reference) -> bool:
+    names = document.derived.get(_has_label, lambda: {*map(label_name, document.anchors.labels)})
+    return label_name(reference.fragment) in names
 
 
 def _message(link: Link, reference: Reference, verdict: Verdict) -> str:

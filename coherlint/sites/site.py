@@ -39,7 +39,7 @@ class State(IntEnum):
 
     DEAD = 0
     UNLIKELY = 1
-    """The generator may make it, though no markup asks for it. It is dead if a heading is like it."""
+    """The generator may make it, though no markup asks for it. It is dead if one is like it."""
     UNSEEN = 2
     """No file has it, but the generator may make it. It is dead if an edit has just removed it."""
     UNKNOWN = 3
@@ -152,6 +152,6 @@ def read_yaml(index: Index, name: str) -> dict[str, Any] | None:
     import yaml
 
     with suppress(yaml.YAMLError, RecursionError, ValueError):
-        settings = yaml.load(index.text(name) or "", yaml.BaseLoader)  # noqa: S506
+        settings = yaml.load(index.text(name) or "", yaml.BaseLoader)
         return settings if isinstance(settings, dict) else None
     return None

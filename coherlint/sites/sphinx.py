@@ -5,7 +5,7 @@ import re
 import warnings
 from functools import cached_property
 
-from coherlint.document.targets import key
+from coherlint.document.slugs import key, label_name
 from coherlint.index.project import Index
 from coherlint.sites.pages import REFERENCES, outlines, pages_with, whole
 from coherlint.sites.paths import (
@@ -23,8 +23,8 @@ from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, Site, State, sources_of
 
 IS_SETTINGS = re.compile(
-    r"(?m)^[ \t]*+(?:extensions|project|(?:master|root)_doc|html_\w++|source_suffix|rst_\w++) *+[=:+]"
-    r"|sphinx|import \*"
+    r"(?m)^[ \t]*+(?:extensions|project|(?:master|root)_doc|html_\w++|source_suffix|rst_\w++)"
+    r" *+[=:+]|sphinx|import \*"
 )
 _ADD_NOTHING = re.compile(
     r"sphinx\.ext\.(?!autosummary|apidoc)\w+|myst_parser|sphinx_(?:copybutton|design|tabs\.tabs"
@@ -71,7 +71,7 @@ class Sphinx(Site):
             return self._in_prolog(name)
         if reference.kind == "address" and page.endswith((".rst", ".rest")):
             return State.DEAD
-        if name in _BUILT_IN or self._has_label(page, name):
+        if name in _BUILT_IN or self._has_label(page, reference):
             return State.FOUND
         # `#name` in MyST finds any object, such as a function or a term.
         if reference.kind == "address" and "-" not in name and self._has_objects:
@@ -124,13 +124,14 @@ class Sphinx(Site):
         )
         return self.missing(files, is_made or is_imported)
 
-    def _has_label(self, page: str, name: str) -> bool:
+    def _has_label(self, page: str, reference: Reference) -> bool:
+        name, plain = reference.fragment, label_name if reference.kind == "label" else key
         has_titles = "sphinx.ext.autosectionlabel" in self._extensions
         if has_titles and pages_with(self.index, name.partition(":")[2] or name, ""):
             return True
         for other in pages_with(self.index, name, page):
             labels = outlines(self.index)[other].anchors.labels
-            if has_titles or key(name) in map(key, labels):
+            if has_titles or plain(name) in map(plain, labels):
                 return True
         return key(name) in self.index.derived(_targets_in_sources)
 

@@ -65,12 +65,12 @@ def _judge(index: Index, question: _Question) -> Verdict:
     verdict, (page, reference, *_) = _in_one_state(index, question), question
     before = index.before
     if (
-        State.DEAD < verdict.state <= State.UNSEEN
-        and before
+        before
+        and State.DEAD < verdict.state <= State.UNSEEN
         and _can_add_no_more(index, before, page)
+        and _in_one_state(before, question).state is State.FOUND
     ):
-        if _in_one_state(before, question).state is State.FOUND:
-            verdict = verdict._replace(state=State.DEAD)
+        verdict = verdict._replace(state=State.DEAD)
     if verdict.state > State.UNLIKELY:
         return verdict
     found = _suggestion(index, page, reference, verdict)

@@ -16,7 +16,8 @@ _ANCHORS = (
     re.compile(r"""=(?:(?<=id=)|(?<=reftext=))(?:["']([^"'\n]{1,200}+)|([^\],\n]{1,200}+))"""),
 )
 _LINE = re.compile(
-    r"\n(?:\.(?P<names>[^\s.].*)|:idprefix: *+(?P<id_prefixes>.+)|:page-aliases:(?P<aliases>(?:.*\\\n)*+.*)"
+    r"\n(?:\.(?P<names>[^\s.].*)|:idprefix: *+(?P<id_prefixes>.+)"
+    r"|:page-aliases:(?P<aliases>(?:.*\\\n)*+.*)"
     r"|(?:ifn?def::[^\s\[]*+\[)?(?P<macro>\w[\w-]*+)::(?P<target>(?!\s)[^\[\n]*+)\[)"
 )
 _ADD_NO_TEXT = frozenset(

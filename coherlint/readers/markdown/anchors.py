@@ -21,7 +21,8 @@ _PATTERNS = [
         r"\{(?:[^{}#\n]{0,200}+(?<![\w&(])#(?P<labels>[^\s{}]++)|/\* ?(?P<names>[\w-]++) ?\*/\}"
         r'|[{%][<%]? ?anchor "?(?P<names__2>[\w-]++)|r[ ,]++(?P<names__3>[\w-]++)[,}]'
         r"|(?<=\\label\{)(?P<labels__2>[^{}\n]++)|(?P<is_part>ref|doc|term|numref)\}`)",
-        r"\{(?:(?:%-? ?include(?:[_-]\w++)?|\{ ?#(?:rustdoc_)?include|\{< ?include|! ?(?=[^!\n]{1,200}!\})"
+        r"\{(?:(?:%-? ?include(?:[_-]\w++)?|\{ ?#(?:rustdoc_)?include|\{< ?include"
+        r"|! ?(?=[^!\n]{1,200}!\})"
         rf"|(?<=::include\{{)file=) *+{_PATH}"
         r"|(?P<generators>%-? ?(?:include|render|for |import|extends|partial|call|block)"
         r"|\{< ?embed))",
