@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from html.parser import HTMLParser
@@ -28,6 +29,7 @@ from coherlint.sites.paths import is_page_name, stem_of
 
 _TARGET = re.compile(r"(?m)^(?:#{2,3} |\.\. _(?=[\w-]+:$)|\((?=[\w-]+\)=$)|\[\[|\[#)(?=\w)")
 _UNRESOLVED = re.compile(r"\b(?:problematic|std-ref|std-doc|xref myst|unresolved)\b")
+_IN_MENU = 15
 _GIT = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
 
 
@@ -117,7 +119,9 @@ def findings(root: Path, *options: str) -> Iterator[tuple[str, str, str]]:
                 yield f"{file['path']}:{start}", finding["message"], source
 
 
-def compare(found: list[tuple[str, str, str]], broken: list[Broken], site: Path) -> int:
+def compare(
+    found: list[tuple[str, str, str]], broken: list[Broken], site: Path, lists: bool
+) -> int:
     """Print the reported links that resolve, and return their number."""
     built = {key(x.parent.name if x.stem == "index" else x.stem) for x in site.rglob("*.html")}
     seen, wrong = set[Broken](), 0
@@ -142,6 +146,8 @@ def compare(found: list[tuple[str, str, str]], broken: list[Broken], site: Path)
         if not same and not ("no such page" in message and name not in built):
             wrong += 1
             print(f"  RESOLVES {place}: {message}")
+    for link in dict.fromkeys(x for x in broken if lists and x not in seen):
+        print("  missed", link.page.relative_to(site), *link.names, link.text)
     print(
         f"  {len(found)} reported, {wrong} of them resolve; {len(seen)} of {len({*broken})} found"
     )
@@ -155,7 +161,7 @@ def main() -> None:
     parser.add_argument("--build", required=True, help="{out} stands for the folder of the HTML")
     parser.add_argument("--damage", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--missed", action="store_true", help="list all dead links of the HTML")
+    parser.add_argument("--missed", action="store_true", help="list dead links that were missed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root, site = Path(folder, "project"), Path(folder, "site")
@@ -172,12 +178,13 @@ def main() -> None:
         run = subprocess.run(build, shell=True, cwd=root, capture_output=True, text=True)
         if not any(site.rglob("*.html")):
             sys.exit(f"the build made no page:\n{run.stderr[-2000:]}")
-        broken, wrong = [*broken_links(site)], 0
-        for link in broken if arguments.missed else ():
-            print(link.page.relative_to(site), *link.names, link.text)
+        every, wrong = [*broken_links(site)], 0
+        # A link that many pages have is in the menu, which is no page's text.
+        counts = Counter((link.names, link.text) for link in {*every})
+        broken = [link for link in every if counts[link.names, link.text] < _IN_MENU]
         for name, found in runs.items():
             print(f"{name}:")
-            wrong += compare(found, broken, site)
+            wrong += compare(found, broken, site, arguments.missed)
     sys.exit(bool(wrong))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from coherlint.document.memo import memoised
+from coherlint.document.memo import Memo, memoised
 from coherlint.document.sections import CachedSection, cached_sections
 from coherlint.document.slugs import SLUGS, fills, fits, is_plain, key, key_of_spelling, spellings
 from coherlint.document.structure import Anchors, Document, Heading
@@ -29,7 +29,7 @@ _FRONT_MATTER_TITLE = re.compile(r"(?m)^(?:title|id|slug) ?[:=](.*)")
 class Title(NamedTuple):
     text: str
     anchor: str | None
-    spellings: list[str]
+    spellings: tuple[str, ...]
     is_plain: bool
 
 
@@ -61,9 +61,14 @@ class Ids:
         # AsciiDoc may be set to join the words of an id with nothing.
         self._needs_breaks = all(outline.format != "AsciiDoc" for outline in outlines)
         self._by_key = _table(title.spellings for title in self.titles)
+        self.memo = Memo()
+        """For what follows from these ids alone."""
 
     def has(self, fragment: str, slugs: str = "") -> bool:
         """`slugs` names the way in which the site makes ids, if that is known."""
+        return self.memo.get((fragment, slugs), self._has, fragment, slugs)
+
+    def _has(self, fragment: str, slugs: str) -> bool:
         name = _name(fragment)
         for title in (self.titles[at] for at in self.numbers(fragment)):
             if not (slugs and title.is_plain):
@@ -103,7 +108,7 @@ class Targets:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.ids = document.derived.get(Ids, lambda: Ids([outline_of(document)]))
+        self.ids = document.derived.get(_ids, _ids, document)
 
     def headings(self, fragment: str) -> list[Heading]:
         return [self._document.headings[at] for at in self.ids.numbers(fragment)]
@@ -113,6 +118,15 @@ def names_of(outline: Outline) -> Iterator[str]:
     yield from outline.anchors.names
     yield from outline.anchors.labels
     yield from _FRONT_MATTER_TITLE.findall(outline.front_matter)
+
+
+def _ids(document: Document) -> Ids:
+    """Most edits leave them as they are."""
+    outline = outline_of(document)
+    anchors = outline.anchors
+    parts = outline.titles, anchors.names, anchors.labels, anchors.id_prefixes
+    content = Ids, outline.format, outline.front_matter, *map(tuple, parts)
+    return document.memo.get(content, Ids, [outline])
 
 
 def _outline(document: Document) -> Outline:
@@ -128,12 +142,12 @@ def _titles(document: Document, own: CachedSection) -> list[Title]:
     titles = []
     for text, _, start, end, anchor in own.parts.get("headings", ()):
         written = document.source.text[start:end]
-        spelled = spellings(text, written) + spellings(anchor or "")
+        spelled = *spellings(text, written), *spellings(anchor or "")
         titles.append(Title(text[:200], anchor, spelled, len(text) < 200 and is_plain(written)))
     return titles
 
 
-def _table(spelled: Iterable[list[str]]) -> dict[str, list[tuple[int, str]]]:
+def _table(spelled: Iterable[Sequence[str]]) -> dict[str, list[tuple[int, str]]]:
     table = defaultdict(list)
     for at, own in enumerate(spelled):
         for spelling in own:

@@ -118,7 +118,11 @@ class _Judge:
         if self._suggested > _MOST_SUGGESTIONS:
             return ""
         old = [outline_of(self._previous.document)] if self._previous else []
-        return nearest_target(reference.fragment, reference.kind, [outline], old, self._slugs or "")
+        sought = reference.fragment, reference.kind, [outline], old, self._slugs or ""
+        if old:
+            return nearest_target(*sought)
+        memo = Targets(self._page.document).ids.memo
+        return memo.get((nearest_target, reference, self._slugs), nearest_target, *sought)
 
 
 def _has_label(document: Document, reference: Reference) -> bool:

@@ -80,6 +80,7 @@ GENERATORS = (
     Generator("Next.js", (*_scripts("next.config"), *_scripts("gatsby-config")), _WITH_LAYOUTS),
     Generator("docsify", ("_sidebar.md", ".nojekyll", "_Sidebar.md"), Does.SEARCHES),
     Generator("GitBook", (".gitbook.yaml", "book.json", "mint.json", "docs.json")),
+    Generator("Zensical", ("zensical.toml",), Does.LINKS_CODE),
     Generator("bookdown", ("_bookdown.yml",), Does.JOINS),
     Generator("ExDoc", ("mix.exs",), Does.SEARCHES | Does.LINKS_CODE),
     Generator("Documenter", ("make.jl",), Does.LINKS_CODE),

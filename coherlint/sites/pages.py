@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from coherlint.document import Document
+from coherlint.document.memo import Memo
 from coherlint.document.targets import Ids, Outline, Targets, key, names_of, outline_of
 from coherlint.errors import InputError
 from coherlint.index.facts import Fact
@@ -44,9 +45,10 @@ class Whole(NamedTuple):
     is_complete: bool
     """Whether each file was found, and has no text that a generator adds."""
 
-    @property
-    def ids(self) -> Ids:
-        return Ids([*self.outlines.values()])
+    def ids(self, index: Index, besides: str) -> Ids:
+        others = {name: own for name, own in self.outlines.items() if name != besides}
+        content = tuple((name, own.format) for name, own in others.items())
+        return index.derived(_memo).get(content, Ids, [*others.values()])
 
 
 def whole(index: Index, page: str, without: str = "") -> Whole:
@@ -82,6 +84,10 @@ def pages_with(index: Index, name: str, besides: str) -> list[str]:
 def keys_of(outline: Outline) -> Iterator[str]:
     yield from (key(spelling) for title in outline.titles for spelling in title.spellings)
     yield from map(key, names_of(outline))
+
+
+def _memo(index: Index) -> Memo:
+    return Memo()
 
 
 def _has_includes(index: Index, page: str) -> bool:

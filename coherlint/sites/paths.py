@@ -6,7 +6,8 @@ import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, filterfalse
+from typing import Any
 
 from coherlint.index.project import Index
 
@@ -62,18 +63,24 @@ def is_asciidoc(name: str) -> bool:
 
 def is_there(index: Index, name: str) -> bool:
     files = index.files
-    if files.is_file(name) or files.is_folder(name):
+    if name in files.versions:
+        return files.is_file(name)
+    # The status is by far the quickest to get, and most names that are tried have none.
+    is_plain = not name.startswith("../") and name.isprintable()
+    if (not is_plain or files.status(name)) and (files.is_file(name) or files.is_folder(name)):
         return True
-    return any(read and is_within(other, name) for other, read in files.versions.items())
+    return name in index.derived(_folders_of_versions)
 
 
 def is_gone(index: Index, name: str) -> bool:
     """Whether nothing will supply a file that is not there."""
     files = index.files
-    if not files.holds(name) or not index.is_complete or is_ignored(index, name):
+    if not (name.isprintable() and files.holds(name) and index.is_complete):
+        return False
+    if is_ignored(index, name):
         return False
     *folders, _ = accumulate(name.split("/"), "{}/{}".format)
-    listed, folder = index.derived(_listed), next(filter(_lacks(index), folders), "")
+    listed, folder = index.derived(_listed), next(filterfalse(files.is_folder, folders), "")
     # Git lists a submodule or a symbolic link as one name.
     if not listed.isdisjoint(folders) or not index.derived(_submodules).isdisjoint(
         (*folders, name)
@@ -114,10 +121,6 @@ def found_in_files(index: Index, pattern: re.Pattern[bytes], suffixes: tuple[str
     return {x.decode(errors="replace") for own in contents if own for x in pattern.findall(own)}
 
 
-def _lacks(index: Index) -> Callable[[str], bool]:
-    return lambda folder: not index.files.is_folder(folder)
-
-
 def _is_written_by_script(index: Index, name: str, missing_folder: str) -> bool:
     """A script that names it beside a word such as `cp`, or that names its missing folder."""
     own = posixpath.basename(name)
@@ -138,6 +141,11 @@ def _may_be_sparse(index: Index) -> bool:
 
 def _listed(index: Index) -> set[str]:
     return {name.rstrip("/") for name in index.files.names}
+
+
+def _folders_of_versions(index: Index) -> set[str]:
+    versions = index.files.versions
+    return {folder for name, read in versions.items() if read for folder in folders_above(name)}
 
 
 def _submodules(index: Index) -> set[str]:
@@ -168,7 +176,7 @@ def _writing_lines(index: Index) -> list[str]:
 def _ignore_file(index: Index, folder: str) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
-    valid = []
+    valid: list[Any] = []
     for line in (index.text(joined(folder, ".gitignore")) or "").splitlines():
         with suppress(ValueError, re.error):
             valid += GitIgnoreSpec.from_lines([line]).patterns

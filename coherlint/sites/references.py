@@ -15,7 +15,9 @@ FORMATS = frozenset({"Markdown", "MDX", "Jupyter notebooks", "reStructuredText",
 """Those whose links and anchors are known here."""
 _LONGEST = 1000
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*+:|//|[\\@~!%(\[]|[^/#@]++@")
-_FILLED_IN = re.compile(r"[{}<>$|\\\x00-\x1f\ue000-\ue004]|%[A-Z_]{3,40}%|\.\.\.|…|@\w+@")
+_FILLED_IN = re.compile(
+    r"[{}<>$|\\\x00-\x1f\ud800-\udfff\ue000-\ue004]|%[A-Z_]{3,40}%|\.\.\.|…|@\w+@"
+)
 _ROLE = re.compile(r"\{(?:(?P<label>ref|numref)|doc)\}(?=`)")
 _ROLE_TARGET = re.compile(r"`(?:[^`<>]*+<([^`<>]++)>|(?!!)([^`<>]++))`")
 _CROSSREF = re.compile(r"@(?<![\w/\\]@)((?i:sec|fig|tbl|eq|lst)-[\w-]*\w)")

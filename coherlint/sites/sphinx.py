@@ -50,6 +50,9 @@ class Sphinx(Site):
         unknown = [name for name in self._extensions if not _ADD_NOTHING.fullmatch(name)]
         return unknown + re.findall(r"(?m)^def setup\b|import \*|\bexec\(|apidoc", self._text)
 
+    def has_page(self, page: str) -> bool:
+        return super().has_page(page) and not page.endswith(".qmd")
+
     def locate(self, page: str, reference: Reference) -> Located:
         path = reference.path
         name = joined(self.root if path.startswith("/") else folder_of(page), path)

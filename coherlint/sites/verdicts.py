@@ -1,5 +1,6 @@
 """Decide whether a link is dead, in each site and each larger page that its page is a part of."""
 
+import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
@@ -15,6 +16,10 @@ from coherlint.sites.suggestions import is_misspelt, nearest, nearest_file, near
 
 PART, BARE = "part", "bare"
 """A page whose markup says that it is a part of more, and one that merely may be."""
+
+
+_PIPED = "stdin.md"
+"""The name of a text whose folder is not known."""
 
 
 class Verdict(NamedTuple):
@@ -45,6 +50,8 @@ def judge(
     index: Index, page: str, kind: str, path: str, fragment: str, standing: str, *includes: str
 ) -> Verdict:
     """With no path, the page itself is known to lack the target, and `includes` are its own."""
+    if path and posixpath.basename(page) == _PIPED and not index.files.is_file(page):
+        return Verdict(State.UNKNOWN)
     reference = Reference(cast(LinkKind, kind), path, fragment)
     return index.derived(_judge, _Question(page, reference, standing, includes))
 
@@ -125,12 +132,12 @@ def _in_file(index: Index, page: str, name: str, reference: Reference) -> Verdic
         return Verdict(State.UNKNOWN)
     site, parts = site_of(index, page), whole(index, name, page)
     is_same_site = site is site_of(index, name)
-    state = _among(parts, page, reference, site.slugs if is_same_site else "")
+    state = _among(index, parts, page, reference, site.slugs if is_same_site else "")
     if state is State.FOUND:
         return Verdict(state)
     state = max(state, site_of(index, name).added(name, reference))
     larger = _wholes(index, hosts(index, name), page) if reference.kind == "xref" else []
-    state = max([state, *(_among(own, page, reference) for own in larger)])
+    state = max([state, *(_among(index, own, page, reference) for own in larger)])
     return Verdict(state, or_here=any(page in own.outlines for own in (parts, *larger)))
 
 
@@ -139,13 +146,15 @@ def _without_path(index: Index, question: _Question) -> State:
     site = site_of(index, page)
     if reference.kind == "label":
         return site.shared(page, reference)
-    state = _among(included(index, page, includes), page, reference)
+    state = _among(index, included(index, page, includes), page, reference)
     if state is State.FOUND or not index.files.holds(page):
         return state
     for name in (page, *(larger := hosts(index, page))):
         own = site_of(index, name)
         state = max(state, own.shared(name, reference), own.added(name, reference))
-    state = max([state, *(_among(own, page, reference) for own in _wholes(index, larger, page))])
+    state = max(
+        [state, *(_among(index, own, page, reference) for own in _wholes(index, larger, page))]
+    )
     if standing == PART and not larger and not site.builds_alone(page):
         return max(state, State.UNSEEN)
     if standing == BARE and not larger and pages_with(index, reference.fragment, page):
@@ -157,12 +166,12 @@ def _wholes(index: Index, pages: Sequence[str], without: str) -> list[Whole]:
     return [whole(index, name, without) for name in pages]
 
 
-def _among(parts: Whole, page: str, reference: Reference, slugs: str = "") -> State:
+def _among(index: Index, parts: Whole, page: str, reference: Reference, slugs: str = "") -> State:
     """The index may have an older text of the linking page, so that is left out."""
-    others = Whole({name: own for name, own in parts.outlines.items() if name != page}, True)
-    if others.outlines and others.ids.has(reference.fragment, slugs):
+    others = [own for name, own in parts.outlines.items() if name != page]
+    if others and parts.ids(index, page).has(reference.fragment, slugs):
         return State.FOUND
-    may_add = any(makes_id(own, reference) for own in others.outlines.values())
+    may_add = any(makes_id(own, reference) for own in others)
     return State.UNSEEN if may_add or not parts.is_complete else State.DEAD
 
 

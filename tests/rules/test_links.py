@@ -33,6 +33,8 @@ MARKDOWN = [
     "{% include a.md %}\n\nSee [it](#b).",
     "::include{file=a.md}\n\nSee [it](#b).",
     "::: boats\n\nSee [it](#boats.Dinghy).",
+    '<h2 id="{{ boat }}">Boat</h2>\n\nSee [it](#dinghy).',
+    '```jsx title="a.js"\n<Boat id={name} />\n```\n\nIt has name={name}. See «[it](#b)».',
     "::: tip\nRow.\n:::\n\nSee «[it](#b)».",
     "```\n{% include a.md %}\n```\n\nSee «[it](#b)».",
     "- Row.\n\n  (last step)=\n  Rest.\n\nSee [it](<#last step>).",

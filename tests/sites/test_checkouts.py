@@ -1,5 +1,7 @@
 """Files that a checkout lacks, or that lie outside the project."""
 
+import io
+
 import pytest
 
 from coherlint.index.files import Files
@@ -45,6 +47,16 @@ def test_a_sparse_checkout_lacks_no_tracked_page(site):
 def test_nothing_outside_the_project_is_judged(site):
     site.project.write("../out.md", "# Private\n")
     site.check({"a.md": "See [a](../out.md#x), [b](../gone.md) and [c](.git/gone.md)."})
+
+
+def test_a_path_that_no_file_can_have_is_passed_over(site):
+    site.check({"README.md": f"See [a](a%00.md), [b](%ff%0a/b.md) and «[c]({'c' * 300}.md)»."})
+
+
+def test_a_piped_text_without_a_name_has_no_folder(site, monkeypatch):
+    for arguments, count in ((["-"], 0), (["--stdin-filename", "a.md"], 1)):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"See [it](b.md).")))
+        assert len(site.findings(*arguments)) == count
 
 
 def test_without_a_repository_only_the_given_paths_are_known(project):

@@ -27,7 +27,7 @@ _PATTERNS = [
         r"|(?P<generators>%-? ?(?:include|render|for |import|extends|partial|call|block)"
         r"|\{< ?embed))",
         r"<(?:(?:h[1-6]|summary|dt)\b[^<>]*+>(?P<names>(?:[^<]|<[^<>]*+>){1,200}?)</(?:h\d|summary|dt)>"
-        rf"|!-- ?@include: *+{_PATH}|(?P<generators>!-- ?@?(?i:include|partial)|script\b))",
+        rf"|!-- ?@include: *+{_PATH}|(?P<generators>!-- ?@?(?i:include|partial)))",
         rf"--8<--(?: ++(?!\[){_PATH}|(?P<generators>[ \t]*+\n))",
         r"\$\$ ?\((?P<labels>[^()\n]{1,200}+)\)",
         r"asis(?P<generators>(?<=[ \"']asis)\b)",
@@ -42,11 +42,14 @@ _PATTERNS = [
         r"|::: ?(?P<container>[\w.-]++)(?P<options>[ \t]*+\n[ \t]++:?\w+:)?)",
     )
 ]
-_EXAMPLE = re.compile(r"(?:`{3,}+|~{3,}+) ?(?!eval_rst|mdx-code-block)[\w+#-]*+[ \t]*+\n")
-"""A fence with more to it may be run or shown as it is."""
+_FENCE = re.compile(r"(?:`{3,}+|~{3,}+)(.*)")
+_IS_RUN = re.compile(r"^ ?[{@]|\b(?:eval_rst|mdx-code-block|live|preview|demo|exec|raw)\b")
+"""A fence that is not only shown."""
+_ACTIVE = re.compile(r"[{}]|<(?=[A-Z])")
 _COMMENTED_OUT = re.compile(r"<!--\s*+<a\b[^<>]*+>")
 _CLOSED_CONTAINER = re.compile(r"\n[ \t>]*+:::++[ \t]*+(?:\n|$)")
 _TAG = re.compile(r"<[^<>]*+>")
+_LONGEST_TAG = 500
 _LANGUAGES = frozenset("r python julia bash sh sql ojs dot code-cell".split())
 
 
@@ -72,18 +75,29 @@ def _scan(text: str, code: Sequence[Code]) -> Iterator[tuple[str, str]]:
                 yield from (("labels", value), ("names", f"{value}-{{n}}"))
             elif group == "tab":  # its id may start with that of its heading
                 yield "names", f"{{heading}} {value}"
-            else:
-                yield group.partition("__")[0], _TAG.sub("", value)
+            elif (field := group.partition("__")[0]) not in ("names", "labels"):
+                yield field, value
+            elif "{" not in value or _is_in_tag(text, found.start()):
+                yield field, _TAG.sub("", value)
+
+
+def _is_in_tag(text: str, at: int) -> bool:
+    start = max(0, at - _LONGEST_TAG)
+    return text.rfind("<", start, at + 1) > text.rfind(">", start, at)
 
 
 def _outside_examples(text: str, code: Sequence[Code]) -> Iterator[str]:
     """Without the code that only shows markup. Each piece of it leaves its first character."""
     at = 0
     for start, end, is_block in code:
-        is_markup = not is_block and text.find("=", start, end) + text.find("{", start, end) > -2
-        if _EXAMPLE.match(text, start) if is_block else is_markup and text[end : end + 1] != "{":
+        fence = _FENCE.match(text, start) if is_block else None
+        if is_block and not fence:  # what is indented may be HTML, and so keeps its ids
+            yield text[at:start] + _ACTIVE.sub("", text[start:end])
+        elif not _IS_RUN.search(fence[1]) if fence else text[end : end + 1] != "{":
             yield text[at : start + 1]
-            at = end
+        else:
+            continue
+        at = end
     yield text[at:]
 
 
