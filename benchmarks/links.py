@@ -41,6 +41,13 @@ class Broken(NamedTuple):
     text: str
 
 
+class Reported(NamedTuple):
+    path: str
+    line: int
+    message: str
+    source: str
+
+
 class Html(HTMLParser):
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -105,8 +112,7 @@ def damage(pages: list[Path], count: int, seed: int) -> None:
         page.rename(page.with_stem(f"{page.stem}-2"))
 
 
-def findings(root: Path, *options: str) -> Iterator[tuple[str, str, str]]:
-    """The place, message and source of each reported link."""
+def findings(root: Path, *options: str) -> Iterator[Reported]:
     command = [sys.executable, "-m", "coherlint", "check", "--select", "dead-reference"]
     command += ["--threads", "1", "--format", "json", *options]
     report = json.loads(subprocess.run(command, cwd=root, capture_output=True).stdout)
@@ -116,42 +122,40 @@ def findings(root: Path, *options: str) -> Iterator[tuple[str, str, str]]:
             if re.match(r"This (?:links|refers) to", finding["message"]):
                 start, end = finding["start"]["line"], finding["end"]["line"]
                 source = " ".join(lines[start - 1 : end])
-                yield f"{file['path']}:{start}", finding["message"], source
+                yield Reported(file["path"], start, finding["message"], source)
 
 
-def compare(
-    found: list[tuple[str, str, str]], broken: list[Broken], site: Path, lists: bool
-) -> int:
-    """Print the reported links that resolve, and return their number."""
-    built = {key(x.parent.name if x.stem == "index" else x.stem) for x in site.rglob("*.html")}
+def compare(found: list[Reported], broken: list[Broken], site: Path, pages: str) -> set[Broken]:
+    """Print the reported links that resolve, and return the dead links that were reported."""
+    built = {name for page in site.rglob("*.html") for name in _names_of(page)}
     seen, wrong = set[Broken](), 0
-    for place, message, source in found:
-        target, own = message.split('"')[1], key(stem_of(place))
-        is_cut = target.endswith("...")
+    for path, line, message, source in found:
+        target, own = message.split('"')[1], key(stem_of(path))
         name = key(stem_of(target.rpartition(":")[2]) if "there is no such" in message else target)
-        # An included file has no page of its own.
-        here = [
-            x
-            for x in broken
-            if own not in built or own in (key(x.page.stem), key(x.page.parent.name))
-        ]
+        is_cut = target.endswith("...")
         same = {
             link
-            for link in here
+            for link in broken
+            # An included file has no page of its own.
+            if own not in built or own in _names_of(link.page)
             if any(x.startswith(name) if is_cut else x == name for x in link.names)
             or (not link.names and link.text and link.text in key(source))
         }
         seen |= same
-        # A table of contents leaves no trace of a page that is missing.
-        if not same and not ("no such page" in message and name not in built):
+        # Sphinx leaves no trace of an entry in a table of contents whose page is missing.
+        folder = site / os.path.relpath(Path(path).parent, pages)
+        is_entry = source.strip().rstrip(">").endswith(target) and path.endswith((".rst", ".md"))
+        if not same and not (is_entry and not (folder / f"{target}.html").exists()):
             wrong += 1
-            print(f"  RESOLVES {place}: {message}")
-    for link in dict.fromkeys(x for x in broken if lists and x not in seen):
-        print("  missed", link.page.relative_to(site), *link.names, link.text)
-    print(
-        f"  {len(found)} reported, {wrong} of them resolve; {len(seen)} of {len({*broken})} found"
-    )
-    return wrong
+            print(f"  RESOLVES {path}:{line}: {message}")
+    print(f"  {len(found)} links are reported, and {wrong} of them resolve")
+    if wrong:
+        raise SystemExit(1)
+    return seen
+
+
+def _names_of(page: Path) -> set[str]:
+    return {key(page.stem), key(page.parent.name)} if page.stem == "index" else {key(page.stem)}
 
 
 def main() -> None:
@@ -178,14 +182,17 @@ def main() -> None:
         run = subprocess.run(build, shell=True, cwd=root, capture_output=True, text=True)
         if not any(site.rglob("*.html")):
             sys.exit(f"the build made no page:\n{run.stderr[-2000:]}")
-        every, wrong = [*broken_links(site)], 0
+        broken = [*dict.fromkeys(broken_links(site))]
         # A link that many pages have is in the menu, which is no page's text.
-        counts = Counter((link.names, link.text) for link in {*every})
-        broken = [link for link in every if counts[link.names, link.text] < _IN_MENU]
+        counts = Counter((link.names, link.text) for link in broken)
+        in_text = [link for link in broken if counts[link.names, link.text] < _IN_MENU]
         for name, found in runs.items():
             print(f"{name}:")
-            wrong += compare(found, broken, site, arguments.missed)
-    sys.exit(bool(wrong))
+            seen = compare(found, broken, site, arguments.pages)
+            missed = [link for link in in_text if link not in seen]
+            print(f"  {len(in_text) - len(missed)} of the {len(in_text)} dead links are found")
+            for link in missed if arguments.missed else ():
+                print("  missed", link.page.relative_to(site), *link.names, link.text)
 
 
 if __name__ == "__main__":

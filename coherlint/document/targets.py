@@ -58,8 +58,7 @@ class Ids:
         self.titles = [title for outline in outlines for title in outline.titles]
         self._outlines = outlines
         self._prefixes = [*id_prefixes, *(x for own in outlines for x in own.anchors.id_prefixes)]
-        # AsciiDoc may be set to join the words of an id with nothing.
-        self._needs_breaks = all(outline.format != "AsciiDoc" for outline in outlines)
+        self._is_asciidoc = any(outline.format == "AsciiDoc" for outline in outlines)
         self._by_key = _table(title.spellings for title in self.titles)
         self.memo = Memo()
         """For what follows from these ids alone."""
@@ -71,6 +70,8 @@ class Ids:
     def _has(self, fragment: str, slugs: str) -> bool:
         name = _name(fragment)
         for title in (self.titles[at] for at in self.numbers(fragment)):
+            if title.anchor and not self._names_title(name, title.anchor):
+                continue
             if not (slugs and title.is_plain):
                 return True
             if re.fullmatch(r"(?:[_-]\d+)?", name.removeprefix(SLUGS[slugs](title.text))):
@@ -90,9 +91,15 @@ class Ids:
         copies = self._fitting(copy[1]) if (copy := _COPY.fullmatch(name)) else []
         return copies[max(1, int(copy[2]) - 1) : int(copy[2]) + 1] if copy else []
 
+    def _names_title(self, name: str, anchor: str) -> bool:
+        """An id of its own replaces the made one. A forge that shows it as text adds it."""
+        is_title = self._is_asciidoc and (" " in name or not name.islower())
+        return is_title or _key(anchor) in _key(name)
+
     def _fitting(self, name: str) -> list[int]:
         spelled = self._by_key.get(_key(name), ())
-        return sorted({at for at, own in spelled if fits(name, own, self._needs_breaks)})
+        # AsciiDoc may be set to join the words of an id with nothing.
+        return sorted({at for at, own in spelled if fits(name, own, not self._is_asciidoc)})
 
     @cached_property
     def _names(self) -> dict[str, list[tuple[int, str]]]:

@@ -21,6 +21,7 @@ MARKDOWN = [
     "# Boathouse\n\n# Tool shed\n\nSee «[it](#boat-house)» and «[it](#toolshed)».",
     "# A\n\n## B\n\n## B\n\nSee [it](#b-1) and [it](#b_1), but not «[it](#a-1)» or «[it](#b-3)».",
     "# Part 2\n\n# Part 2\n\nSee [it](#part-2-1).",
+    "# Oars {#rowing}\n\nSee [it](#oars-rowing), but not «[it](#oars)».",
     "# 2. Oars\n\nSee [it](#2-oars) and [it](#oars), but not «[it](#3-oars)».",
     '# A {#go}\n\n<a name="x"></a>See [it](#go) and [it](#x).',
     '<a id="Wet paint"></a>\n\nSee [it](#Wet%20paint).',
@@ -67,6 +68,7 @@ RST = [
 ]
 ASCIIDOC = [
     "= A\n\nSee «<<_oars>>».",
+    "= A\n\nSee <<rowing>> and <<Oars>>, but not «<<oars>>».\n\n[[rowing]]\n== Oars",
     "Without a title, it is a part that sees <<_oars>>.",
     "= A\n:boat: Dinghy\n\nSee <<_rig_dinghy>> and <<Rig Dinghy>>.\n\n== Rig {boat}",
     "= A\n\nSee <<_c_api>> and <<_dinghy_setup>>.\n\n== {cpp} API\n\n== Dinghy(TM) setup",

@@ -20,6 +20,7 @@ _ATTRIBUTE_ENTRY = re.compile(r":!?\w[^:]*+:(?:\s|$)")
 _ATTRIBUTES = re.compile(
     r"""\[(?:\[[^\[\]]*+\]|(?=[\w.#%{,"'\]])["']?(?P<style>[\w-]*+(?! *=))?.*)\]"""
 )
+_ID = re.compile(r"\[(?:\[|\w*+#)((?<=#)[\w:-]++|[\w:.-]++)[\],.%]")
 _BLOCK_TITLE = re.compile(r"\.\.?[^\s.]")
 _TITLE = re.compile(r"(={1,6}+|#{1,6}+)[ \t]++")
 _UNDERLINES = "=-~^+"
@@ -178,7 +179,8 @@ class _Reader:
         written = line.text[skipped:].removesuffix(f" {line.text[:level]}")
         text = AsciiDocInline(self.document, written, line.start + skipped).read().text
         is_first = not (self.document.headings or self.read_to)
-        heading = Heading(text, level, line.start, self.lines[end - 1].end)
+        own_id = _ID.match(self._text(at - 1))
+        heading = Heading(text, level, line.start, self.lines[end - 1].end, own_id and own_id[1])
         self.document.open_section(line.start, heading)
         return self._header(end) if level == 1 and is_first else end
 
