@@ -60,7 +60,8 @@ class Antora(Asciidoctor):
         return re.findall(r"\bcollector\b", self._text) + ([] if has_menu else ["other parts"])
 
     def has_page(self, page: str) -> bool:
-        is_menu = f"- {page.removeprefix(folder_of(self.root)).lstrip('/')}" in self._text
+        own = page.removeprefix(folder_of(self.root)).lstrip("/")
+        is_menu = own.startswith("nav") or f"- {own}" in self._text
         return is_asciidoc(page) and (is_menu or is_within(page, self.root))
 
     def locate(self, page: str, reference: Reference) -> Located:
