@@ -57,7 +57,7 @@ class Antora(Asciidoctor):
     def additions(self) -> list[str]:
         """A component without a menu is mostly a part of one that another repository has."""
         has_menu = re.search(r"(?m)^nav:", self._text)
-        return re.findall(r"\bcollector\b", self._text) + ([] if has_menu else ["other parts"])
+        return re.findall("collector", self._text) + ([] if has_menu else ["other parts"])
 
     def has_page(self, page: str) -> bool:
         own = page.removeprefix(folder_of(self.root)).lstrip("/")
