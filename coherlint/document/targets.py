@@ -1,6 +1,7 @@
 """Look up a link's fragment on a page, whichever site generator makes its ids."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -115,7 +116,16 @@ class Targets:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.ids = document.derived.get(_ids, _ids, document)
+
+    @property
+    def ids(self) -> Ids:
+        return self._document.derived.get(_ids, _ids, self._document)
+
+    @property
+    def keys(self) -> list[str]:
+        """The letters and digits of each id that a heading may have."""
+        spelled = (own for title in outline_of(self._document).titles for own in title.spellings)
+        return sorted({key_of_spelling(own) for own in spelled if "*" not in own})
 
     def headings(self, fragment: str) -> list[Heading]:
         return [self._document.headings[at] for at in self.ids.numbers(fragment)]
@@ -146,8 +156,12 @@ def _outline(document: Document) -> Outline:
 
 
 def _titles(document: Document, own: CachedSection) -> list[Title]:
-    titles = []
-    for text, _, start, end, anchor in own.parts.get("headings", ()):
+    titles, headings = [], document.headings
+    first, stop = (
+        bisect_left(headings, at, key=lambda heading: heading.start)
+        for at in (own.section.start, own.section.end)
+    )
+    for text, _, start, end, anchor in headings[first:stop]:
         written = document.source.text[start:end]
         spelled = *spellings(text, written), *spellings(anchor or "")
         titles.append(Title(text[:200], anchor, spelled, len(text) < 200 and is_plain(written)))

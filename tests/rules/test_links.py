@@ -8,7 +8,8 @@ import pytest
 
 from checks import exact_report, marked
 from coherlint.document.memo import Memo
-from coherlint.document.targets import outline_of
+from coherlint.document.sections import cached_sections
+from coherlint.document.targets import Targets, outline_of
 from coherlint.readers import read
 
 MARKDOWN = [
@@ -133,6 +134,12 @@ def test_targets_do_not_depend_on_what_was_remembered(texts, name):
         parts[rng.randrange(len(parts))] = rng.choice(texts)
         text = "\n\n".join(parts)
         assert outline_of(read(text, name, memo)) == outline_of(read(text, name))
+
+
+def test_a_section_alone_has_its_own_heading_and_leaves_the_page_its_ids():
+    page = read("# Oars\n\nText.\n\n## Tide table\n\nText.")
+    assert Targets(cached_sections(page)[-1].alone(page)).keys == ["tidetable"]
+    assert Targets(page).headings("tide-table") == page.headings[1:]
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.rst", "a.adoc"])
