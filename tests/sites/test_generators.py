@@ -24,6 +24,10 @@ SITES = {
         "a.md": "# A\n\nSee [the tides][tides] and «[the chart][chart]».",
         "links.md": "[tides]: https://example.com",
     },
+    "translations that are laid over the English pages": {
+        "docs/en/b.md": "# B",
+        "docs/de/a.md": "# A\n\nSee [a](b.md) and «[b](c.md)».",
+    },
     "pandoc": {
         "Makefile": "book.pdf:\n\tpandoc *.md -o book.pdf",
         "a.md": "# A\n\nSee [a](#oars) and «[b](#masts)».",
