@@ -55,7 +55,7 @@ class MkDocs(Site):
         found = self.existing([name])
         if "i18n" in self._text or (not found and self.additions):
             found = self.translations(name) or found
-        if found or path.startswith("/"):
+        if found or path.startswith("/") or self.is_overlaid(page, name):
             return found or Located(State.UNKNOWN)
         return self.missing([name], self.additions)
 

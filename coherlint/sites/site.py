@@ -82,9 +82,7 @@ class Site:
         if path.startswith("/") and not is_there(self.index, names[0].partition("/")[0]):
             return Located(State.UNKNOWN)
         if is_page_name(path):
-            # A translation is mostly laid over the English pages when it is built.
-            others = self.translations(names[0]) if _LANGUAGE.search(page) else None
-            is_overlaid = others and any("/en/" in f"/{name}" for name in others.names)
+            is_overlaid = self.is_overlaid(page, names[0])
             return Located(State.UNKNOWN) if is_overlaid else self.missing(names[:1])
         if found := self.existing(source for name in names for source in sources_of(name)):
             return found
@@ -131,6 +129,11 @@ class Site:
         if not all(is_gone(self.index, name) for name in sought):
             return Located(State.UNKNOWN)
         return Located(State.UNSEEN if may_be_made else State.DEAD, sought)
+
+    def is_overlaid(self, page: str, name: str) -> bool:
+        """A translation is mostly laid over the English pages when it is built."""
+        others = self.translations(name) if _LANGUAGE.search(page) else None
+        return bool(others and any("/en/" in f"/{other}" for other in others.names))
 
     def translations(self, name: str) -> Located | None:
         """A generator shows a page in another language where it has no translation."""

@@ -26,6 +26,8 @@ SITES = {
     },
     "translations that are laid over the English pages": {
         "docs/en/b.md": "# B",
+        "docs/fr/mkdocs.yml": "docs_dir: .",
+        "docs/fr/a.md": "# A\n\nSee [a](b.md).",
         "docs/de/a.md": "# A\n\nSee [a](b.md) and «[b](c.md)».",
     },
     "pandoc": {
