@@ -29,7 +29,7 @@ def run_checks(
             if (
                 check.scope in wanted
                 and sensitivity in check.sensitivities
-                and absent.isdisjoint(check.inputs)
+                and absent.isdisjoint(check.needs)
             ):
                 name = check.threshold.name if check.threshold else ""
                 limit = math.inf if thresholds is None else thresholds.get(name, 0.0)

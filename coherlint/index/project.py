@@ -36,10 +36,13 @@ class Index:
         facts: FactCache,
         is_checked: Callable[[str], bool] = lambda name: True,
         changed: Collection[str] = (),
+        before: "Index | None" = None,
     ) -> None:
         """`is_checked` tells the pages that a run on the whole project would check."""
         self.files, self.changed = files, frozenset(changed)
         """The pages that differ from the commit that a run compares with."""
+        self.before = before
+        """The project at that commit."""
         self._facts, self.is_checked = facts, is_checked
         self._memo, self._lock = Memo(), threading.RLock()
 

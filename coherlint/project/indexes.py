@@ -49,8 +49,8 @@ class Indexes:
                 now = on_disk.files.with_versions(change.staged_versions())
                 before = now.with_versions(change.old_versions())
                 facts, is_checked = self._facts(workspace, page), _checked(workspace, now.root)
-                self._known[change, False] = Index(now, facts, is_checked, change.pages)
-                self._known[change, True] = Index(before, facts, is_checked, change.pages)
+                old = self._known[change, True] = Index(before, facts, is_checked, change.pages)
+                self._known[change, False] = Index(now, facts, is_checked, change.pages, old)
             return self._known[change, False], self._known[change, True]
 
     @property

@@ -28,7 +28,7 @@ class Scope(Enum):
     """It is given each section as if it were the page, and only when that section has changed."""
     PAGE = _PAGE_INPUTS
     PROJECT = _PAGE_INPUTS | {"project"}
-    """It does not run on a text that has no project."""
+    """It does not run on a text that has no project, unless `project` has a default."""
 
 
 class Threshold(NamedTuple):
@@ -85,6 +85,11 @@ class Check:
     @cached_property
     def inputs(self) -> tuple[str, ...]:
         return parameters(self.find)[1:]
+
+    @cached_property
+    def needs(self) -> tuple[str, ...]:
+        """The inputs that have no default."""
+        return self.inputs[: len(self.inputs) - len(self.find.__defaults__ or ())]
 
 
 @dataclass(frozen=True, kw_only=True)

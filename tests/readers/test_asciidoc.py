@@ -71,7 +71,7 @@ def test_items_nest_by_their_markers():
     [
         (
             "dead-reference",
-            "= T\n\n[#a]\n== Old Beds\n\nSee <<a>>, <<_old_beds>> and «<<pots,it>>».",
+            "= T\n\n[#a]\n== Old Beds\n\nSee <<a>>, <<Old Beds>> and «<<pots,it>>».",
         ),
         ("dead-reference", "== A chapter\n\nSee <<pots>>, which another chapter may have."),
         ("dead-reference", "= T\n\ninclude::pots.adoc[]\n\nSee xref:pots[]."),
