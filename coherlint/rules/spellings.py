@@ -1,0 +1,210 @@
+"""Count how a text spells its terms. A term is known by its key: its letters, in lower case."""
+
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import compress, count
+from typing import NamedTuple
+from zlib import crc32
+
+from coherlint.document import Document, Heading, Section
+from coherlint.document.listings import listing_kind
+from coherlint.document.terms import FUNCTION_WORDS
+from coherlint.english.common_words import is_common
+from coherlint.english.compounds import NOT_IN_COMPOUNDS
+from coherlint.index.facts import Fact
+from coherlint.rules.page import CODE
+
+AS_NAME = "*"
+"""After a word whose capital neither opens a sentence nor belongs to a title."""
+ALONE = 0
+"""The `noun` of a compound that modifies none."""
+_LONGEST_WORD = 40
+_NOT_OWN_WORDS = re.compile(
+    r"""`[^`]*+`|"[^"\n]{1,300}+"|“[^”\n]{1,300}+”|['‘](?<!\w.)[^'’\n]{1,60}+['’](?!\w)"""
+)
+_CHUNK = re.compile(r"(\(?)([A-Za-z][A-Za-z0-9]*+(?:-[A-Za-z0-9]++)*+)((?:['’]s)?\)?[.,;:!?]?\)?)")
+_SPACE, _HYPHEN, _TITLE = range(3)
+
+
+class Use(NamedTuple):
+    """A word, or a compound of two words together with the noun that it modifies."""
+
+    spelling: str
+    noun: int | None = None
+    """A checksum. None for a word."""
+
+
+class Tally(NamedTuple):
+    """Everyday words are left out, and compounds, which are many, are only checksums."""
+
+    words: str
+    keys: bytes
+    """A checksum for each compound."""
+    shapes: bytes
+    """How each compound is written, where its first word ends, and its `noun`."""
+
+
+class _Chunk(NamedTuple):
+    """What stands between two spaces. A field is empty if the chunk cannot play that part."""
+
+    term: str = ""
+    first: str = ""
+    """As the first word of a compound."""
+    second: str = ""
+    noun: int = ALONE
+    is_lower: bool = False
+    is_capital: bool = False
+    is_open: bool = False
+    """Whether no punctuation follows."""
+
+
+def key_of(spelling: str) -> str:
+    return spelling.lower().replace("-", "").replace(" ", "").removesuffix(AS_NAME)
+
+
+@lru_cache(30_000)
+def _chunk(text: str) -> _Chunk:
+    if not (found := _CHUNK.fullmatch(text)):
+        return _Chunk(noun=int(text[:1] == CODE or text[:1].isdigit()), is_lower=text[:1] == CODE)
+    before, word, after = found.groups()
+    lower = word.lower()
+    is_content = lower not in FUNCTION_WORDS and lower not in NOT_IN_COMPOUNDS
+    part = word if is_content and word.isalpha() and word[1:].islower() else ""
+    return _Chunk(
+        "" if len(word) < 2 or is_common(lower) else word,
+        "" if after else part,
+        "" if before else part,
+        2 + crc32(lower.removesuffix("s").encode()) % 65_000 if is_content else ALONE,
+        word.islower() and after in ("", ","),
+        word[0].isupper(),
+        not after,
+    )
+
+
+def masked(text: str) -> str:
+    """Code and quotations are not the writer's spelling. The length stays."""
+    return _NOT_OWN_WORDS.sub(lambda found: CODE * len(found[0]), text)
+
+
+def uses_in(text: str) -> Iterator[tuple[int, str, int | None]]:
+    """The fields of each `Use` in masked sentences, after the number of spaces before it."""
+    parts = text.replace("\n", " . ").split(" ")
+    chunks = [_chunk(part if len(part) <= _LONGEST_WORD else CODE) for part in ("", *parts, "", "")]
+    for at, before, own, after, last in zip(count(), chunks, chunks[1:], chunks[2:], chunks[3:]):
+        if term := own.term:
+            yield at, term, None
+            if own.is_capital and before.is_lower and not (own.is_open and after.is_capital):
+                yield at, term + AS_NAME, None
+            if term.count("-") == 1 and term[1:].islower():
+                yield at, term.lower(), after.noun if own.is_open else ALONE
+        if own.first and after.second:
+            noun = last.noun if after.is_open else ALONE
+            if own.is_capital and after.is_capital:
+                yield at, f"{own.first} {after.second}", noun
+            elif not (after.is_capital or (own.is_capital and before.is_open)):
+                yield at, f"{own.first.lower()} {after.second}", noun
+
+
+def terms_in_heading(heading: Heading) -> list[str]:
+    """A word in lower case may be the name of an entry there, and any word may have a capital."""
+    uses = uses_in(masked(heading.text)) if " " in heading.text or not heading.text.islower() else ()
+    return [
+        spelling
+        for _, spelling, noun in uses
+        if noun is None and spelling[-1] != AS_NAME and ("-" in spelling or not spelling.islower())
+    ]
+
+
+def own_heading(section: Section) -> Heading | None:
+    last = section.headings[-1] if section.headings else None
+    return last if last and last.start >= section.start else None
+
+
+def tally_of(section: Section) -> Tally:
+    """Changelogs and licences are not edited for their spelling."""
+    blocks = [block for block in section.english_blocks if block.kind != "quote"]
+    if listing_kind(section) or (section.blocks and not section.english_blocks):
+        return Tally("", b"", b"")
+    heading = own_heading(section)
+    words, keys, shapes = terms_in_heading(heading) if heading else [], array("I"), array("I")
+    text = "\n".join([sentence.text for block in blocks for sentence in block.sentences])
+    for _, spelling, noun in uses_in(masked(text)):
+        if noun is None:
+            words.append(spelling)
+            continue
+        kind = _HYPHEN if "-" in spelling else _TITLE if spelling < "a" else _SPACE
+        first, _, second = spelling.lower().partition("-" if kind == _HYPHEN else " ")
+        keys.append(crc32((first + second).encode()))
+        shapes.append(noun << 8 | len(first) << 2 | kind)
+    return Tally(" ".join(sorted(words)), keys.tobytes(), shapes.tobytes())
+
+
+def joined(tallies: Iterable[Tally]) -> Tally:
+    words, keys, shapes = zip(Tally("", b"", b""), *tallies, strict=True)
+    return Tally(" ".join(filter(None, words)), b"".join(keys), b"".join(shapes))
+
+
+class Vocabulary:
+    """A tally that can be asked about a term."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.tally, self._counts = tally, Counter(tally.words.split())
+        self._words: dict[str, list[str]] = defaultdict(list)
+        keys = "\n".join(self._counts).lower().replace("-", "").replace(AS_NAME, "").split()
+        for key, word in zip(keys, self._counts, strict=True):
+            self._words[key].append(word)
+        self.keys = {crc32(key.encode()): key for key in self._words}
+        """Of the words, by their checksums."""
+        self.checksums, self._shapes = (memoryview(some).cast("I") for some in tally[1:])
+        self._compounds: dict[int, list[int]] = defaultdict(list)
+        for at in compress(count(), map(self.keys.__contains__, self.checksums)):
+            self._compounds[self.checksums[at]].append(self._shapes[at])
+        self._uses: dict[str, dict[Use, int]] = {}
+
+    def varied(self) -> list[str]:
+        """The keys that are written in more than one way."""
+        return [
+            key
+            for checksum, key in self.keys.items()
+            if len(self._words[key]) > 1 or checksum in self._compounds
+        ]
+
+    def uses(self, key: str) -> dict[Use, int]:
+        if key not in self._uses:
+            uses = {Use(word): self._counts[word] for word in self._words.get(key, ())}
+            for shape, times in Counter(self._shapes_of(crc32(key.encode()))).items():
+                kind, cut = shape & 3, shape >> 2 & 63
+                spelling = f"{key[:cut]}{'-' if kind == _HYPHEN else ' '}{key[cut:]}"
+                if cut < len(key):  # or else two checksums are the same by chance
+                    uses[Use(spelling.title() if kind == _TITLE else spelling, shape >> 8)] = times
+            self._uses[key] = uses
+        return self._uses[key]
+
+    def _shapes_of(self, checksum: int) -> Iterable[int]:
+        if checksum in self.keys:
+            return self._compounds.get(checksum, ())
+        shapes, wanted, at = [], array("I", [checksum]).tobytes(), -1
+        while (at := self.tally.keys.find(wanted, at + 1)) >= 0:
+            if at % len(wanted) == 0:
+                shapes.append(self._shapes[at // len(wanted)])
+        return shapes
+
+
+class PageSpellings(NamedTuple):
+    tally: Tally
+    prose: bytes
+    """The offsets at which each paragraph and heading starts and ends."""
+
+
+def _page_spellings(document: Document) -> PageSpellings:
+    parts = [*document.blocks, *document.headings]
+    return PageSpellings(
+        joined(map(tally_of, document.sections)),
+        array("I", [offset for part in parts for offset in (part.start, part.end)]).tobytes(),
+    )
+
+
+SPELLINGS = Fact(_page_spellings)
