@@ -56,7 +56,7 @@ def _mentions(section: Page) -> _Mentions:
         if words := _long_form(hit):
             found.spelt_out[short] = words, hit.span()
         elif short not in found.first and s.block.kind != "quote" and short in masked(s.text):
-            if s.text.count(" ") >= 4 and hit.words()[0].style != "link":
+            if s.text.count(" ") >= 3 and hit.words()[0].style != "link":
                 found.first[short] = hit.span()
     return found
 
@@ -65,7 +65,7 @@ def _source(section: Page) -> str:
     return " ".join(section.document.source.text.lower().replace("-", " ").split())
 
 
-def early_abbreviations(page: Page) -> Iterator[Candidate]:
+def early_abbreviations(page: Page, accepted: tuple[str, ...]) -> Iterator[Candidate]:
     first: dict[str, Span] = {}
     spelt_out: dict[str, tuple[str, Span]] = {}
     for own, mentions in page.by_section(_mentions):
@@ -74,10 +74,13 @@ def early_abbreviations(page: Page) -> Iterator[Candidate]:
         for short in mentions.spelt_out.keys() - spelt_out.keys():
             words, span = mentions.spelt_out[short]
             spelt_out[short] = words, moved_span(span, own.start)
-    for short in sorted(first.keys() & spelt_out.keys()):
+    for short in sorted(first.keys() & spelt_out.keys() - {*accepted}):
         use, (words, definition) = first[short], spelt_out[short]
         s = page.sentence_at(use.start)
-        if s and s.block.end < definition.start and not _stands_before(page, words, s.block.end):
+        if not s or definition.start < s.sentence.end:
+            continue
+        is_taken_up = s.after and s.after.sentence.start == definition.start and not s.closes_block
+        if not (is_taken_up or _stands_before(page, words, s.sentence.end)):
             message = f'"{short}" is used here, but only spelt out {PLACE}, as "{words}".'
             yield replace(page.at_words(use, message), related=definition)
 

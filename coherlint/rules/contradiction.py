@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from coherlint.analysis.signals import Signals
 from coherlint.rules.candidate import Candidate
+from coherlint.rules.conflicting_figures import across_pages, within_page
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
 from coherlint.rules.page import Page
 from coherlint.rules.partnered import with_partners
-from coherlint.rules.rule import Check, Rule, Threshold
+from coherlint.rules.rule import Check, Rule, Scope, Threshold
 
 
 def _conflicts(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
@@ -21,6 +22,7 @@ RULE = Rule(
     message="This sentence conflicts with an earlier one.",
     advice="Find out which of the two is right, or say under what condition each holds.",
     what="Two statements that cannot both hold.",
+    exactly="The same statement with another figure or default, in one page or in two",
     by_model="A sentence that conflicts with one shortly before it",
     why="Readers cannot tell which to believe, and may act on the wrong one.",
     example="The export keeps the original files. It writes the copies to a new folder. The "
@@ -34,5 +36,7 @@ RULE = Rule(
             threshold=Threshold("contradiction", share=0.09),
             exemptions=NOT_RUNNING_PROSE,
         ),
+        Check(within_page),
+        Check(across_pages, Scope.PROJECT),
     ),
 )

@@ -8,10 +8,6 @@ from typing import NamedTuple
 from coherlint.english.compounds import PARTICLES
 from coherlint.rules.spellings import ALONE, AS_NAME, Use
 
-_CLEAREST = 10
-"""A spelling that is so many times as common as another always prevails."""
-_FEWEST_AS_NAME = 3
-
 Uses = Mapping[Use, int]
 
 
@@ -20,8 +16,31 @@ class Verdict(NamedTuple):
     preferred: str
     times: int
     """How often the preferred spelling is used. It is 0 if the project accepts it."""
-    is_clear: bool
-    kind: str = ""
+    is_clear: bool = True
+
+
+class _Margin(NamedTuple):
+    """How many times as common a spelling must be to prevail."""
+
+    in_page: int
+    """Where a page has both."""
+    in_project: int
+
+
+# The likelier it is that two spellings mean two things, the wider the margin.
+_SURE = _Margin(1, 3)
+_LIKELY = _Margin(2, 4)
+_DOUBTFUL = _Margin(3, 8)
+_WIDEST_MARGIN = 10
+"""The margin grows with the count of the rarer spelling, since a habit is no slip."""
+
+
+class _Rival(NamedTuple):
+    spelling: str
+    margin: _Margin
+    times: int
+    against: int
+    """Both count only the places where either spelling would fit."""
 
 
 @lru_cache(4096)
@@ -34,34 +53,12 @@ def plain(spelling: str) -> str:
     return spelling if has_inner_capital(spelling) else spelling.lower()
 
 
-def verdicts(own: Uses, everywhere: Uses, accepted: Sequence[str]) -> Iterator[Verdict]:
-    """On the uses of one term in a page. `accepted` has the project's spellings of that term."""
-    if accepted:
-        settled = (use for use in own if all(_departs(use, spelling) for spelling in accepted))
-        yield from (Verdict(use, accepted[0], 0, True) for use in settled)
-        return
-    totals, on_page = _totals(everywhere), _totals(own)
-    if len(totals) < 2:
-        return
-    for use in own:
-        if use.spelling[-1] == AS_NAME or (use.noun is not None and "-" not in use.spelling and 0):
-            continue
-        found = [
-            Verdict(use, other, theirs, _prevails(theirs, ours, other in on_page), kind)
-            for other, theirs, ours, kind in _rivals(use, totals, everywhere)
-            if (theirs, *_order(other)) > (ours, *_order(plain(use.spelling)))
-        ]
-        if found:
-            yield max(found, key=lambda verdict: (verdict.times, *_order(verdict.preferred)))
-
-
-def _totals(uses: Uses) -> Counter[str]:
+def totals_of(uses: Uses) -> Counter[str]:
     """A word with a plain capital counts in lower case, and once more as itself if it is a name."""
     totals = Counter[str]()
     for (spelling, noun), times in uses.items():
         if spelling[-1] == AS_NAME:
-            if not has_inner_capital(spelling):
-                totals[spelling[:-1]] += times
+            totals[spelling[:-1]] += times
         elif noun is None:
             totals[plain(spelling)] += times
         elif " " in spelling:
@@ -69,54 +66,87 @@ def _totals(uses: Uses) -> Counter[str]:
     return totals
 
 
+def verdicts(own: Uses, everywhere: Uses, totals: Counter[str]) -> Iterator[Verdict]:
+    """On a page's uses of one term."""
+    in_page = totals_of(own)
+    for use in own:
+        found = [
+            Verdict(use, rival.spelling, rival.times, _prevails(rival, rival.spelling in in_page))
+            for other in totals
+            if (rival := _rival(use, other, totals, everywhere))
+            and rival.times >= rival.against * rival.margin.in_page
+            and (rival.times, _order(other)) > (rival.against, _order(plain(use.spelling)))
+        ]
+        if found:
+            yield max(found, key=lambda v: (v.is_clear, v.times, _order(v.preferred)))
+
+
 def _order(spelling: str) -> tuple[int, int, int, str]:
     """Breaks a tie: one word before two, and then capitals."""
     return -spelling.count(" "), -spelling.count("-"), sum(map(str.isupper, spelling)), spelling
 
 
-def _prevails(theirs: int, ours: int, is_on_page: bool) -> bool:
+def _prevails(rival: _Rival, is_in_page: bool) -> bool:
     """Where a project is divided, only a page that has both spellings is at fault."""
-    return is_on_page or theirs >= ours * max(2, min(ours, _CLEAREST))
+    margin = max(rival.margin.in_project, min(rival.against, _WIDEST_MARGIN))
+    return is_in_page or rival.times >= rival.against * margin
 
 
-def _rivals(use: Use, totals: Counter[str], uses: Uses) -> Iterator[tuple[str, int, int, str]]:
-    """Each rival, with its count and the count of this spelling, in places where both fit."""
+def _rival(use: Use, other: str, totals: Counter[str], uses: Uses) -> _Rival | None:
     written = use.spelling
     own = written if " " in written else plain(written)
-    for other, times in totals.items():
-        if other == own:
-            continue
-        if other.lower() == own.lower():
-            if use.noun is not None:
-                continue
-            if has_inner_capital(other):
-                if written[1:] != other[1:]:
-                    yield other, times, totals[own], "inner"
-            elif has_inner_capital(own):
-                yield other, times, totals[own], "rarecaps"
-            elif written.islower() and times >= max(_FEWEST_AS_NAME, 3 * uses[use]):
-                yield other, times, uses[use], "name"
-        elif " " in own + other and "-" in own + other:
-            if use.noun is not None and own.replace("-", " ") == other.replace("-", " "):
-                yield other, uses.get(Use(other, use.noun), 0), uses[use], "alone" if use.noun == ALONE else "modifier"
-        elif (use.noun is None or " " in own) and own.islower() and other.islower():
-            if " " not in own + other:
-                yield other, times, totals[own], "hyphen"
-            elif not PARTICLES.intersection(f"{own} {other}".split()):
-                yield other, times, totals[own], "space" if " " in own else "closed"
-        elif (use.noun is None or " " in own) and written[0].isupper() and has_inner_capital(other):
-            yield other, times, totals[own], "title" if " " in own else "capshyphen"
+    if other == own or written[-1] == AS_NAME:
+        return None
+    if other.lower() == own.lower():
+        return _in_other_case(use, other, totals, uses) if use.noun is None else None
+    if " " in own + other and "-" in own + other:
+        # A hyphen belongs in "an open-source tool", and not in "is open source".
+        if use.noun is None or (use.noun == ALONE) != ("-" in own) or not other.islower():
+            return None
+        margin = _DOUBTFUL if use.noun == ALONE else _LIKELY
+        return _Rival(other, margin, uses.get(Use(other, use.noun), 0), uses[use])
+    if use.noun is not None and " " not in own:
+        return None
+    if own.islower() and other.islower():
+        return _Rival(other, _LIKELY if " " in own + other else _SURE, totals[other], totals[own])
+    if has_inner_capital(other) and (written[0].isupper() or not other.replace("-", "").isalpha()):
+        times = totals[other] if " " not in own or totals[other] >= _DOUBTFUL.in_project else 0
+        return _Rival(other, _DOUBTFUL if " " in own else _LIKELY, times, totals[own])
+    return None
+
+
+def _in_other_case(use: Use, other: str, totals: Counter[str], uses: Uses) -> _Rival | None:
+    """Capitals throughout may be emphasis, and one at the start may be a label's or a class's."""
+    written, times = use.spelling, totals[other]
+    if written.isupper() and written.isalpha():
+        return None
+    if has_inner_capital(other):
+        is_doubtful = written.islower() and other.isupper()
+        margin = _DOUBTFUL if is_doubtful else _LIKELY if other.isupper() else _SURE
+        rival = _Rival(other, margin, times, totals[plain(written)])
+        parts = zip(written.split("-"), other.split("-"), strict=True)
+        return rival if any(ours[1:] != theirs[1:] for ours, theirs in parts) else None
+    if other[0].isupper() and (written.islower() or has_inner_capital(written)):
+        return _Rival(other, _DOUBTFUL, times, uses[use])
+    return None
+
+
+def departures(own: Uses, accepted: Sequence[str]) -> Iterator[Verdict]:
+    """The uses of a term that differ from all the spellings of it that a project accepts."""
+    for use in own:
+        if all(_departs(use, spelling) for spelling in accepted):
+            yield Verdict(use, accepted[0], 0)
 
 
 def _departs(use: Use, accepted: str) -> bool:
     written = use.spelling.removesuffix(AS_NAME)
     if written.lower() == accepted.lower():
-        if use.noun is not None or written == accepted:
+        if written == accepted or use.noun is not None:
             return False
-        is_capital = written[0].isupper() and not has_inner_capital(written)
-        if written[1:] == accepted[1:] and written[0].isupper():
-            return use.spelling[-1] == AS_NAME
-        return not (is_capital and not has_inner_capital(accepted))
+        is_initial = written == accepted[0].upper() + accepted[1:] or plain(written) == accepted
+        return not is_initial or (use.spelling[-1] == AS_NAME and "-" not in written)
+    if not PARTICLES.isdisjoint(accepted.split()[1:]):
+        return False
     if " " in written + accepted and "-" in written + accepted:
-        return use.noun is not None and (use.noun == ALONE) == (" " in accepted)
-    return PARTICLES.isdisjoint(written.split()[1:])
+        return use.noun is not None and (use.noun == ALONE) == ("-" in written)
+    return use.noun is None or " " in written

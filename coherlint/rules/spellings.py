@@ -21,6 +21,7 @@ AS_NAME = "*"
 """After a word whose capital neither opens a sentence nor belongs to a title."""
 ALONE = 0
 """The `noun` of a compound that modifies none."""
+_UNKNOWN = 1
 _LONGEST_WORD = 40
 _NOT_OWN_WORDS = re.compile(
     r"""`[^`]*+`|"[^"\n]{1,300}+"|“[^”\n]{1,300}+”|['‘](?<!\w.)[^'’\n]{1,60}+['’](?!\w)"""
@@ -46,6 +47,11 @@ class Tally(NamedTuple):
     shapes: bytes
     """How each compound is written, where its first word ends, and its `noun`."""
 
+    def may_have(self, spelling: str) -> bool:
+        if " " in spelling:
+            return array("I", [crc32(key_of(spelling).encode())]).tobytes() in self.keys
+        return spelling[1:] in self.words
+
 
 class _Chunk(NamedTuple):
     """What stands between two spaces. A field is empty if the chunk cannot play that part."""
@@ -61,23 +67,31 @@ class _Chunk(NamedTuple):
     """Whether no punctuation follows."""
 
 
+_EDGE = _Chunk()
+"""Before and after each sentence."""
+
+
 def key_of(spelling: str) -> str:
     return spelling.lower().replace("-", "").replace(" ", "").removesuffix(AS_NAME)
 
 
 @lru_cache(30_000)
 def _chunk(text: str) -> _Chunk:
+    if not text:
+        return _EDGE
     if not (found := _CHUNK.fullmatch(text)):
-        return _Chunk(noun=int(text[:1] == CODE or text[:1].isdigit()), is_lower=text[:1] == CODE)
+        is_code = text[:1] == CODE
+        return _Chunk(noun=_UNKNOWN if is_code or text[:1].isalnum() else ALONE, is_lower=is_code)
     before, word, after = found.groups()
     lower = word.lower()
     is_content = lower not in FUNCTION_WORDS and lower not in NOT_IN_COMPOUNDS
     part = word if is_content and word.isalpha() and word[1:].islower() else ""
+    noun = 2 + crc32(lower.removesuffix("s").encode()) % 65_000 if is_content else ALONE
     return _Chunk(
         "" if len(word) < 2 or is_common(lower) else word,
         "" if after else part,
         "" if before else part,
-        2 + crc32(lower.removesuffix("s").encode()) % 65_000 if is_content else ALONE,
+        _UNKNOWN if lower in ("and", "or") else noun,
         word.islower() and after in ("", ","),
         word[0].isupper(),
         not after,
@@ -91,12 +105,14 @@ def masked(text: str) -> str:
 
 def uses_in(text: str) -> Iterator[tuple[int, str, int | None]]:
     """The fields of each `Use` in masked sentences, after the number of spaces before it."""
-    parts = text.replace("\n", " . ").split(" ")
+    parts = text.replace("\n", "  ").split(" ")
     chunks = [_chunk(part if len(part) <= _LONGEST_WORD else CODE) for part in ("", *parts, "", "")]
     for at, before, own, after, last in zip(count(), chunks, chunks[1:], chunks[2:], chunks[3:]):
-        if term := own.term:
+        # A word that opens a sentence in lower case is the name of an entry.
+        if (term := own.term) and (before is not _EDGE or not term.islower()):
             yield at, term, None
-            if own.is_capital and before.is_lower and not (own.is_open and after.is_capital):
+            is_name = own.is_capital and before.is_lower and not (own.is_open and after.is_capital)
+            if is_name and term[1:] == term[1:].lower():
                 yield at, term + AS_NAME, None
             if term.count("-") == 1 and term[1:].islower():
                 yield at, term.lower(), after.noun if own.is_open else ALONE
@@ -110,7 +126,7 @@ def uses_in(text: str) -> Iterator[tuple[int, str, int | None]]:
 
 def terms_in_heading(heading: Heading) -> list[str]:
     """A word in lower case may be the name of an entry there, and any word may have a capital."""
-    uses = uses_in(masked(heading.text)) if " " in heading.text or not heading.text.islower() else ()
+    uses = uses_in(masked(heading.text))
     return [
         spelling
         for _, spelling, noun in uses

@@ -6,147 +6,140 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from coherlint.document import Edit, Heading, Span
+from coherlint.document import Edit, Span
 from coherlint.document.moving import moved_span
-from coherlint.document.sections import CachedSection
+from coherlint.english.compounds import BEFORE_A_COMMAND, NAMED_IN_LOWER_CASE
 from coherlint.index.project import Project
 from coherlint.results import Fix
 from coherlint.rules.abbreviations import early_abbreviations
 from coherlint.rules.candidate import PLACE, Candidate
-from coherlint.rules.page import LONGEST_SENTENCE, Page
+from coherlint.rules.page import Page
 from coherlint.rules.project_spellings import page_verdicts, place_of_spelling, rarer_spellings
 from coherlint.rules.rival_spellings import Verdict, has_inner_capital, plain
 from coherlint.rules.rule import Check, Rule
-from coherlint.rules.spellings import (
-    AS_NAME,
-    Tally,
-    Use,
-    Vocabulary,
-    joined,
-    key_of,
-    masked,
-    own_heading,
-    tally_of,
-    terms_in_heading,
-    uses_in,
-)
+from coherlint.rules.spellings import Tally, Use, Vocabulary, joined, key_of, tally_of
+from coherlint.rules.term_places import Place, places_of
 
 _INLINE_CODE = re.compile(r"`([\w-]{2,40})`")
 
 
-class _Place(NamedTuple):
-    use: Use
-    written: str
+class _Fault(NamedTuple):
     span: Span
-    style: str
-    """That of its first word, or "heading"."""
+    """In the page. That of `place` counts in its section."""
+    place: Place
+    verdict: Verdict
+
+
+def _clear_slips(
+    page: Page, accepted: tuple[str, ...], previous: Page | None, project: Project | None
+) -> Iterator[Candidate]:
+    found = [verdict for verdict in _verdicts(page, accepted, project) if verdict.is_clear]
+    return _candidates(page, found, previous, project)
+
+
+def _all_slips(
+    page: Page, accepted: tuple[str, ...], previous: Page | None, project: Project | None
+) -> Iterator[Candidate]:
+    """Also where the project is divided between two spellings."""
+    return _candidates(page, _verdicts(page, accepted, project), previous, project)
 
 
 def _tally(section: Page) -> Tally:
     return tally_of(section.document.sections[0])
 
 
-def _spellings(page: Page, accepted: tuple[str, ...], project: Project | None) -> list[Candidate]:
-    tally = joined(own for _, own in page.by_section(_tally))
-    if project:
-        found = project.ask(
-            rarer_spellings, tally.words, tally.keys.hex(), tally.shapes.hex(), *accepted
-        )
-    else:
-        found = page_verdicts(Vocabulary(tally), accepted)
-    if not found:
-        return []
-    by_use = {verdict.use: verdict for verdict in found}
-    keys = frozenset(key_of(verdict.preferred) for verdict in found)
-    places = [
-        place._replace(span=moved_span(place.span, own.start))
-        for own, some in page.by_section(_places, keys)
-        for place in some
-    ]
-    terms: dict[str, list[tuple[_Place, Verdict]]] = defaultdict(list)
-    for place in places:
-        if (verdict := by_use.get(place.use)) and not _is_meant(place, verdict, page):
-            terms[key_of(place.written).removesuffix("s")].append((place, verdict))
-    return [_candidate(page, faults, places, project) for faults in terms.values()]
+def _verdicts(page: Page, accepted: tuple[str, ...], project: Project | None) -> list[Verdict]:
+    words, keys, shapes = tally = joined(own for _, own in page.by_section(_tally))
+    if project and (words or keys):
+        return project.ask(rarer_spellings, words, keys.hex(), shapes.hex(), *accepted)
+    return page_verdicts(Vocabulary(tally), accepted)
 
 
-def _places(section: Page, keys: frozenset[str]) -> list[_Place]:
-    """Where the terms stand that the section's tally counts."""
-    found = []
-    if not any(_tally(section)):
-        return []
-    if heading := own_heading(section.document.sections[0]):
-        found += _in_heading(section, heading, keys)
-    for s in section.sentences:
-        letters = key_of(s.text)
-        if s.block.kind == "quote" or len(s.text) > LONGEST_SENTENCE or not any(key in letters for key in keys):
-            continue
-        text = masked(s.text)
-        chunks = text.split(" ")
-        for at, spelling, noun in uses_in(text):
-            if key_of(spelling) in keys:
-                start = sum(map(len, chunks[:at])) + at + chunks[at].startswith("(")
-                end = start + len(spelling.removesuffix(AS_NAME))
-                words = s.words_between(start, end)
-                rest = re.search(r"['’]s$", words[-1].text)
-                span = Span(words[0].start, words[-1].end - 2 * bool(rest))
-                found.append(_Place(Use(spelling, noun), text[start:end], span, words[0].style))
-    return found
+def _candidates(
+    page: Page, verdicts: list[Verdict], previous: Page | None, project: Project | None
+) -> Iterator[Candidate]:
+    """One for each term, with its singular and its plural."""
+    by_use = {verdict.use: verdict for verdict in verdicts}
+    keys = frozenset(key_of(verdict.preferred) for verdict in verdicts)
+    terms: dict[str, list[_Fault]] = defaultdict(list)
+    first: dict[Use, Span] = {}
+    for own, places in page.by_section(places_of, keys) if keys else ():
+        for use, some in places.items():
+            if use not in first:
+                first[use] = moved_span(some[0].span, own.start)
+            if verdict := by_use.get(use):
+                terms[key_of(use.spelling).removesuffix("s")] += (
+                    _Fault(moved_span(place.span, own.start), place, verdict)
+                    for place in some
+                    if not _is_meant(place, verdict, page)
+                )
+    old = {s.text for s in previous.sentences} if previous and terms else set()
+    for some_faults in filter(None, terms.values()):
+        faults = sorted({fault.span: fault for fault in some_faults}.values())
+        # Of an edited page, a run may show only the new sentences.
+        shown = min(faults, key=lambda f: (f.place.sentence in old, f.place.style == "heading"))
+        yield _candidate(page, shown, faults, _first_place(first, shown.verdict), project)
 
 
-def _in_heading(section: Page, heading: Heading, keys: frozenset[str]) -> Iterator[_Place]:
-    for term in terms_in_heading(heading):
-        if key_of(term) in keys:
-            pattern = re.compile(rf"(?<![\w`-]){term}(?![\w`-])")
-            if found := pattern.search(section.document.source.text, heading.start, heading.end):
-                yield _Place(Use(term), term, Span(*found.span()), "heading")
+def _is_meant(place: Place, verdict: Verdict, page: Page) -> bool:
+    """A label of an interface, the title of something linked, or a name that lacks its markup."""
+    written, preferred, (before, after) = place.written, verdict.preferred, place.neighbours
+    is_styled = place.style in ("link", "emphasis")
+    if is_styled and written[0].isupper() and not has_inner_capital(preferred):
+        return not has_inner_capital(written)
+    if not verdict.times:
+        return False
+    if written.islower() and not preferred.islower():
+        is_listed = before.endswith(",") and before.islower() and after.startswith((",", ")"))
+        is_literal = after.rstrip(".,:)")[1:] in NAMED_IN_LOWER_CASE or before.endswith(":")
+        if is_styled or is_listed or is_literal or before in BEFORE_A_COMMAND:
+            return True
+    return written in page.all_matches(_INLINE_CODE)
 
 
-def _is_meant(place: _Place, verdict: Verdict, page: Page) -> bool:
-    """A label of an interface, the name of something linked, or code that lacks its markup."""
-    written = place.written
-    if place.style == "emphasis" and written[0].isupper():
-        return not has_inner_capital(verdict.preferred)
-    if place.style == "link" and written.islower() and not verdict.preferred.islower():
-        return True
-    return bool(verdict.times) and written in page.all_matches(_INLINE_CODE)
-
-
-def _respelt(place: _Place, preferred: str) -> str:
-    """A capital stays, unless it is the fault."""
-    if preferred.islower() and place.written[0].isupper() and place.written.lower() != preferred:
-        return preferred[0].upper() + preferred[1:]
-    return preferred
+def _first_place(first: dict[Use, Span], verdict: Verdict) -> Span | None:
+    spans = (
+        span
+        for (spelling, noun), span in first.items()
+        if verdict.preferred in (spelling, plain(spelling))
+        and (noun == verdict.use.noun or None in (noun, verdict.use.noun))
+    )
+    return min(spans, default=None)
 
 
 def _candidate(
-    page: Page, faults: list[tuple[_Place, Verdict]], places: list[_Place], project: Project | None
+    page: Page, shown: _Fault, faults: list[_Fault], related: Span | None, project: Project | None
 ) -> Candidate:
-    place, verdict = next((f for f in faults if f[0].style != "heading"), faults[0])
-    preferred = verdict.preferred
-    same = (p.span for p in places if preferred in (p.written, plain(p.written)))
-    related, elsewhere = next(same, None), None
-    if project and verdict.times and not related:
+    preferred, times = shown.verdict.preferred, shown.verdict.times
+    elsewhere = None
+    if project and times and not related:
         elsewhere = project.ask(place_of_spelling, preferred)
-    where = f" {PLACE}" if related or elsewhere else ""
-    if not verdict.times:
-        reason = f'the project accepts "{preferred}"'
-    elif verdict.times == 1:
-        reason = f'it is "{preferred}"{where or " elsewhere"}'
+    where = PLACE if related or elsewhere else "elsewhere"
+    if not times:
+        other = f'the accepted spelling is "{preferred}"'
+    elif times == 1:
+        other = f'"{preferred}" {where}'
     else:
-        reason = f'it is "{preferred}" {verdict.times} times{where and ", as"}{where}'
-    more = f" and {len(faults) - 1} more" if len(faults) > 1 else ""
+        other = f'"{preferred}" {times} times, as {where}'
+    here = "here" if len(faults) == 1 else f"{len(faults)} times in this page"
+    message = f'This term is "{shown.place.written}" {here}, but {other}.'
     edits = tuple(
-        Edit(*p.span, _respelt(p, v.preferred))
-        for p, v in faults
-        if p.style not in ("link", "heading") and page.source(p.span).split() == p.written.split()
+        Edit(*span, _respelt(place.written, verdict.preferred))
+        for span, place, verdict in faults
+        if place.style not in ("link", "heading")
+        and page.source(span).split() == place.written.split()
     )
+    fix = Fix(f'Write "{preferred}"', edits) if edits else None
     return replace(
-        page.at_words(place.span, f'[{verdict.kind}{"+" if verdict.is_clear else "-"}] "{place.written}" here{more}, but {reason}.'),
-        related=related,
-        elsewhere=elsewhere,
-        fix=Fix(f'Write "{preferred}"', tuple(dict.fromkeys(edits))) if edits else None,
+        page.at_words(shown.span, message), related=related, elsewhere=elsewhere, fix=fix
     )
+
+
+def _respelt(written: str, preferred: str) -> str:
+    """A capital stays, unless it is the fault."""
+    if preferred.islower() and written[0].isupper() and written.lower() != preferred:
+        return preferred[0].upper() + preferred[1:]
+    return preferred
 
 
 RULE = Rule(
@@ -161,7 +154,8 @@ RULE = Rule(
     fixed="The client is written in TypeScript. You need no TypeScript compiler to use it.",
     related="The other use of the term",
     checks=(
-        Check(_spellings),
+        Check(_clear_slips, sensitivities=("low", "normal")),
+        Check(_all_slips, sensitivities=("high",)),
         Check(early_abbreviations, advice="Spell it out where the page first uses it."),
     ),
 )
