@@ -161,35 +161,35 @@ pen penalty people per percentage perfect perform performance perhaps period per
 permission permit permitted persistent person personal perspective pet phase philosophy phone photo
 physical piano pick picture pie piece pig pilot ping pink pip pipe pit pitch pizza place plain plan
 plane planet planned planning plant plate platform play player please plot plus pm pocket poet
-poetry point pointer poker polar pole police policy poll pond pool poor pop popular populate porch
-port portion poses position positive possibility possible possibly post pot potential potto pounds
-poured power powerful practical practice precedence preceding precise precision predict predictable
-prefer preferable preferred prefix prepare presence present preserve press pressure pretty prevent
-preview previous prey price priest primarily primary prime primitive principle print prior priority
-prison privacy private prize probably problem problematic procedure proceed process processor
-produce product production productive profile profit program programmer programming progress project
-prom promise promote prompt proof proper property proposal propose protect protection protocol
-prototype proud prove proven provide provider proxy public publish pull puppet puppy pure purpose
-purse pursue push put putting qualified quality quantity queen query quest question queue quick
-quiet quit quite quotes race racial radio rage raid rail rain rainy raise rally ram ran random rang
-range rank rape rapid rare rat rate rather ratio rationale raw reach reachable react read
-readability readable readers ready real reality realize realm rear reason reasonable reasonably
-rebel rebuild receive recent recipe recognize recommend recommendation record recover recovery
-recreation recursively red redirect reduce reduction redundant refer reference referred referring
-reflect reform regard regardless region register regressions regular reign reject relate relation
-relational relationship relative relax relay release relevant reliability reliable reliably relief
-reload rely remain remainder remark remember remote removal remove rename render rent repair repeat
-replace replacement replicate reply repo report repository represent representation representative
-reproduce request require requirement rescue research resent reserve reset resign resolution resolve
-resort resource respect respective respond response responsibility responsible rest restart restore
-restrict restriction result retain retire retrieve retry return reveal reverse review reviewers
-revision revisit reward rewrite rice rich rid ride right ring rise risk rival river road robot
-robust rock rode role roll rom roof room root rope rose rough round route row royal rude ruined rule
-ruler run running rural rush rust sad safe safer safety said sail sake salad salary sale salt same
-sample sand sang sass sat satisfy sauce save saw say scale scan scared scary scenario scene schedule
-schema scheme school scope score scratch screen script sea search season seat second secondary
-secret section secure security see seed seek seem seemingly seen segment select selection selector
-self sell semantics send senior sense sensible sensitive sent sentence separate separation separator
+poetry point pointer poker pole police policy poll pond pool poor pop popular populate porch port
+portion poses position positive possibility possible possibly post pot potential potto pounds poured
+power powerful practical practice precedence preceding precise precision predict predictable prefer
+preferable preferred prefix prepare presence present preserve press pressure pretty prevent preview
+previous prey price priest primarily primary prime primitive principle print prior priority prison
+privacy private prize probably problem problematic procedure proceed process processor produce
+product production productive profile profit program programmer programming progress project prom
+promise promote prompt proof proper property proposal propose protect protection protocol prototype
+proud prove proven provide provider proxy public publish pull puppet puppy pure purpose purse pursue
+push put putting qualified quality quantity queen query quest question queue quick quiet quit quite
+quotes race racial radio rage raid rail rain rainy raise rally ram ran random rang range rank rape
+rapid rare rat rate rather ratio rationale raw reach reachable react read readability readable
+readers ready real reality realize realm rear reason reasonable reasonably rebel rebuild receive
+recent recipe recognize recommend recommendation record recover recovery recreation recursively red
+redirect reduce reduction redundant refer reference referred referring reflect reform regard
+regardless region register regressions regular reign reject relate relation relational relationship
+relative relax relay release relevant reliability reliable reliably relief reload rely remain
+remainder remark remember remote removal remove rename render rent repair repeat replace replacement
+replicate reply repo report repository represent representation representative reproduce request
+require requirement rescue research resent reserve reset resign resolution resolve resort resource
+respect respective respond response responsibility responsible rest restart restore restrict
+restriction result retain retire retrieve retry return reveal reverse review reviewers revision
+revisit reward rewrite rice rich rid ride right ring rise risk rival river road robot robust rock
+rode role roll rom roof room root rope rose rough round route row royal rude ruined rule ruler run
+running rural rush rust sad safe safer safety said sail sake salad salary sale salt same sample sand
+sang sass sat satisfy sauce save saw say scale scan scared scary scenario scene schedule schema
+scheme school scope score scratch screen script sea search season seat second secondary secret
+section secure security see seed seek seem seemingly seen segment select selection selector self
+sell semantics send senior sense sensible sensitive sent sentence separate separation separator
 sequence serialization serialized series serious serve server service session set setting settle
 seven several severe sex sexual shadow shall shape share shark sharp she shed shell shift ship
 shipped shipping shirt shock shoe shoot shop shore short shorter shot should show shower shown shut

@@ -47,6 +47,13 @@ def _long_form(hit: Hit) -> str:
     return ""
 
 
+def _is_used(hit: Hit) -> bool:
+    """Not in a quotation, a link or a label."""
+    s = hit.sentence
+    is_own = s.block.kind != "quote" and hit.match[1] in masked(s.text)
+    return is_own and s.text.count(" ") >= 3 and hit.words()[0].style != "link"
+
+
 def _mentions(section: Page) -> _Mentions:
     found = _Mentions({}, {})
     for hit in section.search(_ABBREVIATION):
@@ -55,9 +62,8 @@ def _mentions(section: Page) -> _Mentions:
             continue
         if words := _long_form(hit):
             found.spelt_out[short] = words, hit.span()
-        elif short not in found.first and s.block.kind != "quote" and short in masked(s.text):
-            if s.text.count(" ") >= 3 and hit.words()[0].style != "link":
-                found.first[short] = hit.span()
+        elif short not in found.first and _is_used(hit):
+            found.first[short] = hit.span()
     return found
 
 
@@ -69,11 +75,12 @@ def early_abbreviations(page: Page, accepted: tuple[str, ...]) -> Iterator[Candi
     first: dict[str, Span] = {}
     spelt_out: dict[str, tuple[str, Span]] = {}
     for own, mentions in page.by_section(_mentions):
-        for short in mentions.first.keys() - first.keys():
-            first[short] = moved_span(mentions.first[short], own.start)
-        for short in mentions.spelt_out.keys() - spelt_out.keys():
+        for short in mentions.first:
+            if short not in first:
+                first[short] = moved_span(mentions.first[short], own.start)
+        for short in mentions.spelt_out:
             words, span = mentions.spelt_out[short]
-            spelt_out[short] = words, moved_span(span, own.start)
+            spelt_out.setdefault(short, (words, moved_span(span, own.start)))
     for short in sorted(first.keys() & spelt_out.keys() - {*accepted}):
         use, (words, definition) = first[short], spelt_out[short]
         s = page.sentence_at(use.start)

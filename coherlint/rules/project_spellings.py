@@ -1,8 +1,9 @@
 """What the rest of a project says of the spellings of one page."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import compress, islice
 
 from coherlint.errors import InputError
@@ -10,47 +11,60 @@ from coherlint.index.project import Index, query
 from coherlint.readers import source_of
 from coherlint.rules.candidate import Elsewhere
 from coherlint.rules.rival_spellings import Uses, Verdict, departures, totals_of, verdicts
-from coherlint.rules.spellings import SPELLINGS, PageSpellings, Tally, Vocabulary, joined, key_of
+from coherlint.rules.spellings import SPELLINGS, PageSpellings, Tally, joined, key_of
+from coherlint.rules.vocabulary import Entry, Vocabulary
 
 _NOTHING = Vocabulary(joined([]))
+_Counts = tuple[Entry, ...]
+"""A term in the page; or in the page, in the project, and in the page as the index has it."""
 
 
-def page_verdicts(
-    own: Vocabulary,
-    accepted: Iterable[str],
-    project: Vocabulary = _NOTHING,
-    indexed: Vocabulary = _NOTHING,
+def page_verdicts(own: Vocabulary, accepted: Sequence[str]) -> list[Verdict]:
+    """For a page that has no project."""
+    return _verdicts(own.varied, (own,), accepted)
+
+
+def _verdicts(
+    keys: set[str], vocabularies: Sequence[Vocabulary], accepted: Sequence[str]
 ) -> list[Verdict]:
-    """`indexed` is the page as `project` counts it, which may be an older text."""
-    settled: dict[str, list[str]] = {}
-    for spelling in accepted:
-        if spelling.isascii():
-            settled.setdefault(key_of(spelling), []).append(spelling)
-    keys = {*own.varied(), *settled, *(f"{key}s" for key in settled)}
-    if project is not _NOTHING:
-        shared = compress(own.checksums, map(project.keys.__contains__, own.checksums))
-        keys.update(own.keys.values(), map(project.keys.__getitem__, shared))
+    def counts(key: str) -> _Counts:
+        return tuple([vocabulary.entry(key) for vocabulary in vocabularies])
 
-    def everywhere(key: str) -> Uses:
-        if project is _NOTHING:
-            return own.uses(key)
-        if indexed is own or indexed.uses(key) == own.uses(key):
-            return project.uses(key)
-        return Counter(project.uses(key)) - Counter(indexed.uses(key)) + Counter(own.uses(key))
-
+    settled: dict[str, list[str]] = defaultdict(list)
+    for spelling in filter(str.isascii, filter(key_of, accepted)):
+        settled[key_of(spelling)].append(spelling)
+    settled = {f"{key}s": [f"{own}s" for own in some] for key, some in settled.items()} | settled
     found: list[Verdict] = []
-    for key in keys:
-        if key in settled:
-            found += departures(own.uses(key), settled[key])
-        elif key.removesuffix("s") in settled:
-            found += departures(own.uses(key), [f"{word}s" for word in settled[key[:-1]]])
-        elif len(uses := everywhere(key)) > 1 and len(totals := totals_of(uses)) > 1:
-            # The singular and the plural must come to the same verdict.
-            inflected = totals_of(everywhere(key[:-1] if key[-1] == "s" else f"{key}s"))
-            for word in totals:
-                totals[word] += inflected[word[:-1] if key[-1] == "s" else f"{word}s"]
-            found += verdicts(own.uses(key), uses, totals)
+    for key, spellings in settled.items():
+        found += departures(vocabularies[0].entry(key).uses(), spellings)
+    for key in keys - settled.keys():
+        if _has_rivals(term := counts(key)):
+            found += _term_verdicts(term, counts(_inflected(key)))
     return sorted(found, key=repr)
+
+
+def _inflected(word: str) -> str:
+    return word[:-1] if word[-1] in "sS" else f"{word}s"
+
+
+def _everywhere(counts: _Counts) -> Uses:
+    own, project, indexed = counts if len(counts) > 1 else counts * 3
+    return project.uses() if own == indexed else project.uses() - indexed.uses() + own.uses()
+
+
+@lru_cache(4096)
+def _has_rivals(term: _Counts) -> bool:
+    return len(totals_of(_everywhere(term))) > 1
+
+
+@lru_cache(1024)
+def _term_verdicts(term: _Counts, inflected: _Counts) -> tuple[Verdict, ...]:
+    """The singular and the plural count together, so that neither is sent the other's way."""
+    uses = _everywhere(term)
+    totals, more = totals_of(uses), totals_of(_everywhere(inflected))
+    for word in totals:
+        totals[word] += more[_inflected(word)]
+    return tuple(verdicts(term[0].uses(), uses, totals))
 
 
 def _pages(index: Index) -> dict[str, PageSpellings]:
@@ -71,7 +85,12 @@ def rarer_spellings(
         indexed = _NOTHING
     elif known.tally != own.tally:
         indexed = Vocabulary(known.tally)
-    return page_verdicts(own, accepted, index.derived(_vocabulary), indexed)
+    project = index.derived(_vocabulary)
+    shared = compress(own.compounds, map(project.keys.__contains__, own.compounds))
+    terms = {*own.keys.values(), *map(project.keys.__getitem__, shared)}
+    if own is indexed:
+        terms &= project.varied
+    return _verdicts(terms, (own, project, indexed), accepted)
 
 
 @query

@@ -2,10 +2,9 @@
 
 import re
 from array import array
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import compress, count
+from itertools import count
 from typing import NamedTuple
 from zlib import crc32
 
@@ -151,62 +150,23 @@ def tally_of(section: Section) -> Tally:
         if noun is None:
             words.append(spelling)
             continue
-        kind = _HYPHEN if "-" in spelling else _TITLE if spelling < "a" else _SPACE
+        kind = _HYPHEN if "-" in spelling else _SPACE if spelling.islower() else _TITLE
         first, _, second = spelling.lower().partition("-" if kind == _HYPHEN else " ")
         keys.append(crc32((first + second).encode()))
         shapes.append(noun << 8 | len(first) << 2 | kind)
     return Tally(" ".join(sorted(words)), keys.tobytes(), shapes.tobytes())
 
 
+def compound(key: str, shape: int) -> Use:
+    """The reverse of what `tally_of` does to it."""
+    kind, cut = shape & 3, shape >> 2 & 63
+    spelling = f"{key[:cut]}{'-' if kind == _HYPHEN else ' '}{key[cut:]}"
+    return Use(spelling.title() if kind == _TITLE else spelling, shape >> 8)
+
+
 def joined(tallies: Iterable[Tally]) -> Tally:
     words, keys, shapes = zip(Tally("", b"", b""), *tallies, strict=True)
     return Tally(" ".join(filter(None, words)), b"".join(keys), b"".join(shapes))
-
-
-class Vocabulary:
-    """A tally that can be asked about a term."""
-
-    def __init__(self, tally: Tally) -> None:
-        self.tally, self._counts = tally, Counter(tally.words.split())
-        self._words: dict[str, list[str]] = defaultdict(list)
-        keys = "\n".join(self._counts).lower().replace("-", "").replace(AS_NAME, "").split()
-        for key, word in zip(keys, self._counts, strict=True):
-            self._words[key].append(word)
-        self.keys = {crc32(key.encode()): key for key in self._words}
-        """Of the words, by their checksums."""
-        self.checksums, self._shapes = (memoryview(some).cast("I") for some in tally[1:])
-        self._compounds: dict[int, list[int]] = defaultdict(list)
-        for at in compress(count(), map(self.keys.__contains__, self.checksums)):
-            self._compounds[self.checksums[at]].append(self._shapes[at])
-        self._uses: dict[str, dict[Use, int]] = {}
-
-    def varied(self) -> list[str]:
-        """The keys that are written in more than one way."""
-        return [
-            key
-            for checksum, key in self.keys.items()
-            if len(self._words[key]) > 1 or checksum in self._compounds
-        ]
-
-    def uses(self, key: str) -> dict[Use, int]:
-        if key not in self._uses:
-            uses = {Use(word): self._counts[word] for word in self._words.get(key, ())}
-            for shape, times in Counter(self._shapes_of(crc32(key.encode()))).items():
-                kind, cut = shape & 3, shape >> 2 & 63
-                spelling = f"{key[:cut]}{'-' if kind == _HYPHEN else ' '}{key[cut:]}"
-                if cut < len(key):  # or else two checksums are the same by chance
-                    uses[Use(spelling.title() if kind == _TITLE else spelling, shape >> 8)] = times
-            self._uses[key] = uses
-        return self._uses[key]
-
-    def _shapes_of(self, checksum: int) -> Iterable[int]:
-        if checksum in self.keys:
-            return self._compounds.get(checksum, ())
-        shapes, wanted, at = [], array("I", [checksum]).tobytes(), -1
-        while (at := self.tally.keys.find(wanted, at + 1)) >= 0:
-            if at % len(wanted) == 0:
-                shapes.append(self._shapes[at // len(wanted)])
-        return shapes
 
 
 class PageSpellings(NamedTuple):

@@ -29,10 +29,10 @@ class Place(NamedTuple):
     """The word before it, and the text up to the end of the next word."""
 
 
-def places_of(section: Page, keys: frozenset[str]) -> dict[Use, list[Place]]:
-    """For the terms with these keys."""
+def places_of(section: Page, terms: str) -> dict[Use, list[Place]]:
+    """`terms` are keys with spaces between them, which a memo compares sooner than a set."""
     found: list[Place] = []
-    own = section.document.sections[0]
+    own, keys = section.document.sections[0], frozenset(terms.split())
     if heading := own_heading(own):
         found += _in_heading(section, heading, keys)
     for s in section.sentences:

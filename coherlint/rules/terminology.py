@@ -15,10 +15,11 @@ from coherlint.rules.abbreviations import early_abbreviations
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Page
 from coherlint.rules.project_spellings import page_verdicts, place_of_spelling, rarer_spellings
-from coherlint.rules.rival_spellings import Verdict, has_inner_capital, plain
+from coherlint.rules.rival_spellings import Verdict, has_inner_capital
 from coherlint.rules.rule import Check, Rule
-from coherlint.rules.spellings import Tally, Use, Vocabulary, joined, key_of, tally_of
+from coherlint.rules.spellings import Tally, Use, joined, key_of, tally_of
 from coherlint.rules.term_places import Place, places_of
+from coherlint.rules.vocabulary import Vocabulary
 
 _INLINE_CODE = re.compile(r"`([\w-]{2,40})`")
 
@@ -60,13 +61,13 @@ def _candidates(
 ) -> Iterator[Candidate]:
     """One for each term, with its singular and its plural."""
     by_use = {verdict.use: verdict for verdict in verdicts}
-    keys = frozenset(key_of(verdict.preferred) for verdict in verdicts)
+    keys = " ".join(sorted({key_of(verdict.preferred) for verdict in verdicts}))
     terms: dict[str, list[_Fault]] = defaultdict(list)
-    first: dict[Use, Span] = {}
+    first: dict[str, dict[int | None, Span]] = defaultdict(dict)
     for own, places in page.by_section(places_of, keys) if keys else ():
         for use, some in places.items():
-            if use not in first:
-                first[use] = moved_span(some[0].span, own.start)
+            if use.noun not in first[use.spelling]:
+                first[use.spelling][use.noun] = moved_span(some[0].span, own.start)
             if verdict := by_use.get(use):
                 terms[key_of(use.spelling).removesuffix("s")] += (
                     _Fault(moved_span(place.span, own.start), place, verdict)
@@ -76,8 +77,9 @@ def _candidates(
     old = {s.text for s in previous.sentences} if previous and terms else set()
     for some_faults in filter(None, terms.values()):
         faults = sorted({fault.span: fault for fault in some_faults}.values())
-        # Of an edited page, a run may show only the new sentences.
-        shown = min(faults, key=lambda f: (f.place.sentence in old, f.place.style == "heading"))
+        # Of an edited page, a run may show only the new sentences. A fix is refused if it moves
+        # its finding, so a place that it has to leave comes first.
+        shown = min(faults, key=lambda f: (f.place.sentence in old, _can_respell(f, page)))
         yield _candidate(page, shown, faults, _first_place(first, shown.verdict), project)
 
 
@@ -97,12 +99,14 @@ def _is_meant(place: Place, verdict: Verdict, page: Page) -> bool:
     return written in page.all_matches(_INLINE_CODE)
 
 
-def _first_place(first: dict[Use, Span], verdict: Verdict) -> Span | None:
+def _first_place(first: dict[str, dict[int | None, Span]], verdict: Verdict) -> Span | None:
+    """Of the preferred spelling, before the same noun if that matters."""
+    preferred, noun = verdict.preferred, verdict.use.noun
     spans = (
         span
-        for (spelling, noun), span in first.items()
-        if verdict.preferred in (spelling, plain(spelling))
-        and (noun == verdict.use.noun or None in (noun, verdict.use.noun))
+        for spelling in (preferred, preferred.capitalize() if preferred.islower() else "")
+        for other, span in first.get(spelling, {}).items()
+        if other == noun or "-" not in preferred + verdict.use.spelling or None in (other, noun)
     )
     return min(spans, default=None)
 
@@ -124,15 +128,20 @@ def _candidate(
     here = "here" if len(faults) == 1 else f"{len(faults)} times in this page"
     message = f'This term is "{shown.place.written}" {here}, but {other}.'
     edits = tuple(
-        Edit(*span, _respelt(place.written, verdict.preferred))
-        for span, place, verdict in faults
-        if place.style not in ("link", "heading")
-        and page.source(span).split() == place.written.split()
+        Edit(*fault.span, _respelt(fault.place.written, fault.verdict.preferred))
+        for fault in faults
+        if _can_respell(fault, page)
     )
     fix = Fix(f'Write "{preferred}"', edits) if edits else None
     return replace(
         page.at_words(shown.span, message), related=related, elsewhere=elsewhere, fix=fix
     )
+
+
+def _can_respell(fault: _Fault, page: Page) -> bool:
+    """The text of a heading or a link may be an address, and markup within a term would be lost."""
+    is_plain = page.source(fault.span).split() == fault.place.written.split()
+    return is_plain and fault.place.style not in ("link", "heading")
 
 
 def _respelt(written: str, preferred: str) -> str:
