@@ -12,6 +12,8 @@ from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Hit, Page
 from coherlint.rules.spellings import masked
 
+_MOST_CHECKED = 100
+"""Each costs a search of the page."""
 _ABBREVIATION = re.compile(r"(?<![\w./-])([A-Z][a-z]?[A-Z]{1,6}+)s?(?![\w/-]|\.\w)")
 _IN_BRACKETS = re.compile(r" \(([^()\n]{5,80})\)")
 _STANDS_FOR = re.compile(r",? \(?(?:which )?(?:stands for|is short for|short for) ([\w -]{5,80})")
@@ -81,7 +83,7 @@ def early_abbreviations(page: Page, accepted: tuple[str, ...]) -> Iterator[Candi
         for short in mentions.spelt_out:
             words, span = mentions.spelt_out[short]
             spelt_out.setdefault(short, (words, moved_span(span, own.start)))
-    for short in sorted(first.keys() & spelt_out.keys() - {*accepted}):
+    for short in sorted(first.keys() & spelt_out.keys() - {*accepted})[:_MOST_CHECKED]:
         use, (words, definition) = first[short], spelt_out[short]
         s = page.sentence_at(use.start)
         if not s or definition.start < s.sentence.end:

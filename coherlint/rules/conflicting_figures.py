@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from itertools import islice
 from typing import NamedTuple
 
 from coherlint.document import Block, Document, Range, Section, Sentence, Span
@@ -62,7 +63,7 @@ def _statements(section: Section) -> Iterator[_Statement]:
                 before = block.sentences[max(0, at - _SCENE_SENTENCES) : at]
                 context = [*label, *filter(_sets_scene, before)]
                 context += [entry] if block.item is not None and entry is not sentence else []
-                yield _statement(claim, sentence, [own.text for own in context], block, section)
+                yield _statement(claim, sentence, context, block, section)
         if block.item is None and _is_label(block):
             label = block.sentences[-1:]
 
@@ -70,7 +71,7 @@ def _statements(section: Section) -> Iterator[_Statement]:
 def _sets_scene(sentence: Sentence) -> bool:
     words = re.findall(r"\w+", sentence.text[:300].lower())
     is_opened = not (SETTINGS | SUPPOSING).isdisjoint(words[:1])
-    return is_opened or not VARIANTS.isdisjoint(words) or bool(_VERSION.search(sentence.text))
+    return is_opened or not VARIANTS.isdisjoint(words) or bool(_VERSION.search(sentence.text[:300]))
 
 
 def _is_label(block: Block) -> bool:
@@ -82,10 +83,11 @@ def _is_label(block: Block) -> bool:
 
 
 def _statement(
-    claim: Claim, sentence: Sentence, context: list[str], block: Block, section: Section
+    claim: Claim, sentence: Sentence, context: list[Sentence], block: Block, section: Section
 ) -> _Statement:
     text = sentence.text
-    scene = sorted({word for own in context for word in (*topic_terms(own), *_CODE.findall(own))})
+    around = " ".join(own.text[:300] for own in context)
+    scene = sorted({*topic_terms(around), *_CODE.findall(around), *re.findall(r"\d+", around)})
     key = blake2b(ascii((claim.subject, claim.dimension, scene)).encode(), digest_size=6)
     return _Statement(
         key.hexdigest(),
@@ -200,10 +202,11 @@ def _other_figures(index: Index, page: str, *claims: str) -> Sequence[tuple[str,
     found: list[tuple[str, _Stated]] = []
     ranks = index.derived(_ranks)
     for key, _, value in (claim.partition(" ") for claim in claims):
+        same = (other for other in index.derived(_by_key).get(key, ()) if other[0] != page)
         others = [
             (name, stated)
-            for name, stated in index.derived(_by_key).get(key, ())[:_MOST_COMPARED]
-            if name != page and stated.value != value and not are_other_editions(name, page)
+            for name, stated in islice(same, _MOST_COMPARED)
+            if stated.value != value and not are_other_editions(name, page)
         ]
         if len({stated.value for _, stated in others}) < _MOST_VALUES:
             found += (other for other in others if ranks[other[0]] < ranks.get(page, len(ranks)))

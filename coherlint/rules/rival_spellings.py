@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from coherlint.english.compounds import PARTICLES
-from coherlint.rules.spellings import ALONE, AS_NAME, Use
+from coherlint.rules.spellings import ALONE, AS_NAME, UNKNOWN, Use
 
 Uses = Mapping[Use, int]
 
@@ -31,6 +31,7 @@ class _Margin(NamedTuple):
 _SURE = _Margin(1, 3)
 _LIKELY = _Margin(2, 4)
 _DOUBTFUL = _Margin(3, 8)
+_MOST_RIVALS = 8
 _WIDEST_MARGIN = 10
 """The margin grows with the count of the rarer spelling, since a habit is no slip."""
 
@@ -69,10 +70,11 @@ def totals_of(uses: Uses) -> Counter[str]:
 def verdicts(own: Uses, everywhere: Uses, totals: Counter[str]) -> Iterator[Verdict]:
     """On a page's uses of one term."""
     in_page = totals_of(own)
+    commonest = sorted(totals, key=lambda word: (totals[word], word))[-_MOST_RIVALS:]
     for use in own:
         found = [
             Verdict(use, rival.spelling, rival.times, _prevails(rival, rival.spelling in in_page))
-            for other in totals
+            for other in commonest
             if (rival := _rival(use, other, totals, everywhere))
             and rival.times >= rival.against * rival.margin.in_page
             and (rival.times, _order(other)) > (rival.against, _order(plain(use.spelling)))
@@ -101,7 +103,11 @@ def _rival(use: Use, other: str, totals: Counter[str], uses: Uses) -> _Rival | N
         return _in_other_case(use, other, totals, uses) if use.noun is None else None
     if " " in own + other and "-" in own + other:
         # A hyphen belongs in "an open-source tool", and not in "is open source".
-        if use.noun is None or (use.noun == ALONE) != ("-" in own) or not other.islower():
+        if (
+            use.noun in (None, UNKNOWN)
+            or (use.noun == ALONE) != ("-" in own)
+            or not other.islower()
+        ):
             return None
         margin = _DOUBTFUL if use.noun == ALONE else _LIKELY
         return _Rival(other, margin, uses.get(Use(other, use.noun), 0), uses[use])
@@ -148,5 +154,5 @@ def _departs(use: Use, accepted: str) -> bool:
     if not PARTICLES.isdisjoint(accepted.split()[1:]):
         return False
     if " " in written + accepted and "-" in written + accepted:
-        return use.noun is not None and (use.noun == ALONE) == ("-" in written)
+        return use.noun not in (None, UNKNOWN) and (use.noun == ALONE) == ("-" in written)
     return use.noun is None or " " in written

@@ -8,11 +8,11 @@ from itertools import count
 from typing import NamedTuple
 from zlib import crc32
 
-from coherlint.document import Document, Heading, Section
+from coherlint.document import Block, Document, Heading, Section
 from coherlint.document.listings import listing_kind
 from coherlint.document.terms import FUNCTION_WORDS
 from coherlint.english.common_words import is_common
-from coherlint.english.compounds import NOT_IN_COMPOUNDS
+from coherlint.english.compounds import NOT_IN_COMPOUNDS, PARTICLES
 from coherlint.index.facts import Fact
 from coherlint.rules.page import CODE
 
@@ -20,10 +20,11 @@ AS_NAME = "*"
 """After a word whose capital neither opens a sentence nor belongs to a title."""
 ALONE = 0
 """The `noun` of a compound that modifies none."""
-_UNKNOWN = 1
+UNKNOWN = 1
+"""That of one before "and", a number or code."""
 _LONGEST_WORD = 40
 _NOT_OWN_WORDS = re.compile(
-    r"""`[^`]*+`|"[^"\n]{1,300}+"|“[^”\n]{1,300}+”|['‘](?<!\w.)[^'’\n]{1,60}+['’](?!\w)"""
+    r"""`[^`\n]*+`|"[^"\n]{1,300}+"|“[^”\n]{1,300}+”|['‘](?<!\w.)[^'’\n]{1,60}+['’](?!\w)"""
 )
 _CHUNK = re.compile(r"(\(?)([A-Za-z][A-Za-z0-9]*+(?:-[A-Za-z0-9]++)*+)((?:['’]s)?\)?[.,;:!?]?\)?)")
 _SPACE, _HYPHEN, _TITLE = range(3)
@@ -80,7 +81,7 @@ def _chunk(text: str) -> _Chunk:
         return _EDGE
     if not (found := _CHUNK.fullmatch(text)):
         is_code = text[:1] == CODE
-        return _Chunk(noun=_UNKNOWN if is_code or text[:1].isalnum() else ALONE, is_lower=is_code)
+        return _Chunk(noun=UNKNOWN if is_code or text[:1].isalnum() else ALONE, is_lower=is_code)
     before, word, after = found.groups()
     lower = word.lower()
     is_content = lower not in FUNCTION_WORDS and lower not in NOT_IN_COMPOUNDS
@@ -89,8 +90,8 @@ def _chunk(text: str) -> _Chunk:
     return _Chunk(
         "" if len(word) < 2 or is_common(lower) else word,
         "" if after else part,
-        "" if before else part,
-        _UNKNOWN if lower in ("and", "or") else noun,
+        "" if before or lower in PARTICLES else part,
+        UNKNOWN if lower in ("and", "or") else noun,
         word.islower() and after in ("", ","),
         word[0].isupper(),
         not after,
@@ -176,7 +177,7 @@ class PageSpellings(NamedTuple):
 
 
 def _page_spellings(document: Document) -> PageSpellings:
-    parts = [*document.blocks, *document.headings]
+    parts: list[Block | Heading] = [*document.blocks, *document.headings]
     return PageSpellings(
         joined(map(tally_of, document.sections)),
         array("I", [offset for part in parts for offset in (part.start, part.end)]).tobytes(),

@@ -17,6 +17,9 @@ from coherlint.rules.spellings import (
     uses_in,
 )
 
+_MOST_SOUGHT = 50
+"""With more terms, it is quicker to take each sentence apart than to search it."""
+
 
 class Place(NamedTuple):
     use: Use
@@ -37,7 +40,8 @@ def places_of(section: Page, terms: str) -> dict[Use, list[Place]]:
         found += _in_heading(section, heading, keys)
     for s in section.sentences:
         if s.block.kind != "quote" and len(s.text) <= LONGEST_SENTENCE:
-            found += _in_sentence(s, keys) if any(map(key_of(s.text).__contains__, keys)) else ()
+            may_have = len(keys) > _MOST_SOUGHT or any(map(key_of(s.text).__contains__, keys))
+            found += _in_sentence(s, keys) if may_have else ()
     places: dict[Use, list[Place]] = {}
     for place in () if found and listing_kind(own) else found:
         places.setdefault(place.use, []).append(place)

@@ -17,7 +17,7 @@ from coherlint.rules.page import Page
 from coherlint.rules.project_spellings import page_verdicts, place_of_spelling, rarer_spellings
 from coherlint.rules.rival_spellings import Verdict, has_inner_capital
 from coherlint.rules.rule import Check, Rule
-from coherlint.rules.spellings import Tally, Use, joined, key_of, tally_of
+from coherlint.rules.spellings import Tally, joined, key_of, tally_of
 from coherlint.rules.term_places import Place, places_of
 from coherlint.rules.vocabulary import Vocabulary
 
