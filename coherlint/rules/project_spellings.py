@@ -10,11 +10,19 @@ from coherlint.errors import InputError
 from coherlint.index.project import Index, query
 from coherlint.readers import source_of
 from coherlint.rules.candidate import Elsewhere
-from coherlint.rules.rival_spellings import Uses, Verdict, departures, totals_of, verdicts
+from coherlint.rules.rival_spellings import (
+    Uses,
+    Verdict,
+    departures,
+    has_rivals,
+    totals_of,
+    verdicts,
+)
 from coherlint.rules.spellings import SPELLINGS, PageSpellings, Tally, joined, key_of
 from coherlint.rules.vocabulary import Entry, Vocabulary
 
 _NOTHING = Vocabulary(joined([]))
+_uses = lru_cache(2048)(Entry.uses)
 _Counts = tuple[Entry, ...]
 """A term in the page; or in the page, in the project, and in the page as the index has it."""
 
@@ -49,12 +57,12 @@ def _inflected(word: str) -> str:
 
 def _everywhere(counts: _Counts) -> Uses:
     own, project, indexed = counts if len(counts) > 1 else counts * 3
-    return project.uses() if own == indexed else project.uses() - indexed.uses() + own.uses()
+    return _uses(project) if own == indexed else _uses(project) - _uses(indexed) + _uses(own)
 
 
 @lru_cache(4096)
 def _has_rivals(term: _Counts) -> bool:
-    return len(totals_of(_everywhere(term))) > 1
+    return has_rivals(_uses(term[0]), _everywhere(term))
 
 
 @lru_cache(1024)
@@ -64,7 +72,7 @@ def _term_verdicts(term: _Counts, inflected: _Counts) -> tuple[Verdict, ...]:
     totals, more = totals_of(uses), totals_of(_everywhere(inflected))
     for word in totals:
         totals[word] += more[_inflected(word)]
-    return tuple(verdicts(term[0].uses(), uses, totals))
+    return tuple(verdicts(_uses(term[0]), uses, totals))
 
 
 def _pages(index: Index) -> dict[str, PageSpellings]:
@@ -89,7 +97,7 @@ def rarer_spellings(
     shared = compress(own.compounds, map(project.keys.__contains__, own.compounds))
     terms = {*own.keys.values(), *map(project.keys.__getitem__, shared)}
     if own is indexed:
-        terms &= project.varied
+        terms = {key for key in terms & project.varied if _has_rivals((project.entry(key),))}
     return _verdicts(terms, (own, project, indexed), accepted)
 
 

@@ -67,10 +67,22 @@ def totals_of(uses: Uses) -> Counter[str]:
     return totals
 
 
+def has_rivals(own: Uses, everywhere: Uses) -> bool:
+    """However rare they are."""
+    totals = totals_of(everywhere)
+    return any(
+        _rival(use, other, totals, everywhere) for other in _commonest(totals) for use in own
+    )
+
+
+def _commonest(totals: Counter[str]) -> list[str]:
+    return sorted(totals, key=lambda word: (totals[word], word))[-_MOST_RIVALS:]
+
+
 def verdicts(own: Uses, everywhere: Uses, totals: Counter[str]) -> Iterator[Verdict]:
     """On a page's uses of one term."""
     in_page = totals_of(own)
-    commonest = sorted(totals, key=lambda word: (totals[word], word))[-_MOST_RIVALS:]
+    commonest = _commonest(totals)
     for use in own:
         found = [
             Verdict(use, rival.spelling, rival.times, _prevails(rival, rival.spelling in in_page))
@@ -102,12 +114,7 @@ def _rival(use: Use, other: str, totals: Counter[str], uses: Uses) -> _Rival | N
     if other.lower() == own.lower():
         return _in_other_case(use, other, totals, uses) if use.noun is None else None
     if " " in own + other and "-" in own + other:
-        # A hyphen belongs in "an open-source tool", and not in "is open source".
-        if (
-            use.noun in (None, UNKNOWN)
-            or (use.noun == ALONE) != ("-" in own)
-            or not other.islower()
-        ):
+        if not _has_wrong_hyphenation(use) or not other.islower():
             return None
         margin = _DOUBTFUL if use.noun == ALONE else _LIKELY
         return _Rival(other, margin, uses.get(Use(other, use.noun), 0), uses[use])
@@ -119,6 +126,11 @@ def _rival(use: Use, other: str, totals: Counter[str], uses: Uses) -> _Rival | N
         times = totals[other] if " " not in own or totals[other] >= _DOUBTFUL.in_project else 0
         return _Rival(other, _DOUBTFUL if " " in own else _LIKELY, times, totals[own])
     return None
+
+
+def _has_wrong_hyphenation(use: Use) -> bool:
+    """By the custom that has a hyphen in "an open-source tool", and none in "is open source"."""
+    return use.noun not in (None, UNKNOWN) and (use.noun == ALONE) == ("-" in use.spelling)
 
 
 def _in_other_case(use: Use, other: str, totals: Counter[str], uses: Uses) -> _Rival | None:
@@ -154,5 +166,5 @@ def _departs(use: Use, accepted: str) -> bool:
     if not PARTICLES.isdisjoint(accepted.split()[1:]):
         return False
     if " " in written + accepted and "-" in written + accepted:
-        return use.noun not in (None, UNKNOWN) and (use.noun == ALONE) == ("-" in written)
+        return _has_wrong_hyphenation(use)
     return use.noun is None or " " in written

@@ -65,6 +65,7 @@ def test_the_same_statement_with_another_figure(text):
         f"{THIRTY} Refresh tokens expire after ninety days.",
         f"{THIRTY} On Windows, tokens expire after ninety days.",
         f"{THIRTY}\n\nThe pro plan is for teams. {NINETY}",
+        f"In version 1:\n\n{THIRTY}\n\nIn version 2:\n\n{NINETY}",
         f"On Linux:\n\n{THIRTY}\n\nOn Windows:\n\n{NINETY}",
         f"- `short`: For browsers. {THIRTY}\n- `long`: For scripts. {NINETY}",
         f'=== "One"\n\n    {THIRTY}\n\n=== "Two"\n\n    {NINETY}',

@@ -49,6 +49,7 @@ def test_the_rarer_spelling_is_reported_once(text):
     "text",
     [
         thrice("The setup is short.") + "You set up the agent first.",
+        thrice("The rollback is quick.") + "You can roll back a release.",
         thrice("You log in first.") + "The login takes a moment.",
         TYPESCRIPT
         + "Install `typescript` from https://example.com/typescript or @types/typescript.",
