@@ -16,6 +16,9 @@ from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import Page
 from coherlint.rules.registry import DEFAULT_RULES
 
+_GUARDS = frozenset(DEFAULT_RULES) - {"terminology"}
+"""Which spelling is right depends on the project and its settings, which a trial does not see."""
+
 
 class _Places:
     """Where the edits stand before and after they are made."""
@@ -69,7 +72,7 @@ class Trial:
     def _new_faults(self, edited: Document, places: _Places) -> Iterator[int]:
         """A fault is old if its rule reported the place. Edited words need the same message too."""
         changed = Spans(places.new)
-        for fault in exact_faults(Page(edited, self._filename), DEFAULT_RULES):
+        for fault in exact_faults(Page(edited, self._filename), _GUARDS):
             place = fault.focus or fault.span
             is_edited = fault.focus and changed.overlapping(*place)
             known = self._faults.get((fault.rule, _wording(fault) if is_edited else ""))
@@ -81,7 +84,7 @@ class Trial:
     def _faults(self) -> dict[tuple[str, str], Spans]:
         """Their places, under their rule both with their message and without it."""
         places = defaultdict(list)
-        for fault in exact_faults(Page(self._document, self._filename), DEFAULT_RULES):
+        for fault in exact_faults(Page(self._document, self._filename), _GUARDS):
             for wording in _wording(fault), "":
                 places[fault.rule, wording].append(fault.focus or fault.span)
         return {key: Spans(spans) for key, spans in places.items()}

@@ -34,6 +34,8 @@ class Checked:
     warning: str = ""
     error: str = ""
     fixed: Fixed | None = None
+    unfixed: list[Finding] = field(default_factory=list)
+    """What was to be shown before the fixes, if there were any."""
     accepted: int = 0
     stale: int = 0
     """How many of the page's entries in the baseline excuse nothing."""
@@ -154,6 +156,7 @@ class Checker:
         except InputError as error:
             checked.error = f"{page.name}: not fixed: {error}"
         if checked.fixed:
+            checked.unfixed = findings_in(checked.report.source.text)
             checked.report = reports[checked.fixed.after.text]
 
     def _check_affected(self, page: Page) -> Checked:

@@ -199,7 +199,7 @@ def explain(subject: str | None, **options: Any) -> int:
             raise SettingsError(f"{subject}: give a page and a line's number, as in README.md:12")
         raise SettingsError(unknown("rule", subject, RULES))
     console = Console()
-    console.show(explanation(RULES[subject], console.columns) if subject else rule_list())
+    console.show(explanation(RULES[subject], console.columns) if subject else rule_list(console.columns))
     return CLEAN
 
 

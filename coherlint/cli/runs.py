@@ -17,30 +17,8 @@ from coherlint.reports.text import counted
 from coherlint.results import Report, ScoreReport
 
 
-class _Checker(Checker):
-    """Keeps what each page had before its fixes, since they may not reach the file or the index."""
-
-    def __init__(self, batch: Batch, fix: bool) -> None:
-        super().__init__(batch, fix)
-        self._unfixed: dict[Path, Checked] = {}
-
-    def had_error(self, page: Page) -> bool:
-        self.finish(page, unfixed := self._unfixed.pop(page.path))
-        return _has_error(unfixed.report)
-
-    def _apply_fixes(self, page: Page, checked: Checked, find: Callable[[str], Report]) -> None:
-        unfixed = replace(checked)
-        super()._apply_fixes(page, checked, find)
-        if checked.fixed and (self._batch.dry_run or self._workspace.settings(page.path).staged):
-            self._unfixed[page.path] = unfixed
-
-
-def _has_error(report: Report) -> bool:
-    return any(finding.severity == "error" for finding in report.findings)
-
-
 def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
-    console, checker, workspace = batch.console, _Checker(batch, fix), batch.workspace
+    console, checker, workspace = batch.console, Checker(batch, fix), batch.workspace
     tally, fails = Tally(console.errors), False
     is_dry = fix and batch.dry_run
     form = batch.format
@@ -65,8 +43,8 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
         tally.accepted, tally.stale = tally.accepted + checked.accepted, tally.stale + checked.stale
         tally.fixed += checked.fixed.fixes if checked.fixed else 0
         # A fix changes neither the file of a dry run nor the index, so their fault remains.
-        remains = checked.fixed and (is_dry or settings.staged) and checker.had_error(page)
-        fails |= (bool(remains) or _has_error(report)) and not settings.exit_zero
+        remains = checked.unfixed if is_dry or settings.staged else []
+        fails |= any(f.severity == "error" for f in (*remains, *report.findings)) and not settings.exit_zero
         console.show(
             reporter.fixed_page(checked.fixed.before, checked.fixed.after, report)
             if checked.fixed

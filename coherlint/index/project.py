@@ -59,6 +59,10 @@ class Index:
         """Without what the settings exclude, or a folder run leaves out."""
         return self.derived(Index._list_checked)
 
+    def ranks(self) -> dict[str, int]:
+        """Of two checked pages that disagree, the later is reported. Changed pages come last."""
+        return self.derived(Index._rank_pages)
+
     @property
     def is_complete(self) -> bool:
         """False past the limits, where the project seems to have no pages."""
@@ -109,6 +113,10 @@ class Index:
             return holds_prose(name, lambda size: (self._content(name) or b"")[:size])
 
         return [name for name in self.pages() if self.is_checked(name) and is_prose(name)]
+
+    def _rank_pages(self) -> dict[str, int]:
+        pages = sorted(self.checked_pages(), key=self.changed.__contains__)
+        return {page: rank for rank, page in enumerate(pages)}
 
     def _content(self, name: str) -> bytes | None:
         return self.files.read(name, size_limit(name))

@@ -8,7 +8,7 @@ from coherlint.rules.registry import RULES
 from coherlint.rules.rule import Rule
 
 
-def rule_list(columns: int = 100) -> Iterator[str]:
+def rule_list(columns: int) -> Iterator[str]:
     from coherlint.reports.drawing import hanging, plain
 
     longest = max(map(len, RULES))

@@ -15,7 +15,7 @@ from coherlint.english.statements import (
     SWITCHES,
     WITHOUT_SUBJECT,
 )
-from coherlint.english.units import UNITS
+from coherlint.english.units import PROSE_UNITS
 
 _LONGEST_SENTENCE = 250
 _MOST_FIGURES = 2
@@ -74,7 +74,7 @@ def _claims(sentence: str) -> Iterator[Claim]:
         subject = {
             stem(word) if word.isalpha() else word
             for at, word in enumerate(words[:stop])
-            if at not in taken and word not in _IGNORED and word not in UNITS
+            if at not in taken and word not in _IGNORED and word not in PROSE_UNITS
         }
         if len(subject) >= 2:
             subject |= {other.value for other in figures if other is not figure}
@@ -125,15 +125,15 @@ def _amount(words: list[str], start: int) -> _Figure | None:
             amount *= MULTIPLIERS[words[at]]
         elif words[at] in CARDINALS and not found and amount % 10 == 0:
             amount += CARDINALS[words[at]]
-        elif words[at] in UNITS or words[at] == "times":
+        elif words[at] in PROSE_UNITS or words[at] == "times":
             unit = words[at]
         else:
             break
         at += 1
     if not unit and at == start + 1 and (word == "one" or _YEAR.fullmatch(word)):
         return None
-    dimension, size = UNITS.get(unit, (unit, 1))
-    is_known = unit in UNITS or unit in ("", "times")
+    _, dimension, size = PROSE_UNITS.get(unit, (unit, unit, 1))
+    is_known = unit in PROSE_UNITS or unit in ("", "times")
     return _Figure(range(start, at), dimension, f"{amount * size:.12g}") if is_known else None
 
 

@@ -182,15 +182,9 @@ def _page_statements(document: Document) -> list[_Stated]:
 _STATEMENTS = Fact(_page_statements)
 
 
-def _ranks(index: Index) -> dict[str, int]:
-    """Changed pages come last, so that of two statements the changed one is reported."""
-    pages = sorted(index.checked_pages(), key=index.changed.__contains__)
-    return {page: rank for rank, page in enumerate(pages)}
-
-
 def _by_key(index: Index) -> dict[str, list[tuple[str, _Stated]]]:
     found = defaultdict(list)
-    for page, statements in index.facts(_STATEMENTS, index.derived(_ranks)).items():
+    for page, statements in index.facts(_STATEMENTS, index.ranks()).items():
         for stated in statements:
             found[stated.key].append((page, stated))
     return dict(found)
@@ -200,7 +194,7 @@ def _by_key(index: Index) -> dict[str, list[tuple[str, _Stated]]]:
 def _other_figures(index: Index, page: str, *claims: str) -> Sequence[tuple[str, _Stated]]:
     """Where earlier pages give another value. Each claim is a key and a value."""
     found: list[tuple[str, _Stated]] = []
-    ranks = index.derived(_ranks)
+    ranks = index.ranks()
     for key, _, value in (claim.partition(" ") for claim in claims):
         same = (other for other in index.derived(_by_key).get(key, ()) if other[0] != page)
         others = [

@@ -105,15 +105,9 @@ def _page_paragraphs(document: Document) -> list[_Paragraph]:
 _PARAGRAPHS = Fact(_page_paragraphs, is_common=False)
 
 
-def _ranks(index: Index) -> dict[str, int]:
-    """Changed pages come last, so that of two copies the changed one is reported."""
-    pages = sorted(index.checked_pages(), key=index.changed.__contains__)
-    return {page: rank for rank, page in enumerate(pages)}
-
-
 def _first_copies(index: Index) -> _Copies[Elsewhere]:
     copies = _Copies[Elsewhere]()
-    for page, paragraphs in index.facts(_PARAGRAPHS, index.derived(_ranks)).items():
+    for page, paragraphs in index.facts(_PARAGRAPHS, index.ranks()).items():
         for text, place in paragraphs:
             copies.first_like(text, Elsewhere(page, place))
     return copies
@@ -121,7 +115,7 @@ def _first_copies(index: Index) -> _Copies[Elsewhere]:
 
 @query
 def _earlier_copy(index: Index, page: str, text: str) -> tuple[str, Elsewhere] | None:
-    found, ranks = index.derived(_first_copies).first_like(text), index.derived(_ranks)
+    found, ranks = index.derived(_first_copies).first_like(text), index.ranks()
     return found if found and ranks[found[1].page] < ranks.get(page, len(ranks)) else None
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from coherlint.document import Span
 from coherlint.document.terms import FUNCTION_WORDS, stem
 from coherlint.english.numbers import CARDINALS, NUMBER_WORDS
-from coherlint.english.unit_spellings import FACTORS, UNITS
+from coherlint.english.units import UNITS, factors
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Page, PageSentence
 from coherlint.rules.rule import Check, Scope
@@ -115,11 +115,12 @@ def _disagreement(
         return
     stated, found = claim["value"], rivals[0]["value"]
     is_figure, in_code = _number(stated) is not None, _values(page.source(lead_in.code))
-    factors = FACTORS.get(_term(claim.groupdict().get("noun") or ""), _ANY_UNIT)
+    noun = _term(claim.groupdict().get("noun") or "")
+    scales = factors(noun) if noun in UNITS else _ANY_UNIT
     if (
         is_figure != (_number(found) is not None)
         or any(_agree(found, value) for value in lead_in.paragraph)
-        or (is_figure and any(_agree(stated, value, factors) for value in in_code))
+        or (is_figure and any(_agree(stated, value, scales) for value in in_code))
     ):
         return
     words = lead_in.sentence.words_between(*claim.span("value"))
@@ -156,7 +157,7 @@ def _settings(page: Page) -> Iterator[Candidate]:
 
 def _term(word: str) -> str:
     word = word.lower()
-    return UNITS.get(word) or stem(word.replace("ies", "y"))
+    return UNITS[word].name if word in UNITS and word != "min" else stem(word.replace("ies", "y"))
 
 
 def _labels(source: str, figure: re.Match[str]) -> set[str]:

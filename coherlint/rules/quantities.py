@@ -7,7 +7,7 @@ from itertools import pairwise
 from coherlint.english.change_notes import POINTS_BACK
 from coherlint.english.figure_context import AUXILIARIES, EMPTY_WORDS, MONTHS, NUMBERED_PARTS
 from coherlint.english.numbers import CARDINALS, FREQUENCIES, MULTIPLIERS
-from coherlint.english.unit_sizes import UNIT_SIZES
+from coherlint.english.units import UNITS
 from coherlint.rules.layout import Layout, Mention
 
 _WORD_AFTER = re.compile(r"[`*_]*+\s?-?([A-Za-z]++|%)")
@@ -36,7 +36,8 @@ class Quantity:
         self.is_code = self.place.kind == "code"
         self.is_truth_value = self.value in _TRUTH_VALUES
         self._after = _WORD_AFTER.match(layout.text, mention.end, self.place.end)
-        self.unit = UNIT_SIZES.get(self._after[1].lower()) if self._after else None
+        unit = UNITS.get(self._after[1].lower()) if self._after else None
+        self.unit = unit.size if unit else None
         """In seconds or bytes."""
 
     @cached_property
@@ -111,7 +112,7 @@ class Quantity:
         found = {name for code in _INLINE.findall(self._text) for name in _NAME.findall(code)}
         if self.place.kind == "table" and (first_cell := _FIRST_CELL.match(self._text)):
             found.add(first_cell[1])
-        return {name for name in found if name.lower() not in (*_TRUTH_VALUES, *UNIT_SIZES)}
+        return {name for name in found if name.lower() not in (*_TRUTH_VALUES, *UNITS)}
 
     @cached_property
     def topic(self) -> set[str]:
@@ -168,4 +169,4 @@ def _value(text: str) -> float | str:
 
 def _stems(text: str) -> set[str]:
     words = {word.lower() for word in _PARTS.findall(text)} - EMPTY_WORDS - _VALUES.keys()
-    return {_ENDING.sub("", word) for word in words if len(word) > 2 and word not in UNIT_SIZES}
+    return {_ENDING.sub("", word) for word in words if len(word) > 2 and word not in UNITS}

@@ -16,7 +16,7 @@ from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Page
 from coherlint.rules.project_spellings import page_verdicts, place_of_spelling, rarer_spellings
 from coherlint.rules.rival_spellings import Verdict, has_inner_capital
-from coherlint.rules.rule import Check, Rule
+from coherlint.rules.rule import Check, Rule, Scope
 from coherlint.rules.spellings import Tally, joined, key_of, tally_of
 from coherlint.rules.term_places import Place, places_of
 from coherlint.rules.vocabulary import Vocabulary
@@ -32,14 +32,14 @@ class _Fault(NamedTuple):
 
 
 def _clear_slips(
-    page: Page, accepted: tuple[str, ...], previous: Page | None, project: Project | None
+    page: Page, accepted: tuple[str, ...], previous: Page | None, project: Project | None = None
 ) -> Iterator[Candidate]:
     found = [verdict for verdict in _verdicts(page, accepted, project) if verdict.is_clear]
     return _candidates(page, found, previous, project)
 
 
 def _all_slips(
-    page: Page, accepted: tuple[str, ...], previous: Page | None, project: Project | None
+    page: Page, accepted: tuple[str, ...], previous: Page | None, project: Project | None = None
 ) -> Iterator[Candidate]:
     """Also where the project is divided between two spellings."""
     return _candidates(page, _verdicts(page, accepted, project), previous, project)
@@ -52,7 +52,10 @@ def _tally(section: Page) -> Tally:
 def _verdicts(page: Page, accepted: tuple[str, ...], project: Project | None) -> list[Verdict]:
     words, keys, shapes = tally = joined(own for _, own in page.by_section(_tally))
     if project and (words or keys):
-        return project.ask(rarer_spellings, words, keys.hex(), shapes.hex(), *accepted)
+        # The arguments are cached with the report, so they leave out what the page cannot have.
+        known = Vocabulary(tally) if accepted else None
+        own = [x for x in accepted if known and (key := key_of(x)) and (known.entry(key).uses() or known.entry(f"{key}s").uses())]
+        return project.ask(rarer_spellings, words, keys.hex(), shapes.hex(), *own)
     return page_verdicts(Vocabulary(tally), accepted)
 
 
@@ -163,8 +166,8 @@ RULE = Rule(
     fixed="The client is written in TypeScript. You need no TypeScript compiler to use it.",
     related="The other use of the term",
     checks=(
-        Check(_clear_slips, sensitivities=("low", "normal")),
-        Check(_all_slips, sensitivities=("high",)),
+        Check(_clear_slips, Scope.PROJECT, sensitivities=("low", "normal")),
+        Check(_all_slips, Scope.PROJECT, sensitivities=("high",)),
         Check(early_abbreviations, advice="Spell it out where the page first uses it."),
     ),
 )
