@@ -23,8 +23,8 @@ from coherlint.document.memo import Memo
 from coherlint.errors import InputError
 from coherlint.readers import read
 from coherlint.rules.candidate import PLACE, Candidate
+from coherlint.rules.edits.checks import CHECKS
 from coherlint.rules.page import Page
-from coherlint.rules.stale_edits import CHECKS
 
 WORD = re.compile(r"\d+(?:\.\d+)*|-{0,2}\w+(?:-\w+)*|[^\w\s`]")
 DEFINITION = re.compile(

@@ -175,7 +175,7 @@ class _Evidence:
 
     def _without_candidate(self, name: str, s: PageSentence) -> RuleEvidence:
         threshold, verdict = self._scale.threshold(name), self._checked.signals.verdicts[s.index]
-        reading = verdict.reading
+        reading = verdict.fault_odds
         known = (
             (reading.off_topic, reading.disorder, reading.garbled, reading.truncated)
             if reading

@@ -13,7 +13,7 @@ class Fix:
     edits: tuple[Edit, ...]
     """In a notebook, their offsets count in the text of the cells."""
     safe: bool = False
-    """Whether it is on the list in `rules/safe_edits.py`."""
+    """Whether it is on the list in `rules/words/safe_edits.py`."""
     renames: bool = False
     """Whether the fault is a name in inline code, which the edit replaces whole."""
 

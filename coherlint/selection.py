@@ -95,11 +95,13 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
             outcome = Outcome.MERGED
         else:
             outcome = Outcome.ACCEPTED if is_accepted else Outcome.REPORTED
-            covered.update(candidate.sentences if candidate.disturbs else ())
+            covered.update(candidate.sentences if candidate.lowers_scores_of else ())
             # Words that are wrong within a sentence say little about its neighbours.
             spreads = rule.judges_context or candidate.related
             disturbed.update(
-                candidate.disturbs if spreads else candidate.disturbs & {*candidate.sentences}
+                candidate.lowers_scores_of
+                if spreads
+                else candidate.lowers_scores_of & {*candidate.sentences}
             )
         decisions.append(Decision(candidate, outcome))
     return sorted(decisions, key=lambda decision: decision.candidate.span)

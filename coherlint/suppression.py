@@ -8,18 +8,19 @@ from itertools import accumulate
 
 from coherlint.document import Block, Comment, Document, ItemList, Span
 from coherlint.errors import unknown
+from coherlint.regex import regex
 from coherlint.results import Notice
 from coherlint.rule_groups import related_rules
 from coherlint.rules.registry import RULES
 
-_DIRECTIVE = re.compile(r"\s*+(coherlint-[\w-]++)(.*?)(?:\s--\s.*)?", re.S)
-_LOOKS_LIKE_ONE = re.compile(
+_DIRECTIVE = regex(r"\s*+(coherlint-[\w-]++)(.*?)(?:\s--\s.*)?", re.S)
+_LOOKS_LIKE_ONE = regex(
     r"^[^\w`\n]*+(coherlint-(?:dis|en)able[\w-]*+)|(?:<!--|/\*) ?(coherlint-(?:dis|en)able[\w-]*+)",
     re.M,
 )
-_ATTRIBUTES = re.compile(r"\{ ?[#.][^{}]*+\}")
+_ATTRIBUTES = regex(r"\{ ?[#.][^{}]*+\}")
 """A line that names or styles the next part, and is none itself."""
-_FOOTNOTE_EDGE = re.compile(r"\s?\\footnote\{\s*+|\s*+\}[ \t]*+\n?[ \t]*+")
+_FOOTNOTE_EDGE = regex(r"\s?\\footnote\{\s*+|\s*+\}[ \t]*+\n?[ \t]*+")
 _DISABLE, _NEXT, _FILE, _ENABLE = _COMMANDS = (
     "coherlint-disable", "coherlint-disable-next", "coherlint-disable-file", "coherlint-enable"
 )  # fmt: skip

@@ -2,21 +2,21 @@
 
 import hashlib
 import json
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from coherlint.document.prose import split_words
-from coherlint.document.terms import FUNCTION_WORDS, SMALL
+from coherlint.english.function_words import FUNCTION_WORDS, SMALL
+from coherlint.regex import regex
 
 _STRAIGHT = str.maketrans("‘’“”‐‑`", "''\"\"-- ")
 _ENDINGS = (
-    (re.compile(r"(.+)'s"), r"\1"),
-    (re.compile(r"(.+)s"), r"\1"),
-    (re.compile(r"(.+(?:[osxz]|[cs]h))es"), r"\1"),
-    (re.compile(r"(.+)ies"), r"\1y"),
+    (regex(r"(.+)'s"), r"\1"),
+    (regex(r"(.+)s"), r"\1"),
+    (regex(r"(.+(?:[osxz]|[cs]h))es"), r"\1"),
+    (regex(r"(.+)ies"), r"\1y"),
 )
 _NO_NOUNS = FUNCTION_WORDS | SMALL
 """With an ending, one of these is another word: "it" does not accept "its"."""

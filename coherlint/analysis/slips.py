@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from coherlint.document import Block, Sentence, Word
-from coherlint.models.encoder_text import FEWEST_WORDS, MOST_WORDS, Doubt, tagger_words
+from coherlint.models.encoder_text import FEWEST_WORDS, MOST_WORDS, WordOdds, tagger_words
 from coherlint.models.folder import ModelFolder
 from coherlint.models.proposals import Proposal, propose
 
@@ -41,7 +41,7 @@ class Slip(NamedTuple):
 
 
 def find_slips(
-    blocks: Sequence[Block], doubts: Mapping[int, Sequence[Doubt]], model: ModelFolder
+    blocks: Sequence[Block], doubts: Mapping[int, Sequence[WordOdds]], model: ModelFolder
 ) -> dict[int, Slip]:
     """The likeliest slip of each doubted sentence, by its index among the English ones."""
     slips = {}

@@ -221,7 +221,7 @@ def _weighed(
     chances = [sigmoid(-verdict.odds[0]) for verdict in verdicts]
     belong = []
     for run, shift in zip(own.paragraphs, shifts[len(verdicts) :], strict=True):
-        reading = verdicts[run.start].reading
+        reading = verdicts[run.start].fault_odds
         belong.append(sigmoid(-shift - (SKIPS * reading.skips if reading else 0)))
         chances += [belong[-1]] * len(run)
     mean = sum(math.log(max(chance, 1e-4)) for chance in chances) / len(verdicts)

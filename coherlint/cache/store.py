@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import sqlite3
 import stat
 import threading
@@ -13,8 +12,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from coherlint.regex import regex
+
 _REST_SECONDS = 30
-_CACHE_FILE = re.compile(r"(?:reports|facts|scores-\d+)\.sqlite(?:-journal)?")
+_CACHE_FILE = regex(r"(?:reports|facts|scores-\d+)\.sqlite(?:-journal)?")
 
 
 class Store:

@@ -1,7 +1,6 @@
 """The commands and their options."""
 
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +19,7 @@ from coherlint.models.folder import SENSITIVITIES
 from coherlint.project.settings import CHOICES, MAX_THREADS
 from coherlint.project.workspace import Workspace
 from coherlint.readers import is_page
+from coherlint.regex import regex
 from coherlint.reports import FORMATS, SCORE_FORMATS
 from coherlint.reports.explain import explanation, rule_list
 from coherlint.rules.registry import RULES
@@ -32,7 +32,7 @@ _BASELINE = click.option(
     "--baseline", type=_PATH, metavar="FILE", help="Hide the findings that it accepts."
 )
 _NO_BASELINE = click.option("--no-baseline", is_flag=True, help="Show accepted findings too.")
-_PLACE = re.compile(r"(?s)(?P<path>.+?):(?P<line>[0-9]{1,9})(?::(?P<column>[0-9]{1,9}))?:?")
+_PLACE = regex(r"(?s)(?P<path>.+?):(?P<line>[0-9]{1,9})(?::(?P<column>[0-9]{1,9}))?:?")
 """A column may follow, so that a place can be copied from a report."""
 
 
@@ -199,7 +199,9 @@ def explain(subject: str | None, **options: Any) -> int:
             raise SettingsError(f"{subject}: give a page and a line's number, as in README.md:12")
         raise SettingsError(unknown("rule", subject, RULES))
     console = Console()
-    console.show(explanation(RULES[subject], console.columns) if subject else rule_list(console.columns))
+    console.show(
+        explanation(RULES[subject], console.columns) if subject else rule_list(console.columns)
+    )
     return CLEAN
 
 

@@ -1,7 +1,5 @@
 """What `check` and `score` do once their options are read. Each returns the exit status."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from coherlint.analysis.scorer import Progress
@@ -44,7 +42,10 @@ def run_check(batch: Batch, fix: bool = False, statistics: bool = False) -> int:
         tally.fixed += checked.fixed.fixes if checked.fixed else 0
         # A fix changes neither the file of a dry run nor the index, so their fault remains.
         remains = checked.unfixed if is_dry or settings.staged else []
-        fails |= any(f.severity == "error" for f in (*remains, *report.findings)) and not settings.exit_zero
+        fails |= (
+            any(f.severity == "error" for f in (*remains, *report.findings))
+            and not settings.exit_zero
+        )
         console.show(
             reporter.fixed_page(checked.fixed.before, checked.fixed.after, report)
             if checked.fixed

@@ -2,8 +2,10 @@
 
 import re
 
-_MARGIN = re.compile(r"[ \t>]*+(?:(?:[-*+•]|\(?\w{1,3}[.)])[ \t]++)?")
-_GAP = re.compile(r"(?<=\S)(?:\s{3,}+|(?<![.!?])(?<![.!?][\"'”’)])\s\s|\s*\t\s*+| ?[|│] ?)(?=\S)")
+from coherlint.regex import regex
+
+_MARGIN = regex(r"[ \t>]*+(?:(?:[-*+•]|\(?\w{1,3}[.)])[ \t]++)?")
+_GAP = regex(r"(?<=\S)(?:\s{3,}+|(?<![.!?])(?<![.!?][\"'”’)])\s\s|\s*\t\s*+| ?[|│] ?)(?=\S)")
 _LONGEST_ROW = 1000
 
 

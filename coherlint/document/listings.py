@@ -1,9 +1,9 @@
 """Tell changelogs, licences and reading lists by their text. Their entries stand alone."""
 
-import re
 from typing import Literal
 
 from coherlint.document.structure import Block, Section
+from coherlint.regex import regex
 
 Listing = Literal["changelog", "licence", "reading list"]
 _MONTH = (
@@ -12,33 +12,33 @@ _MONTH = (
 )
 _NUMBERED_PART = r"(?:section|chapter|part|step|rule|item|clause|figure|table|example|exercise) "
 _ADDRESS = r"\d{1,3}+(?:\.\d{1,3}+){3}(?:[:/]\d|(?<=0\.0\.[01])|(?<=\.255))"
-_VERSION_HEADING = re.compile(
+_VERSION_HEADING = regex(
     rf"(?i)\W*+(?:unreleased|(?:version |release |v)\d++\.\d\S*+|\d{{4}}-\d\d-\d\d"
     rf"|(?!{_NUMBERED_PART})(?P<name>[\w.-]++ )?(?!{_ADDRESS})v?\d++\.\d++\.\d\S*+)"
     rf"(?P<rest>(?:[\d\W]|{_MONTH}|(?<=\d)(?:st|nd|rd|th)|(?:un)?released|yanked|tbd)*+)"
 )
-_DATED = re.compile(r"(?i)\d{4}|released|yanked|tbd")
-_CHANGES_HEADING = re.compile(
+_DATED = regex(r"(?i)\d{4}|released|yanked|tbd")
+_CHANGES_HEADING = regex(
     r"(?i)\b(?:change(?:s|d|log)|change log|releases|release notes|history|news|what['’]s new"
     r"|added|fixe[sd]|bug ?fix(?:es)?|removed|deprecat(?:ed|ions)|improvements|enhancements"
     r"|highlights|new features|contributors)\b"
 )
-_CHANGE = re.compile(
+_CHANGE = regex(
     r"(?i)^\W*+(?:[\w-]++: )?(?:add|fix|remove|change|update|bump|drop|deprecate|improve|rename"
     r"|upgrade|revert)(?:e?[sd]|ped)?\b|#\d"
 )
-_LEGAL = re.compile(
+_LEGAL = regex(
     r"(?i)hereby|\blicensor\b|licensed under|this licen[cs]e|all rights reserved|merchantability"
     r"|copyright (?:notice|holder|\(c\)|©|\d{4})|warrant(?=y|ies)|derivative works|\bliable\b"
     r"|redistribution|\bthereof\b"
 )
-_BINDING = re.compile(
+_BINDING = regex(
     r"[Tt]his Licen[cs]e|Licensed under|Licensor|WARRANT"
     r"|(?i:hereby|all rights reserved|merchantability|copyright (?:\(c\)|©|\d{4})|\bthereof\b"
     r"|redistribution and use|in no event)"
 )
 """Wording that a licence has, and that a page about licences or warranties lacks."""
-_CITATION = re.compile(r"^\[\d+\]|[(,.] ?(?:19|20)\d\d[a-z]?[).]")
+_CITATION = regex(r"^\[\d+\]|[(,.] ?(?:19|20)\d\d[a-z]?[).]")
 _FEWEST_PROSE_WORDS = 4
 _CITED_FOR_EACH = 4
 """A bibliography may have a character of prose for this many in its citations."""

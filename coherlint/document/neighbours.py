@@ -1,15 +1,15 @@
 """Whether words that follow each other in a sentence also stand side by side in the source."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from coherlint.document.structure import Word
+from coherlint.regex import regex
 
-_SPACE = re.compile(r" ?(?:\n[ \t>]*+)?|~|\\ ")
-_UNSEEN = re.compile(r"<[\w/!]|!\[|\{|::|//|%|\\[a-zA-Z]")
-_PARTING_MARKUP = re.compile(r"(?<!<)</?\w|!\[|\[\^|~~|footnote|\\[a-zA-Z]*cite|\[[.#]")
-_ADDRESS = re.compile(r"\]\([^()]*+\)|<[^<>]*+>`")
+_SPACE = regex(r" ?(?:\n[ \t>]*+)?|~|\\ ")
+_UNSEEN = regex(r"<[\w/!]|!\[|\{|::|//|%|\\[a-zA-Z]")
+_PARTING_MARKUP = regex(r"(?<!<)</?\w|!\[|\[\^|~~|footnote|\\[a-zA-Z]*cite|\[[.#]")
+_ADDRESS = regex(r"\]\([^()]*+\)|<[^<>]*+>`")
 
 
 def are_neighbours(words: Sequence[Word], text: str) -> bool:

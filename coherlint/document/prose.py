@@ -8,18 +8,19 @@ from typing import NamedTuple
 from coherlint.document.sentences import sentence_spans
 from coherlint.document.source import Span
 from coherlint.document.structure import Sentence, Style, Word, WordKind
+from coherlint.regex import regex
 
-_URL = re.compile(r"\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
+_URL = regex(r"\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
 _INVISIBLE = "\u200b\u00ad\ufeff\u2060"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
-_LETTER = re.compile(r"[^\W\d_]")
+_LETTER = regex(r"[^\W\d_]")
 _LETTERS = rf"\w[\w\u0300-\u036f{_INVISIBLE}]*+"
-_WORD = re.compile(
+_WORD = regex(
     rf"(?P<url>{_URL.pattern})|(?P<word>{_LETTERS}(?:['’./-]{_LETTERS})*+)"
     rf"|(?P<punctuation>[^\s{_INVISIBLE}])"
 )
 _KINDS: dict[str | None, WordKind] = {"url": "url", "word": "word", "punctuation": "punctuation"}
-_INNER_STOP = re.compile(r"[.!?…](?=\S{0,3}\s)")
+_INNER_STOP = regex(r"[.!?…](?=\S{0,3}\s)")
 _STOPS_TO_COMMAS = str.maketrans(".!?…", ",,,,")
 _LONGEST_CODE = 40
 

@@ -13,8 +13,9 @@ from coherlint.document.source import Edit, Span
 from coherlint.document.spans import Spans
 from coherlint.document.structure import Document, Section, Sentence
 from coherlint.document.tex_markup import TEX_LINK, keeps_tex_markup
+from coherlint.regex import regex
 
-_NAME_OR_CODE = re.compile(
+_NAME_OR_CODE = regex(
     r"(`++)[^`]{1,1000}+\1(?!`)|\[[^\[\]]{1,1000}+\]|<<[^<>]{1,300}+>>"
     r"|<(a|code|kbd|samp|tt|var|pre|link)\b(?:(?!</?\2\b).){0,1000}+</\2>",
     re.S | re.I,

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 
 from coherlint.document.source import Span
 from coherlint.document.structure import Block, Document, Section, Word
+from coherlint.regex import regex
 
-SIC = re.compile(r"(?i)[\[(] ?sic[.!]? ?[\])]|\bsic!")
-_ALERT = re.compile(r"[ \t>]*+\[!(?!quote|cite)[\w-]++\]", re.I)
-_QUOTING_TAG = re.compile(
+SIC = regex(r"(?i)[\[(] ?sic[.!]? ?[\])]|\bsic!")
+_ALERT = regex(r"[ \t>]*+\[!(?!quote|cite)[\w-]++\]", re.I)
+_QUOTING_TAG = regex(
     r"(?i)<(?P<closes>/)?(?:blockquote|q|quote)(?=[\s>])[^<>]{0,500}+>"
     r"|\{[{<%\s]{1,5}+(?P<ends>/|end)?(?:block|pull)?quote\b[^{}]{0,500}+\}"
 )
-_QUOTING_FENCE = re.compile(
+_QUOTING_FENCE = regex(
     r"(?im)^[ \t]*+(?P<fence>[`:~]{3,}+) ?\{?(?:epigraph|pull-quote|quote)\b"
     r"|^(?P<margin>[ \t]*+)(?:!!!|\?\?\?\+?) ?(?:quote|cite)\b"
 )
 _DOUBLE, _SINGLE = frozenset('"“”„«»「」'), frozenset("'‘’")
-_ANY_MARK = re.compile(r"""["“”„«»「」‘]|(?<!\w)['’]|['’](?!\w)""")
+_ANY_MARK = regex(r"""["“”„«»「」‘]|(?<!\w)['’]|['’](?!\w)""")
 
 
 def quoted_blocks(document: Document) -> Iterator[Span]:

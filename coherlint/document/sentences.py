@@ -3,30 +3,19 @@
 import re
 from collections.abc import Iterator
 
-_STOP = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’»)\]]*+\s+(?=\S)|[。！？]++[」』）]*+\s*+(?=\S)""")
-_LAST_WORD = re.compile(r"[\w.'’/-]*\Z")
-_NEXT_WORD = re.compile(r"""["'“‘(\[]*([\w-]*)""")
-_DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]|ph\.d")
+from coherlint.english.abbreviations import (
+    BEFORE_A_NUMBER,
+    NEVER_FINAL,
+    NEVER_OPENING,
+    SENTENCE_OPENERS,
+    SOMETIMES_FINAL,
+)
+from coherlint.regex import regex
 
-_NEVER_FINAL = frozenset(
-    "e.g i.e eg ie e.x a.k.a aka w.r.t wrt vs v.s cf viz approx incl excl esp resp "
-    "mr mrs ms dr prof st mt jr sr lt col capt sgt z.b bzw ca".split()
-)
-_BEFORE_NUMBER = frozenset(
-    "no nos fig figs eq eqn sec sect ch chap vol p pp ver rev ref art ex min max tab c v "
-    "jan feb mar apr jun jul aug sep sept oct nov dec".split()
-)
-_SOMETIMES_FINAL = frozenset("etc al inc ltd co corp dept misc avg est ver".split())
-_OPENERS = frozenset(
-    "a after also an and as at be but by do each for he here however i if in it its note now "
-    "on once one see she since so some that the their then there these they this those to use "
-    "we when while with you your".split()
-)
-_FUNCTION_WORDS = frozenset(
-    "a an the and or but nor of to in on at by for from with as than "
-    "is are was were has have per".split()
-)
-"""In lower case, none of these opens a sentence, so a stop before one ends an abbreviation."""
+_STOP = regex(r"""(?<![.!?…])([.!?…]++)["'”’»)\]]*+\s+(?=\S)|[。！？]++[」』）]*+\s*+(?=\S)""")
+_LAST_WORD = regex(r"[\w.'’/-]*\Z")
+_NEXT_WORD = regex(r"""["'“‘(\[]*([\w-]*)""")
+_DOTTED = regex(r"(?:[a-z]\.)+[a-z]|ph\.d")
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -53,15 +42,15 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return after[:1].isupper() and (bool(before) or text[stop.start() - 1] != " ")
     if before == "ms" and not lower_case:
         return True
-    if word in _NEVER_FINAL or (word in _BEFORE_NUMBER and after[:1].isdigit()):
+    if word in NEVER_FINAL or (word in BEFORE_A_NUMBER and after[:1].isdigit()):
         return False
     if word.isdigit() and len(word) < 3 and last.start() == start:
         return False
-    if word in _SOMETIMES_FINAL:
-        return after[:1].isupper() and (word == "etc" or after.lower() in _OPENERS)
+    if word in SOMETIMES_FINAL:
+        return after[:1].isupper() and (word == "etc" or after.lower() in SENTENCE_OPENERS)
     if _DOTTED.fullmatch(word) or (len(before) == 1 and before.isupper() and _is_name(text, last)):
-        return not lower_case and after.lower() in _OPENERS
-    if after in _FUNCTION_WORDS or (after.isdigit() and _in_brackets(text, stop.start())):
+        return not lower_case and after.lower() in SENTENCE_OPENERS
+    if after in NEVER_OPENING or (after.isdigit() and _in_brackets(text, stop.start())):
         return False
     if lower_case:
         # Names such as npm open sentences, but after a short word the stop may be an abbreviation.

@@ -10,16 +10,17 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from coherlint.document.memo import memoised
+from coherlint.regex import regex
 
 _LONGEST = 500
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"(?<=\])(?:\([^()]*+\)|\[[^\[\]]*+\])|<[^<>`]*+>(?![^`]*+`)|\{[^{}]*+\}|:[a-z_\d+-]++:"
     r"|\((?:C|R|TM)\)"
 )
-_VARIABLE = re.compile(r"\{[{%][^{}]*+\}\}?|\{[\w.:-]++\}(?!`)|\|[\w-]++\||%[\w.-]++%")
-_UNSURE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[a-zA-Z])|(?<=[A-Z])(?=\d|[A-Z][a-z])")
-_BREAK = re.compile(r"[\W_]+")
-_PLAIN = re.compile(r"#+ (?!.*(?:--|\.\.|:\S+:|\b_|_\b|  ))[A-Za-z\d ,.:?/()'`_-]+\n?")
+_VARIABLE = regex(r"\{[{%][^{}]*+\}\}?|\{[\w.:-]++\}(?!`)|\|[\w-]++\||%[\w.-]++%")
+_UNSURE_BREAK = regex(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[a-zA-Z])|(?<=[A-Z])(?=\d|[A-Z][a-z])")
+_BREAK = regex(r"[\W_]+")
+_PLAIN = regex(r"#+ (?!.*(?:--|\.\.|:\S+:|\b_|_\b|  ))[A-Za-z\d ,.:?/()'`_-]+\n?")
 _WORDS_FOR_MARKS = ({"&": "and"}, {"&": "amp", "'": "39", '"': "quot", "<": "lt", ">": "gt"})
 
 

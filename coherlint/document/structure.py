@@ -1,6 +1,5 @@
 """The parts of a document. Every `start` and `end` is an offset into `Source.text`."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,13 +8,14 @@ from typing import Literal, NamedTuple
 
 from coherlint.document.memo import Memo
 from coherlint.document.source import Source, Span
+from coherlint.regex import regex
 
 BlockKind = Literal["paragraph", "item", "quote", "footnote"]
 Follower = Literal["", "code", "list"]
 WordKind = Literal["word", "punctuation", "code", "url"]
 Style = Literal["", "link", "emphasis"]
 _LONGEST_TITLE = 300
-_VISIBLE = re.compile(r"\S")
+_VISIBLE = regex(r"\S")
 
 
 class Word(NamedTuple):

@@ -12,19 +12,20 @@ from coherlint.document.memo import Memo, memoised
 from coherlint.document.sections import CachedSection, cached_sections
 from coherlint.document.slugs import SLUGS, fills, fits, is_plain, key, key_of_spelling, spellings
 from coherlint.document.structure import Anchors, Document, Heading
+from coherlint.regex import regex
 
 __all__ = ["Ids", "Outline", "Targets", "Title", "is_always_there", "key", "names_of", "outline_of"]
 
-_ALWAYS_THERE = re.compile(
+_ALWAYS_THERE = regex(
     r"(?i)\W*|_?top|readme|(?:markdown-)?toc(?:_[\d.]+)?|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?"
     r"|(?:user-content-)?fn(?:ref)?(?:[:_-].+|\d.*)|_?footnote(?:s|def|ref)?(?:[-_].+)?"
     r"|__(?:tabbed|code|span|comments|consent).*|(?:_|-+|id|section-|index-)\d+|[/!:^?].*"
     r"|.*[=\ue000-\ue004{$].*"
 )
 """What forges and generators add to any page, routes of scripts, and templates."""
-_PREFIX = re.compile(r"\A(?:user-content|markdown-header|markdown-toc)-")
-_COPY = re.compile(r"(.+[_-]|.*\D)(\d{1,4})", re.S)
-_FRONT_MATTER_TITLE = re.compile(r"(?m)^(?:title|id|slug) ?[:=](.*)")
+_PREFIX = regex(r"\A(?:user-content|markdown-header|markdown-toc)-")
+_COPY = regex(r"(.+[_-]|.*\D)(\d{1,4})", re.S)
+_FRONT_MATTER_TITLE = regex(r"(?m)^(?:title|id|slug) ?[:=](.*)")
 
 
 class Title(NamedTuple):

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from coherlint.document.source import Edit
+from coherlint.regex import regex
 
 _GROUP = r"\{(?:[^{}]|\{[^{}]{0,300}+\}){0,1000}+\}"
-TEX_LINK = re.compile(
-    rf"\\(?:href|hyperlink){_GROUP}{_GROUP}|\\hyperref\[[^\]]{{0,200}}+\]{_GROUP}"
-)
-_MARKUP = re.compile(r"\\(?:[a-zA-Z]++|.)|[{}$%&#_^`]", re.S)
-_MUST_STAY = re.compile(r"%|\\(?:label|index|begin|end|item|footnote|if[a-zA-Z]*|else|fi)")
+TEX_LINK = regex(rf"\\(?:href|hyperlink){_GROUP}{_GROUP}|\\hyperref\[[^\]]{{0,200}}+\]{_GROUP}")
+_MARKUP = regex(r"\\(?:[a-zA-Z]++|.)|[{}$%&#_^`]", re.S)
+_MUST_STAY = regex(r"%|\\(?:label|index|begin|end|item|footnote|if[a-zA-Z]*|else|fi)")
 
 
 def keeps_tex_markup(edits: Sequence[Edit], text: str) -> bool:

@@ -4,10 +4,11 @@ With capitals, one of these is a name, a label or emphasis: "Go", "Save", "MUST"
 a space, it is another word: "re-sign", "may be".
 """
 
-import re
 from functools import cache
 
-_ENDING = re.compile(r"(?<=...)(?:ie[sd]|e?s|ed|ing|ly)$")
+from coherlint.regex import regex
+
+_ENDING = regex(r"(?<=...)(?:ie[sd]|e?s|ed|ing|ly)$")
 
 
 def is_common(word: str) -> bool:

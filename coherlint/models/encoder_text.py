@@ -4,7 +4,6 @@ The trainer uses the same functions. No word of a page can look like a mark, sin
 word of its own.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from coherlint.document import Block, Section, Sentence
 from coherlint.document.prose import split_words
 from coherlint.models.passages import FOLLOWERS, ITEM, PARAGRAPH, MarkedSentence
+from coherlint.regex import regex
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -32,13 +32,13 @@ _CLOSES = {suffix: CLOSERS[follower] for follower, suffix in FOLLOWERS.items()}
 _OPENING_MARKS = frozenset((*OPENERS, HEADING))
 _CLOSING_MARKS = frozenset((*CLOSERS.values(), UNDER, STARTS, MID_SECTION))
 _TITLE_WORDS, _HEADING_WORDS = 6, 12
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_NAME_PART = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _STAND_INS = {CODE: "foo", URL: "url"}
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
 _MOST_PIECES, _MOST_NAME_PARTS, _MOST_PAIR_PIECES = 4, 3, 62
 _CLOSING = frozenset(".,;:!?)]%")
 """These follow a word without a space, and SentencePiece has other pieces for them there."""
-_ENDING = re.compile(r"(?:'s|s|ed|ing|ly)$")
+_ENDING = regex(r"(?:'s|s|ed|ing|ly)$")
 FEATURES = (
     *OPENERS, *CLOSERS.values(), CODE, URL, LINK, EMPHASIS,
     "none", "lower", "capital", "upper", "identifier", "punctuation", "vowel",
@@ -55,7 +55,7 @@ class EncodedWords(NamedTuple):
     """The index of each word's first piece, which carries its tag."""
 
 
-class Doubt(NamedTuple):
+class WordOdds(NamedTuple):
     """The encoder's doubt about one word."""
 
     word: int
@@ -68,7 +68,7 @@ class Doubt(NamedTuple):
     """The log odds of the tag `splice` against `keep`."""
 
     @classmethod
-    def of(cls, numbers: Sequence[float]) -> "Doubt":
+    def of(cls, numbers: Sequence[float]) -> "WordOdds":
         word, log_odds, tag, share, splice_odds = numbers
         return cls(int(word), log_odds, int(tag), share, splice_odds)
 

@@ -1,12 +1,12 @@
 """Cut a section into the passages that the model reads. The trainer uses the same pieces."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from coherlint.document import Section
+from coherlint.regex import regex
 
 PARAGRAPH, ITEM = "¶", "•"
 MID_SECTION = "§"
@@ -17,7 +17,7 @@ PASSAGE_CHARS = 480
 _CONTEXT_CHARS = 220, 120
 """Before and after a suspect sentence. A suspect paragraph is mostly its own context."""
 _LONGEST_SENTENCE = 420
-_URL = re.compile(r"\b(?:https?|ftp)://[^\s`]*[^\s`.,;:!?)]")
+_URL = regex(r"\b(?:https?|ftp)://[^\s`]*[^\s`.,;:!?)]")
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"", PARAGRAPH + ITEM + "■")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coherlint.models.encoder_text import LOWEST_ODDS, Doubt, unmarked
+from coherlint.models.encoder_text import LOWEST_ODDS, WordOdds, unmarked
 
 _TAKES_ES = r"(?:ss|x|sh|(?<!\bca)(?<!\bni)(?<!da)ch)"
 _SPELLINGS = {
@@ -28,12 +28,12 @@ class Proposal(NamedTuple):
     """None if the model cannot name the words."""
     action: str
     """`insert`, `delete`, `replace`, `ending`, `swap`, `splice` or `cut`."""
-    doubt: Doubt
+    doubt: WordOdds
     next_odds: float
     """Of the second likeliest doubt. A splice disturbs more words than a slip does."""
 
 
-def propose(words: Sequence[str], doubts: Sequence[Doubt], tags: Sequence[str]) -> Proposal:
+def propose(words: Sequence[str], doubts: Sequence[WordOdds], tags: Sequence[str]) -> Proposal:
     """`words` are the model's, with their marks. `doubts` has the likeliest first."""
     top, last = doubts[0], len(words) - 2
     action, _, detail = tags[top.tag].partition(":")

@@ -1,7 +1,6 @@
 """Sentence vectors: the sum of a learnt vector for each word piece."""
 
 import io
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coherlint.document.memo import memoised
+from coherlint.regex import regex
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -23,9 +23,9 @@ They are for the piece as the sentence's first, as its second, and anywhere in i
 _LONGEST, _MATCHES = 1000, 1024
 _TELLING = 200
 """A piece with a shorter vector says less about its topic, and makes a weaker match."""
-_NO_TOPIC = re.compile(r"\b[a-z]+://\S+|(?<=[a-z])(?=[A-Z])")
+_NO_TOPIC = regex(r"\b[a-z]+://\S+|(?<=[a-z])(?=[A-Z])")
 """Addresses, and the seams of names in camel case."""
-_CODE = re.compile(r"`[^`]*`")
+_CODE = regex(r"`[^`]*`")
 
 
 class _Sentence(NamedTuple):

@@ -14,10 +14,11 @@ from coherlint.errors import InputError, SettingsError
 from coherlint.index.files import Versions
 from coherlint.project.git import Repository, repository_root
 from coherlint.readers import is_page, size_limit
+from coherlint.regex import regex
 
 _DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=all")
 """For a submodule, git would run itself under that repository's settings."""
-_HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.M)
+_HUNK = regex(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.M)
 
 
 class NotFetchedError(InputError):

@@ -12,6 +12,7 @@ from coherlint.document.memo import Memo
 from coherlint.errors import InputError
 from coherlint.readers.plain import PLAIN_TEXT
 from coherlint.readers.reader import Reader
+from coherlint.regex import regex
 
 READERS: list[Reader] = [
     reader
@@ -19,8 +20,8 @@ READERS: list[Reader] = [
     for reader in getattr(import_module(found.name), "READERS", ())
 ]
 _SAMPLE_BYTES = 30_000
-_SUFFIX = re.compile(r"\.[a-z][a-z\d+]{0,9}")
-_BUILD_FILE = re.compile(r"[A-Z][a-z]+file|(?:GNU)?makefile|justfile")
+_SUFFIX = regex(r"\.[a-z][a-z\d+]{0,9}")
+_BUILD_FILE = regex(r"[A-Z][a-z]+file|(?:GNU)?makefile|justfile")
 _BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
 _BY_LANGUAGE = {language: reader for reader in READERS for language in reader.language_ids}
 

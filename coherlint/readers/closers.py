@@ -6,8 +6,10 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
 
-_NAMED_CLOSER = re.compile(r"``*+|\\end\{[\w*]{1,40}\}")
-_CLOSING_FENCE = re.compile(r"\n[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.M)
+from coherlint.regex import regex
+
+_NAMED_CLOSER = regex(r"``*+|\\end\{[\w*]{1,40}\}")
+_CLOSING_FENCE = regex(r"\n[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.M)
 
 
 class Closers:

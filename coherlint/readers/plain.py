@@ -7,20 +7,21 @@ from itertools import groupby, pairwise
 from coherlint.document import Block, Code, Comment, Document, Heading, ItemList, Span
 from coherlint.document.language import is_english
 from coherlint.document.prose import Prose
-from coherlint.document.terms import SMALL
+from coherlint.english.function_words import SMALL
 from coherlint.readers.line import Line
 from coherlint.readers.plain_layout import fenced, is_code, is_table, set_apart
 from coherlint.readers.reader import Reader
+from coherlint.regex import regex
 
-_BULLET = re.compile(
+_BULLET = regex(
     r"\s*+(?:[-*+•◦▪▫‣⁃●○■□►➢✓·–o]|\(?(?P<number>\d{1,2})[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\))\s++(?=\S)"
 )
-_RULE = re.compile(r"\s*+([-=~*#^_])(?: ?\1){2,}+\s*+")
-_DIRECTIVE = re.compile(r"\s*+<!--(\s*+coherlint-.*)-->\s*+")
-_ENDED = re.compile(r"""[.!?:…]["'”’)]*\s*$""")
+_RULE = regex(r"\s*+([-=~*#^_])(?: ?\1){2,}+\s*+")
+_DIRECTIVE = regex(r"\s*+<!--(\s*+coherlint-.*)-->\s*+")
+_ENDED = regex(r"""[.!?:…]["'”’)]*\s*$""")
 _WIDEST_WRAP = 100
 """Lines longer than this, of which none goes on in lower case, are each a paragraph."""
-_WORD = re.compile(r"""["'“‘(]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?"'”’)]*""")
+_WORD = regex(r"""["'“‘(]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?"'”’)]*""")
 
 
 class _Line(Line):

@@ -1,22 +1,22 @@
 """Tell code, tables and quotations in plain text, which has no markup for them."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from coherlint.document import Span
 from coherlint.readers.line import Line
+from coherlint.regex import regex
 
-_FENCE = re.compile(r"(?m)^[ \t]*+```[\w+-]*+[ \t]*+$")
-_CODE = re.compile(
+_FENCE = regex(r"(?m)^[ \t]*+```[\w+-]*+[ \t]*+$")
+_CODE = regex(
     r"^\s*+(?:\$ |>>> |#!|#include\b|[})\]][;,)]*+\s*$|(?:def|class|function) \w++[(:]"
     r"|(?:(?:const|let|var|export|set) )?[\w.\[\]]++ ?[:+-]?= ?\S"
     r"|(?:return|throw|import|print|echo)\b.*;\s*$)"
     r"|(?:\{|\);|\w\(.{0,200}\):)\s*$"
 )
-_HAS_CODE = re.compile(r"[=!<>]=|=>|&&|\|\||^\s*+(?:#|//|--|/\*) |\s--?[a-z]\S*+ [\"'/-]")
-_ENDS_A_SENTENCE = re.compile(r"""[.!?]["'”’)]*+\s*$""")
-_CELL = re.compile(r"(?<=\S) {2,}+(?=\S)")
-_RULE = re.compile(r"[\s=+|-]++")
+_HAS_CODE = regex(r"[=!<>]=|=>|&&|\|\||^\s*+(?:#|//|--|/\*) |\s--?[a-z]\S*+ [\"'/-]")
+_ENDS_A_SENTENCE = regex(r"""[.!?]["'”’)]*+\s*$""")
+_CELL = regex(r"(?<=\S) {2,}+(?=\S)")
+_RULE = regex(r"[\s=+|-]++")
 
 
 def fenced(text: str) -> Iterator[Span]:

@@ -9,13 +9,14 @@ from click import style
 
 from coherlint.document import Source
 from coherlint.errors import InputError
+from coherlint.regex import regex
 from coherlint.reports.text import inert
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _CONTEXTS = 3, 1
 """Lines around a change. Fewer may avoid one that cannot be printed, and git needs at least one."""
-_WORKFLOW_COMMAND = re.compile(r"\s*+::\w.*::")
-_HARMLESS_CONTROLS = re.compile(r"[\t\f]|\r?\n\Z")
+_WORKFLOW_COMMAND = regex(r"\s*+::\w.*::")
+_HARMLESS_CONTROLS = regex(r"[\t\f]|\r?\n\Z")
 
 
 def patch(path: str, before: Source, after: Source) -> list[str]:

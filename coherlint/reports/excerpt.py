@@ -1,6 +1,5 @@
 """The source around a finding, fitted to the terminal, with the fault underlined."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import ceil
@@ -10,6 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from coherlint.document import Position, Range, Source, Span
+from coherlint.regex import regex
 from coherlint.reports.drawing import NARROWEST, Row, console, hanging, plain
 from coherlint.reports.text import inert
 from coherlint.reports.wording import COLOURS, fix_line, related_note, score_basis
@@ -21,7 +21,7 @@ _NEAR_LINES = 3
 _CONTEXT_ROWS = 2
 """How many rows a long line may spend on the sentences around the fault."""
 _RELATED = "blue"
-_PIECE = re.compile(r"\s{0,20}\S{1,20}|\s{1,20}")
+_PIECE = regex(r"\s{0,20}\S{1,20}|\s{1,20}")
 """A line is cut between words, or anywhere in a long one."""
 
 

@@ -27,7 +27,7 @@ class Candidate:
     window: Span
     sentences: range = range(0)
     """Indices into `Page.sentences`. Empty for a fault outside the prose, such as a heading."""
-    disturbs: frozenset[int] = frozenset()
+    lowers_scores_of: frozenset[int] = frozenset()
     """The sentences whose scores such a fault lowers."""
     message: str = ""
     score: float = 0.0
@@ -66,7 +66,7 @@ class Candidate:
             span=moved_span(self.span, by),
             window=moved_span(self.window, by),
             sentences=range(run.start + sentences, run.stop + sentences) if run else run,
-            disturbs=frozenset(at + sentences for at in self.disturbs),
+            lowers_scores_of=frozenset(at + sentences for at in self.lowers_scores_of),
             focus=self.focus and moved_span(self.focus, by),
             related=self.related and moved_span(self.related, by),
             fix=fix and replace(fix, edits=tuple(edits)),

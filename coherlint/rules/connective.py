@@ -1,11 +1,11 @@
 """The `connective` rule."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Span
+from coherlint.regex import regex
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import LISTING
 from coherlint.rules.page import Page
@@ -31,7 +31,7 @@ _SIGNALS = {
         "In other words|That is(?=,)"
     ),
 }
-_OPENING = re.compile("|".join(rf"({words})\b" for words in _SIGNALS.values()))
+_OPENING = regex("|".join(rf"({words})\b" for words in _SIGNALS.values()))
 FAULTS = ("connective", "unsupported")
 """The model names the second when a sentence draws a conclusion from nothing."""
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from coherlint.analysis.signals import Signals
 from coherlint.rules.candidate import Candidate
-from coherlint.rules.conflicting_figures import across_pages, within_page
+from coherlint.rules.claims.conflicting_figures import across_pages, within_page
+from coherlint.rules.copies.partnered import with_partners
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE
 from coherlint.rules.page import Page
-from coherlint.rules.partnered import with_partners
 from coherlint.rules.rule import Check, Rule, Scope, Threshold
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from coherlint.index.project import Index
-from coherlint.rules import latex_references, links, pointers
+from coherlint.rules.references import latex, links, pointers
 from coherlint.rules.rule import Rule
 
 
 def _affected(now: Index, before: Index, changed: frozenset[str]) -> Iterator[str]:
     yield from links.linking_to(now, before, changed)
-    yield from latex_references.referring_to(now, before, changed)
+    yield from latex.referring_to(now, before, changed)
 
 
 RULE = Rule(
@@ -23,6 +23,6 @@ RULE = Rule(
     why="A rename or a deletion breaks it far from the edit, and readers search in vain.",
     example="# Retrying\n\nA failed job is [retried](#retries) three times.",
     fixed="# Retrying\n\nA failed job is [retried](#retrying) three times.",
-    checks=(*links.CHECKS, *latex_references.CHECKS, *pointers.CHECKS),
+    checks=(*links.CHECKS, *latex.CHECKS, *pointers.CHECKS),
     affected=_affected,
 )

@@ -65,7 +65,7 @@ def _paragraphs(page: Page) -> Iterator[Candidate]:
         if page.sentences[run.start].listing != "licence":
             candidate = page.candidate(run)
             if candidate.text.count(" ") + 1 >= _FEWEST_WORDS:
-                yield replace(candidate, window=candidate.span, disturbs=frozenset())
+                yield replace(candidate, window=candidate.span, lowers_scores_of=frozenset())
 
 
 def _with_originals(page: Page) -> Iterator[tuple[Candidate, Candidate | None]]:

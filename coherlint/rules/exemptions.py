@@ -1,18 +1,17 @@
 """Places where docs are disjointed on purpose, for the rules that must stay quiet there."""
 
-import re
-
 from coherlint.document.quotations import SIC
+from coherlint.regex import regex
 from coherlint.rules.page import PageSentence
 from coherlint.rules.rule import Exemption
 
-POINTER = re.compile(
+POINTER = regex(
     r"(?i)[(\s]*(?:(?:please|also),? )*(?:see|refer to|check out|(?:read|learn) more"
     r"|for (?:more|further|additional|details))\b"
 )
-LABELLED = re.compile(r"(?:\S+ ){0,2}\S+:\s")
-_FINAL = re.compile(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
-_CODE = re.compile(r"`[^`]*`")
+LABELLED = regex(r"(?:\S+ ){0,2}\S+:\s")
+_FINAL = regex(r"""[.!?…]["'”’)\]]*(?: ?[^\w\s`]+)?$""")
+_CODE = regex(r"`[^`]*`")
 
 
 def has_stop(text: str) -> bool:

@@ -8,9 +8,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from coherlint.document import Span
-from coherlint.document.terms import FUNCTION_WORDS, stem
+from coherlint.document.terms import stem
+from coherlint.english.function_words import FUNCTION_WORDS
 from coherlint.english.numbers import CARDINALS, NUMBER_WORDS
 from coherlint.english.units import UNITS, factors
+from coherlint.regex import regex
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Page, PageSentence
 from coherlint.rules.rule import Check, Scope
@@ -20,31 +22,31 @@ from coherlint.rules.word_edits import quoted
 _FIGURE = r"\d[\d_]{0,15}+(?:,\d{3}\b)*+(?:\.\d++)?+"
 _VALUE = rf"(?P<value>(?i:true|false)\b|-?{_FIGURE}(?![\w%]|[.:/-]\d))"
 _NAME = r"(?P<name>[A-Za-z_][\w-]{2,60}+)"
-_SET = re.compile(
+_SET = regex(
     rf"{_NAME}(?:\(\))?[`'\"](?: [a-z]++){{0,2}}? (?:(?:is |be )?set to|to|of) [`'\"]?{_VALUE}"
 )
-_ASSIGNED = re.compile(rf"(?<![\w-])-{{0,2}}{_NAME}[\"']? ?(?:=>?|:) ?[\"']?{_VALUE}")
-_IN_CODE = re.compile(
+_ASSIGNED = regex(rf"(?<![\w-])-{{0,2}}{_NAME}[\"']? ?(?:=>?|:) ?[\"']?{_VALUE}")
+_IN_CODE = regex(
     rf"(?<![\w-])-{{0,2}}{_NAME}[\"'\]]{{0,2}}(?: *+(?:=>?|:=?) *+|[(> ]|\" value=)[\"']?{_VALUE}"
     r"(?! ?[*/+] ?[\w(])"
 )
 _WORDS = "|".join(word for word, value in CARDINALS.items() if value > 1)
-_MEASURE = re.compile(rf"(?<![^\s(`])(?P<value>{_FIGURE}|{_WORDS})`?[ -]?(?P<noun>[A-Za-z]++)\b")
-_AMOUNT = re.compile(
+_MEASURE = regex(rf"(?<![^\s(`])(?P<value>{_FIGURE}|{_WORDS})`?[ -]?(?P<noun>[A-Za-z]++)\b")
+_AMOUNT = regex(
     rf"\b(?P<noun>[a-z]{{3,}}+)(?: value)? (?:of|to) `?(?P<value>{_FIGURE})(?![\w%]|[.-]\w)"
 )
-_CODE_FIGURE = re.compile(rf"(?<![\w.])(?P<value>{_FIGURE})(?![.:-]\d)")
-_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_HAS_VALUE = re.compile(rf"\d|[Tt]rue|[Ff]alse|{_WORDS}")
-_OTHER_CASE = re.compile(
+_CODE_FIGURE = regex(rf"(?<![\w.])(?P<value>{_FIGURE})(?![.:-]\d)")
+_PART = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HAS_VALUE = regex(rf"\d|[Tt]rue|[Ff]alse|{_WORDS}")
+_OTHER_CASE = regex(
     r"(?i)\bdefault|\b(?:instead|otherwise|unless|than|previous|before|from|not|no longer|but"
     r"|still|change|overrid\w+|equivalent|at (?:least|most)|up to|about|around|or)\b"
     r"|n['’]t\b|^If .*\.$"
 )
 """The sentence may give a value that the code then departs from."""
-_MATH = re.compile(r"\$|:math:|(?:stem|latexmath):")
+_MATH = regex(r"\$|:math:|(?:stem|latexmath):")
 _ANY_UNIT = (1, 60, 100, 1000, 1024, 1 / 60, 1 / 100, 1 / 1000)
-_LOOKS_BACK = re.compile(
+_LOOKS_BACK = regex(
     r"(?:Here|(?:In )?[Tt]h(?:is|e above|e previous|e preceding) (?:example|code|snippet|command)"
     r"|(?:In )?[Tt]he (?:example|code|snippet|command) above)\b"
 )

@@ -6,23 +6,24 @@ from dataclasses import replace
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Word
-from coherlint.document.terms import SMALL
+from coherlint.english.doubled_words import CHAIN_LINKS
+from coherlint.english.function_words import SMALL
+from coherlint.regex import regex
 from coherlint.results import Fix
 from coherlint.rules.candidate import Candidate
-from coherlint.rules.doubles import why_twice
 from coherlint.rules.exemptions import LISTING, MARKED_SIC, NOT_A_WHOLE_SENTENCE, word_count
-from coherlint.rules.letters import is_an_article
 from coherlint.rules.page import Hit, Page
 from coherlint.rules.rule import Check, Exemption, Rule, Scope, Threshold
-from coherlint.rules.safe_edits import is_doubled_the
-from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import deleted, quoted
+from coherlint.rules.words.doubles import why_twice
+from coherlint.rules.words.letters import is_an_article
+from coherlint.rules.words.safe_edits import is_doubled_the
+from coherlint.rules.words.tagged import is_grammar, slip_check
 
 _START, _END = r"(?<![^\s(])", r"(?![\w'’/(-]|[.:]\w)"
-_DOUBLED_WORD = re.compile(rf"{_START}([A-Za-z][a-z'’]*+) (?=[a-z])((?i:\1)){_END}")
-_DOUBLED_PHRASE = re.compile(rf"{_START}([A-Za-z][a-z]*+(?: [a-z]++){{1,5}}?)(\.?) ((?i:\1)){_END}")
-_LINKS = frozenset("of to by on upon after and or".split())
-_IMPOSSIBLE = re.compile(
+_DOUBLED_WORD = regex(rf"{_START}([A-Za-z][a-z'’]*+) (?=[a-z])((?i:\1)){_END}")
+_DOUBLED_PHRASE = regex(rf"{_START}([A-Za-z][a-z]*+(?: [a-z]++){{1,5}}?)(\.?) ((?i:\1)){_END}")
+_IMPOSSIBLE = regex(
     rf"{_START}(?:(?:[Tt]he|[Aa]n|[Yy]our|[Oo]ur|[Tt]heir) (?:the|an|a(?! (?:tag"
     rf"|element|record|attribute|and|or|in|is|to|of|variable|key|flag|option)\b)|y?our|their)"
     r"|(?:[Tt]he|(?<=[a-z]{2} )an?) (?:its|of(?! (?:keyword|operator|method|function))"
@@ -31,7 +32,7 @@ _IMPOSSIBLE = re.compile(
     r"|could)(?<!will is)(?<!will was)(?<!will has)"
     r"|can (?:will|should|must|could|are))(?= [\w\ufffc])"
 )
-_JOINS_ON = re.compile(r"(?m)^(?:and|but|by|of|which|is|are)(?= [a-z]\S*(?: \S+){3})")
+_JOINS_ON = regex(r"(?m)^(?:and|but|by|of|which|is|are)(?= [a-z]\S*(?: \S+){3})")
 _MEND = "Read the sentence aloud, and add, delete or move the word that it needs."
 _SHORT_ITEM = Exemption(
     "it is a short list item",
@@ -62,7 +63,7 @@ def _doubled_phrases(page: Page) -> Iterator[Candidate]:
         ):
             continue
         candidate = _at(page, hit, f"{quoted(hit.match[3])} stands twice in a row.")
-        is_chain = _LINKS.intersection(words) and not (SMALL.issuperset(words) or hit.match[2])
+        is_chain = CHAIN_LINKS.intersection(words) and not (SMALL.issuperset(words) or hit.match[2])
         first, second = hit.words(1), hit.words(3)
         is_title = first[0].style != second[-1].style and first[-1].style != second[0].style
         opens_clause = words[0] in ("the", "an", "a", "this", "your")

@@ -1,41 +1,37 @@
 """The `grammar` rule."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from coherlint.document import Span
 from coherlint.document.neighbours import are_neighbours
-from coherlint.document.terms import FUNCTION_WORDS
+from coherlint.english.articles import NEVER_AFTER_AN_ARTICLE
+from coherlint.english.languages import GERMAN_ARTICLES
+from coherlint.regex import regex
 from coherlint.results import Fix
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import MARKED_SIC
-from coherlint.rules.letters import is_an_article
 from coherlint.rules.page import Hit, Page
 from coherlint.rules.rule import Check, Rule
-from coherlint.rules.safe_edits import is_article_before_its_noun
-from coherlint.rules.sounds import article_for
-from coherlint.rules.tagged import is_grammar, slip_check
 from coherlint.rules.word_edits import quoted, replaced
+from coherlint.rules.words.letters import is_an_article
+from coherlint.rules.words.safe_edits import is_article_before_its_noun
+from coherlint.rules.words.sounds import article_for
+from coherlint.rules.words.tagged import is_grammar, slip_check
 
-_ARTICLE = re.compile(
+_ARTICLE = regex(
     r"(?m)(?:^(?P<opening>An?)"
     r"|(?<=[ (])(?P<article>an?)) (?P<word>[A-Za-z][a-z]{2,})(?![\w/]|\.\w|-\d)"
 )
-_ITS = re.compile(r"[Ii]ts(?<![^\s(].{3}) (?:an?|the|not|y?our|been)(?= \w)")
-_OWNS = re.compile(
+_ITS = regex(r"[Ii]ts(?<![^\s(].{3}) (?:an?|the|not|y?our|been)(?= \w)")
+_OWNS = regex(
     r"(?i)\b(?:about|at|by|despite|from|in|into|of|on|to|upon|with|without"
     r"|for|given|has|have|uses?|keeps?|shows?) $"
 )
 """After one of these, "its" opens a noun, as in "known for its not always helpful messages"."""
-_NO_NOUN_PHRASE = FUNCTION_WORDS - {"else", "if"} | frozenset(
-    "all already always another anything equal equals end ever even often only out".split()
-)
-"""After one of these, "a" is a letter or a stray word, and "an" is a slip for "and"."""
-_NAME_WITHIN_A_SENTENCE = re.compile(r"(?<=[a-z,] )An? [A-Z][a-z]++")
-_INITIALS_AFTER_AN = re.compile(r"\b[Aa]n ([FHLMNRSX][A-Z]\w++)")
+_NAME_WITHIN_A_SENTENCE = regex(r"(?<=[a-z,] )An? [A-Z][a-z]++")
+_INITIALS_AFTER_AN = regex(r"\b[Aa]n ([FHLMNRSX][A-Z]\w++)")
 """The names of these letters open with a vowel."""
-_GERMAN = frozenset("der dem den die das".split())
 
 
 def _wrong_articles(page: Page) -> Iterator[Candidate]:
@@ -53,7 +49,7 @@ def _wrong_articles(page: Page) -> Iterator[Candidate]:
         candidate = page.at_wrong_words(
             hit.span(), f"{quoted(hit.match[0])} needs {quoted(right)}."
         )
-        if word in _GERMAN or (word.istitle() and _is_a_name(page, hit)):
+        if word in GERMAN_ARTICLES or (word.istitle() and _is_a_name(page, hit)):
             candidate = candidate.exempt("it is part of a name")
         elif right == "a" and _is_said_by_letter(page, second.text):
             candidate = candidate.exempt(
@@ -65,7 +61,7 @@ def _wrong_articles(page: Page) -> Iterator[Candidate]:
 
 
 def _is_no_noun_phrase(word: str, hit: Hit) -> bool:
-    return word.lower() in _NO_NOUN_PHRASE and not hit.after.startswith("-")
+    return word.lower() in NEVER_AFTER_AN_ARTICLE and not hit.after.startswith("-")
 
 
 def _is_a_name(page: Page, hit: Hit) -> bool:

@@ -1,31 +1,31 @@
 """The `leftover` rule."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from coherlint.document import Span, Word
+from coherlint.regex import regex
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import CODE, Hit, Page, PageSentence
 from coherlint.rules.rule import Check, Exemption, Rule, Scope
 from coherlint.rules.word_edits import quoted
 
-_CONFLICT = re.compile(r"(?m)^(?:<{7}(?: .*)?|>{7} \S.*)$")
+_CONFLICT = regex(r"(?m)^(?:<{7}(?: .*)?|>{7} \S.*)$")
 _MARK = r"(?:TODO|FIXME|TBD|XXX|TKTK)"
-_LABEL = re.compile(
+_LABEL = regex(
     rf"(?m)^(?:{_MARK}(?: ?\([^()\n]{{1,30}}\))?(?=:| [-–—] |[.!]?$| (?:[A-Z][a-z]+|add"
     rf"|write|explain|document|describe|finish|update|fix|link|fill|remove|check) )"
     r"|(?:Todo|todo|ToDo|Fixme)(?=: \w)|(?:To be (?:written|documented|filled in)|TK)(?=\.?$))"
 )
-_BRACKETED = re.compile(
+_BRACKETED = regex(
     rf"[\[(](?:{_MARK}(?::[^\])\n]{{0,80}}| [a-z][^\])\n]{{0,80}})?"
     r"|(?i:(?:insert|add|your|put) [^\])\n]{1,50} here|[\w ]{1,30} goes here"
     r"|citation needed|placeholder"
     r"|insert (?:an? )?(?:link|screenshot|image|diagram|example|date|name"
     r"|description)[\w ]{0,40}))[\])]"
 )
-_FILLER = re.compile(r"(?m)^Lorem ipsum dolor")
-_CHATBOT = re.compile(
+_FILLER = regex(r"(?m)^Lorem ipsum dolor")
+_CHATBOT = regex(
     r"(?m)^(?:(?:(?:Certainly|Sure|Of course|Absolutely|Okay)[,!] h|H)ere(?:['’]s"
     r"| is) (?:the|an?|your) "
     r"(?:[\w-]+,? ){0,2}?(?:revised|rewritten|reworded|polished|proofread) (?:\w+ )?"
@@ -52,7 +52,7 @@ _CONTENT = (
 _MEDIA = r"(?:screen ?shot|image|picture|photo|diagram|figure|chart|gif|video|illustration)s?"
 _DETERMINER = r"(?:an?|the|your|some|more|this|that|each|any|their|its|our|no)\b"
 _OF_WHAT = r"(?: (?:of|for|to|about|on|showing|from) [^\n.:;,]{1,60}?)?"
-_REQUEST = re.compile(
+_REQUEST = regex(
     rf"(?im)(?:^|(?<=: ))[<{{]?(?:(?:insert|add|put|paste|place|include|write) "
     rf"(?P<determiner>{_DETERMINER} )?"
     rf"(?:(?!{_DETERMINER})[\w-]++ ){{0,2}}?{_CONTENT}{_OF_WHAT} here"
@@ -63,7 +63,7 @@ _REQUEST = re.compile(
     rf"|\[(?:add|insert|include) (?:an? )?{_CONTENT}{_OF_WHAT}\])[>}}]?(?=[.!…]*+$)"
 )
 """A sentence that only asks for what should stand in its place."""
-_MARKED_REQUEST = re.compile(
+_MARKED_REQUEST = regex(
     r"(?<![\w\[(])(?:INSERT|ADD|PUT) (?:[A-Z]++ ){1,4}?HERE\b(?![\])])"
     rf"|(?i:\[{_MEDIA}{_OF_WHAT} (?:here|needed|to come|to be added|placeholder)\])"
 )
@@ -77,7 +77,7 @@ _UNCHANGED = (
     r"|continues?|follows?|goes here|here)"
 )
 _PIECE = r"[^\[\]()\n]"
-_ELISION = re.compile(
+_ELISION = regex(
     rf"(?im)\[[. …]*+(?:{_REST}\b{_PIECE}{{0,60}}? {_UNCHANGED}"
     rf"|(?P<bare>{_REST} (?:[\w-]++ ){{0,3}}?{_PAGE})(?: omitted{_PIECE}{{0,20}})?"
     rf"|(?:[\w-]++ ){{0,3}}?{_PAGE} (?:(?:remains?|stays?|is|are|continues?) )?"
@@ -100,7 +100,7 @@ _WRITING = (
     r"|page|section|paragraph|introduction|changelog|release notes|[Mm]arkdown"
     rf"|(?P<code>{CODE}++))(?![\w-])"
 )
-_HANDOVER = re.compile(
+_HANDOVER = regex(
     rf"(?m)^(?:(?:(?:(?:Great|Okay|OK|Alright|Done|Got it), h|H)ere(?:['’]s| is| are)|Below is) "
     rf"(?:the|an?|your) (?:(?:[\w-]++,? ){{0,2}}?{_REWORKED},? "
     rf"(?:version of (?:the|your) |(?:and )?[\w-]++ ){{0,2}}?"
@@ -109,12 +109,12 @@ _HANDOVER = re.compile(
     rf"(?:{_WRITING}|(?P<version>version(?=:$)))"
 )
 _PAGE_NAMES = ("readme", ".md", ".mdx", ".rst", ".adoc")
-_SENTENCE = re.compile(r"(?i)\(?(?:the|keep|leave|continue)\b|.* (?:is|are) ")
-_NAMES_A_LABEL = re.compile(
+_SENTENCE = regex(r"(?i)\(?(?:the|keep|leave|continue)\b|.* (?:is|are) ")
+_NAMES_A_LABEL = regex(
     r"(?i)\b(?:says?|reads?|shows?|displays?|prompt|placeholder|label|text|hint|message|default)\b"
 )
-_MENTION = re.compile(r"""(?i)["“'‘]$|\b(?:replace|substitute|overwrite)""")
-_AS_ASKED = re.compile(r"\b(?:as (?:you )?(?:requested|asked)|you (?:requested|asked for))\b")
+_MENTION = regex(r"""(?i)["“'‘]$|\b(?:replace|substitute|overwrite)""")
+_AS_ASKED = regex(r"\b(?:as (?:you )?(?:requested|asked)|you (?:requested|asked for))\b")
 _UNWRITTEN = "is a placeholder for text that is still to be written"
 _REPLY = "is a chatbot's reply, not part of the page"
 _WRITE = "Write the text, or delete the placeholder."

@@ -1,19 +1,19 @@
 """The `miscount` rule."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from coherlint.document import ItemList, Span
-from coherlint.rules import counted_parts
+from coherlint.regex import regex
 from coherlint.rules.candidate import PLACE, Candidate
-from coherlint.rules.counts import announces, counts, miscounted, reaching, stated
 from coherlint.rules.page import Hit, Page, PageSentence
 from coherlint.rules.rule import Check, Rule
+from coherlint.rules.series import counted_parts
+from coherlint.rules.series.counts import announces, counts, miscounted, reaching, stated
 
-_CONDITION = re.compile(
+_CONDITION = regex(
     r"(?m)^[ \t]*+(?:(?:ifn?def|ifeval|include)::|\.\. (?:only|ifconfig)::"
     r"|\{[%{][<%\s-]*+(?:if|unless)\b)"
 )

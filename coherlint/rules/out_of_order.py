@@ -1,7 +1,6 @@
 """The `out-of-order` rule."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,18 +8,19 @@ from dataclasses import replace
 from coherlint.analysis.signals import Signals
 from coherlint.document import Span
 from coherlint.english.numbers import ORDINALS
-from coherlint.rules import numbering
+from coherlint.regex import regex
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import has_stop, is_running_prose
 from coherlint.rules.page import Hit, Page
 from coherlint.rules.rule import Check, Rule, Scope, Threshold
+from coherlint.rules.series import numbering
 
 _REACH, _LAST = 6, len(ORDINALS) + 1
 _RANKS = {
     f"{word.capitalize()}{ending}": rank for word, rank in ORDINALS.items() for ending in ("", "ly")
 } | {"Finally": _LAST, "Lastly": _LAST}
-_ORDINAL = re.compile(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
-_ANNOUNCES = re.compile(
+_ORDINAL = regex(rf"(?m)^(?P<word>{'|'.join(_RANKS)})(?:,| of all,)")
+_ANNOUNCES = regex(
     r"\b(?:let['’]s|needs?|wants?|will|can|must|should|have to|going to|time to|there)\b|['’]ll|:$"
 )
 
@@ -46,7 +46,9 @@ def _shuffled(page: Page, signals: Signals, threshold: float) -> Iterator[Candid
             # Two sentences often read well either way round, so they need twice the evidence.
             candidate = page.candidate(run, score=score if len(run) > 2 else math.sqrt(score))
             # A moved sentence also breaks with its neighbours, so the model says which fault it is.
-            leads = (r.disorder - r.off_topic for at in run if (r := signals.verdicts[at].reading))
+            leads = (
+                r.disorder - r.off_topic for at in run if (r := signals.verdicts[at].fault_odds)
+            )
             yield replace(candidate, outranks=sum(leads) > 0)
 
 
@@ -82,7 +84,7 @@ def _ordinals(page: Page) -> Iterator[Candidate]:
 
 def _reaching(candidate: Candidate, other: Span, disturbed: range) -> Candidate:
     window = Span(candidate.window.start, max(candidate.window.end, other.end))
-    return replace(candidate, related=other, disturbs=frozenset(disturbed), window=window)
+    return replace(candidate, related=other, lowers_scores_of=frozenset(disturbed), window=window)
 
 
 RULE = Rule(

@@ -12,13 +12,14 @@ from coherlint.document import Block, Document, Heading, Section, Sentence, Span
 from coherlint.document.listings import Listing, listing_kind
 from coherlint.document.neighbours import are_neighbours
 from coherlint.document.sections import CachedSection, cached_sections
+from coherlint.regex import regex
 from coherlint.rules.candidate import Candidate
 
 T = TypeVar("T")
 CODE = "\ufffc"
 LONGEST_SENTENCE = 3000
 """Anything longer is data, and each finding in it would repeat all of it."""
-_NOT_WORDS = re.compile(r"`[^`]*`|\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
+_NOT_WORDS = regex(r"`[^`]*`|\b(?:https?|ftp)://\S*[^\s.,;:!?)\]>\"']")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -195,13 +196,13 @@ class Page:
 
     def at_words(self, focus: Span, message: str) -> Candidate:
         """A candidate on some words, which covers their sentence if they stand in one."""
-        return replace(self.at_wrong_words(focus, message), disturbs=frozenset())
+        return replace(self.at_wrong_words(focus, message), lowers_scores_of=frozenset())
 
     def at_wrong_words(self, focus: Span, message: str) -> Candidate:
         """Like `at_words`, for a fault that also lowers the model's score for its sentence."""
         if (s := self.sentence_at(focus.start)) and len(s.text) < LONGEST_SENTENCE:
             return replace(
-                self.candidate(s.index, message), focus=focus, disturbs=frozenset([s.index])
+                self.candidate(s.index, message), focus=focus, lowers_scores_of=frozenset([s.index])
             )
         text = " ".join(self.source(focus).split())
         return Candidate(focus, text, focus, message=message, focus=focus)

@@ -4,7 +4,6 @@ Docs repeat wording on purpose in parallel entries, which differ in the one term
 A reworded copy differs only in words that do not.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,18 +11,25 @@ from functools import lru_cache
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Block, Sentence, Span
-from coherlint.rules import copied_entries, namesakes
+from coherlint.regex import regex
 from coherlint.rules.candidate import PLACE, Candidate
-from coherlint.rules.deletion import code_of, delete_copy
+from coherlint.rules.copies.deletion import code_of, delete_copy
+from coherlint.rules.copies.partnered import with_partners
+from coherlint.rules.copies.rewording import (
+    Wording,
+    has_same_sense,
+    has_same_terms,
+    overlap,
+    wording,
+)
 from coherlint.rules.exemptions import NOT_RUNNING_PROSE, has_stop
 from coherlint.rules.page import Page
-from coherlint.rules.partnered import with_partners
-from coherlint.rules.rewording import Wording, has_same_sense, has_same_terms, overlap, wording
 from coherlint.rules.rule import Check, LoadVectors, Rule, Threshold
+from coherlint.rules.series import copied_entries, namesakes
 
 _Cosine = Callable[[str, str], float]
-_OTHER_VARIANT = re.compile(r"</div>\s*+<div class=")
-_FIGURE = re.compile(r"(?![ \t]*+\n[\s>]*+\(?\d++[.)][ \t]++\Z)\W*+\d[\W\d]*+")
+_OTHER_VARIANT = regex(r"</div>\s*+<div class=")
+_FIGURE = regex(r"(?![ \t]*+\n[\s>]*+\(?\d++[.)][ \t]++\Z)\W*+\d[\W\d]*+")
 """What has no letter is no sentence. The number of a list item is no figure."""
 REACH_SENTENCES, _REACH_BLOCKS = 12, 4
 _LONG_BLOCK = 20
@@ -74,7 +80,7 @@ def _repeats_in_section(page: Page, vectors: LoadVectors) -> Iterator[Candidate]
             exemption=_why_alike(page, copy, original, likeness == 1),
             related=page.span(original),
             window=page.span(range(original.start, page.with_neighbours(copy).stop)),
-            disturbs=candidate.disturbs.union(original),
+            lowers_scores_of=candidate.lowers_scores_of.union(original),
         )
 
 

@@ -1,6 +1,5 @@
 """The `stale-name` rule."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -8,18 +7,21 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from coherlint.document import Block, Code, Edit, Section, Span
+from coherlint.regex import regex
 from coherlint.results import Fix
-from coherlint.rules import copied_entries, figures, stale_edits
+from coherlint.rules import figures
 from coherlint.rules.candidate import Candidate
+from coherlint.rules.edits import checks
 from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Rule
+from coherlint.rules.series import copied_entries
 from coherlint.rules.word_edits import quoted
 
-_NAME = re.compile(r"\w++")
-_INLINE_NAME = re.compile(
+_NAME = regex(r"\w++")
+_INLINE_NAME = regex(
     r"[`+]++(?=\w*?(?:[a-zA-Z]_[a-zA-Z]|[a-z][A-Z]))([A-Za-z_]\w{6,38})(?:\(\))?[`+]++"
 )
-_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_PARTS = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _NEAR_CHARS, _MOST_CODE = 400, 5000
 
 
@@ -101,5 +103,5 @@ RULE = Rule(
     why="Readers copy the name from the prose, and it does not work.",
     example="Set `max_retries` to run a job again:\n\n    max_retry = 3",
     fixed="Set `max_retry` to run a job again:\n\n    max_retry = 3",
-    checks=(Check(_stale_names), *figures.CHECKS, *copied_entries.CHECKS, *stale_edits.CHECKS),
+    checks=(Check(_stale_names), *figures.CHECKS, *copied_entries.CHECKS, *checks.CHECKS),
 )

@@ -1,6 +1,5 @@
 """The `terminology` rule."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,18 +9,23 @@ from coherlint.document import Edit, Span
 from coherlint.document.moving import moved_span
 from coherlint.english.compounds import BEFORE_A_COMMAND, NAMED_IN_LOWER_CASE
 from coherlint.index.project import Project
+from coherlint.regex import regex
 from coherlint.results import Fix
-from coherlint.rules.abbreviations import early_abbreviations
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Page
-from coherlint.rules.project_spellings import page_verdicts, place_of_spelling, rarer_spellings
-from coherlint.rules.rival_spellings import Verdict, has_inner_capital
 from coherlint.rules.rule import Check, Rule, Scope
-from coherlint.rules.spellings import Tally, joined, key_of, tally_of
-from coherlint.rules.term_places import Place, places_of
-from coherlint.rules.vocabulary import Vocabulary
+from coherlint.rules.terms.abbreviations import early_abbreviations
+from coherlint.rules.terms.places import Place, places_of
+from coherlint.rules.terms.project_spellings import (
+    page_verdicts,
+    place_of_spelling,
+    rarer_spellings,
+)
+from coherlint.rules.terms.rival_spellings import Verdict, has_inner_capital
+from coherlint.rules.terms.spelling_table import SpellingTable
+from coherlint.rules.terms.spellings import Tally, joined, key_of, tally_of
 
-_INLINE_CODE = re.compile(r"`([\w-]{2,40})`")
+_INLINE_CODE = regex(r"`([\w-]{2,40})`")
 
 
 class _Fault(NamedTuple):
@@ -53,10 +57,16 @@ def _verdicts(page: Page, accepted: tuple[str, ...], project: Project | None) ->
     words, keys, shapes = tally = joined(own for _, own in page.by_section(_tally))
     if project and (words or keys):
         # The arguments are cached with the report, so they leave out what the page cannot have.
-        known = Vocabulary(tally) if accepted else None
-        own = [x for x in accepted if known and (key := key_of(x)) and (known.entry(key).uses() or known.entry(f"{key}s").uses())]
+        known = SpellingTable(tally) if accepted else None
+        own = [
+            x
+            for x in accepted
+            if known
+            and (key := key_of(x))
+            and (known.entry(key).uses() or known.entry(f"{key}s").uses())
+        ]
         return project.ask(rarer_spellings, words, keys.hex(), shapes.hex(), *own)
-    return page_verdicts(Vocabulary(tally), accepted)
+    return page_verdicts(SpellingTable(tally), accepted)
 
 
 def _candidates(

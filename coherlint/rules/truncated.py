@@ -1,6 +1,5 @@
 """The `truncated` rule."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,6 +8,7 @@ from coherlint.analysis.signals import Signals
 from coherlint.document import Edit, Span
 from coherlint.models.adapters.base import sigmoid
 from coherlint.models.encoder_text import FEWEST_WORDS
+from coherlint.regex import regex
 from coherlint.results import Fix
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import (
@@ -24,14 +24,14 @@ from coherlint.rules.page import Page, PageSentence
 from coherlint.rules.rule import SLIPS, Check, Exemption, Rule, Scope, Threshold
 from coherlint.rules.word_edits import quoted
 
-_NEEDS_A_NOUN = re.compile(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
-_LONE_CLAUSE = re.compile(r"(?:If|When|Unless|Although|Because|Once|While) [^,;:]{8,200},")
+_NEEDS_A_NOUN = regex(r"(?:[A-Za-z]{2} a| (?:an|the|our|your|its|their|every))$")
+_LONE_CLAUSE = regex(r"(?:If|When|Unless|Although|Because|Once|While) [^,;:]{8,200},")
 _FEWEST_WORDS, _FEWEST_OTHERS, _OTHERS_FOR_EACH = 5, 2, 10
 _SURE_CUT = 4.0
 """Below these log odds, the model often takes a whole sentence without its stop for a cut one."""
-_ENTRY = re.compile(rf"{LABELLED.pattern}|(?:\S+ ){{1,4}}[-–—=] ")
-_ARTICLE = re.compile(r" (?:an?|the)$")
-_OPEN_END = re.compile(
+_ENTRY = regex(rf"{LABELLED.pattern}|(?:\S+ ){{1,4}}[-–—=] ")
+_ARTICLE = regex(r" (?:an?|the)$")
+_OPEN_END = regex(
     r" (?:an?|the|y?our|its|their|and|or|but|if|because|which|than|as|of|for|with|from|by"
     r"|(?<! not )(?<! have )(?<! need )(?<! want )(?<! like )(?<! wish )(?<! able )to)\.+$"
 )

@@ -6,24 +6,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from coherlint.document import Edit, Span
+from coherlint.regex import regex
 from coherlint.results import Fix
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import CODE, Hit, Page
 from coherlint.rules.rule import Check, Rule, Scope
 from coherlint.rules.word_edits import quoted
 
-_MARK = re.compile(r'[()“”"]')
-_BROKEN_LINK = re.compile(
+_MARK = regex(r'[()“”"]')
+_BROKEN_LINK = regex(
     rf"\[(?<![\w\]\\]\[)[^\[\]\n]{{2,100}}\](?P<gap> )\((?:{CODE}+"
     rf"|(?!#\d|\.\.\.|\.\d|\.[A-Z])[./#][\w./#-]{{3,}}"
     rf"|[\w./-]+\.(?:md|html)[\w#-]*)\)"
     rf"|\]\((?={CODE}|[./#]\w|\.\./|[\w/-]+\.(?:md|html))|\)\[(?={CODE}+\])"
 )
 _BOUND = r"(?:[^\[\]()]|\([^\[\]()]{0,20}\)|\[[^\[\]()]{0,20}\]){1,30}"
-_INTERVAL = re.compile(rf"\[{_BOUND}(?:[,;]|\.\.|…){_BOUND}\)|\({_BOUND}(?:[,;]|\.\.|…){_BOUND}\]")
-_LABEL = re.compile(r"(?:^|[\s:;,/])(?:[a-zA-Z]|[ivx]{2,4}|[Ee][xg]|\d{1,2}(?:\.\d)?[a-z]?)\.?$")
-_EMOTICON = re.compile(r"(?:^|[\s\w.!?])(?:[:;=][-o^']?|8-)\)?$")
-_LOOKS_LIKE_CODE = re.compile(r"[\\{}$]|[=;]\s*$|==|=>|->|\w=")
+_INTERVAL = regex(rf"\[{_BOUND}(?:[,;]|\.\.|…){_BOUND}\)|\({_BOUND}(?:[,;]|\.\.|…){_BOUND}\]")
+_LABEL = regex(r"(?:^|[\s:;,/])(?:[a-zA-Z]|[ivx]{2,4}|[Ee][xg]|\d{1,2}(?:\.\d)?[a-z]?)\.?$")
+_EMOTICON = regex(r"(?:^|[\s\w.!?])(?:[:;=][-o^']?|8-)\)?$")
+_LOOKS_LIKE_CODE = regex(r"[\\{}$]|[=;]\s*$|==|=>|->|\w=")
 _NAMES = {"(": "bracket", ")": "bracket"}
 _NEIGHBOURS = 6
 """A partner may stand this many marks away, in another paragraph."""

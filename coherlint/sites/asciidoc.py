@@ -5,13 +5,14 @@ import re
 
 from coherlint.document.targets import Ids
 from coherlint.index.project import Index
+from coherlint.regex import regex
 from coherlint.sites.pages import outlines, whole
 from coherlint.sites.paths import folder_of, is_asciidoc, is_within, joined, named, scripts, stem_of
 from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, Site, State
 
-_RESOURCE = re.compile(r"(?:(?:(?P<component>[\w.-]++):)?(?P<module>[\w.-]*+):)?(?P<path>[^@:]++)")
-_ID_PREFIX = re.compile(r"""idprefix\b['"]?\s*+[:=>,]\s*+['"]?([a-zA-Z][\w-]*+)""")
+_RESOURCE = regex(r"(?:(?:(?P<component>[\w.-]++):)?(?P<module>[\w.-]*+):)?(?P<path>[^@:]++)")
+_ID_PREFIX = regex(r"""idprefix\b['"]?\s*+[:=>,]\s*+['"]?([a-zA-Z][\w-]*+)""")
 
 
 class Asciidoctor(Site):

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from coherlint.index.project import Index
+from coherlint.regex import regex
 from coherlint.sites.pages import pages_with
 from coherlint.sites.paths import folder_of, is_page_name, joined, stem_of
 from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, Site, State, read_yaml, sources_of
 
-_ADD_NOTHING = re.compile(
+_ADD_NOTHING = regex(
     r"(?:material/)?(?:search|minify\w*|git-.*|redirects|glightbox|social|privacy|offline|optimize"
     r"|meta|typeset|info|mike|rss|awesome-(?:pages|nav)|section-index|literate-nav|exclude.*"
     r"|mermaid2|htmlproofer|spellcheck|llmstxt|autorefs|mkdocstrings|include-markdown|i18n"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from coherlint.document.targets import key
 from coherlint.index.project import Index
+from coherlint.regex import regex
 from coherlint.sites.pages import OUTLINE, pages_with
 from coherlint.sites.paths import (
     folder_of,
@@ -21,7 +22,7 @@ from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, Site, State, sources_of
 
 _TEMPLATES = (".html", ".njk", ".liquid", ".hbs", ".vue", ".astro", ".jsx", ".tsx", ".erb", ".tmpl")
-_ID = re.compile(rb"""id=["']([^"'\n]{1,100})""")
+_ID = regex(rb"""id=["']([^"'\n]{1,100})""")
 
 
 class Does(Flag):

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,13 +15,14 @@ from coherlint.errors import InputError
 from coherlint.index.facts import Fact
 from coherlint.index.project import Index
 from coherlint.readers import read
+from coherlint.regex import regex
 from coherlint.sites.paths import folder_of, is_page_name, joined, named, stem_of
 from coherlint.sites.references import FORMATS, Reference, references
 
 _MOST_PARTS = 2000
-_START_OF_PATH = re.compile(r".*[$}]|(?:\.\.?/|[@~]\w*/|/)*")
+_START_OF_PATH = regex(r".*[$}]|(?:\.\.?/|[@~]\w*/|/)*")
 """What stands for a folder that only the generator knows."""
-_PART_OF_FILE = re.compile(r"(?<=\.\w\w)(\w*)[:#].*")
+_PART_OF_FILE = regex(r"(?<=\.\w\w)(\w*)[:#].*")
 
 
 def _outline(document: Document) -> Outline | None:

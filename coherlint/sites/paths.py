@@ -10,12 +10,13 @@ from itertools import accumulate, filterfalse
 from typing import Any
 
 from coherlint.index.project import Index
+from coherlint.regex import regex
 
 PAGE_SUFFIXES = (
     *(".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd", ".ipynb"),
     *(".rst", ".rest", ".adoc", ".asciidoc"),
 )
-_SCRIPT = re.compile(
+_SCRIPT = regex(
     r"(?i)(?:(?:^|/)(?:(?:gnu)?makefile|justfile|rakefile|taskfile\.ya?ml|dockerfile|cmakelists\.txt"
     r"|(?:conf|noxfile|tasks|setup|\w*(?:docs?|gen|build)\w*)\.(?:py|[mc]?js|ts|rb|jl|exs?)"
     r"|(?:package|composer|docfx)\.json|pyproject\.toml|netlify\.toml|tox\.ini|pom\.xml"
@@ -23,9 +24,7 @@ _SCRIPT = re.compile(
     r"|antora\.yml|docs?/(?:[^/]+/){0,2}[^/]+\.py)|\.(?:sh|bash|mk|gradle|kts))$"
 )
 _MOST_SCRIPTS = 500
-_WRITES = re.compile(
-    r"(?i)\b(?:cp|mv|ln|tee|rsync|curl|wget|copy\w*|open|write\w*|out\w*)\b|>| -o "
-)
+_WRITES = regex(r"(?i)\b(?:cp|mv|ln|tee|rsync|curl|wget|copy\w*|open|write\w*|out\w*)\b|>| -o ")
 
 
 def joined(folder: str, path: str) -> str:

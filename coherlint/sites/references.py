@@ -1,6 +1,5 @@
 """The links of a page that lead to a place in its own project."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -10,17 +9,16 @@ from coherlint.document.anchors import source_and_code
 from coherlint.document.sections import CachedSection, cached_sections
 from coherlint.document.spans import Spans
 from coherlint.document.structure import LinkKind
+from coherlint.regex import regex
 
 FORMATS = frozenset({"Markdown", "MDX", "Jupyter notebooks", "reStructuredText", "AsciiDoc"})
 """Those whose links and anchors are known here."""
 _LONGEST = 1000
-_EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*+:|//|[\\@~!%(\[]|[^/#@]++@")
-_FILLED_IN = re.compile(
-    r"[{}<>$|\\\x00-\x1f\ud800-\udfff\ue000-\ue004]|%[A-Z_]{3,40}%|\.\.\.|…|@\w+@"
-)
-_ROLE = re.compile(r"\{(?:(?P<label>ref|numref)|doc)\}(?=`)")
-_ROLE_TARGET = re.compile(r"`(?:[^`<>]*+<([^`<>]++)>|(?!!)([^`<>]++))`")
-_CROSSREF = re.compile(r"@(?<![\w/\\]@)((?i:sec|fig|tbl|eq|lst)-[\w-]*\w)")
+_EXTERNAL = regex(r"[a-zA-Z][\w+.-]*+:|//|[\\@~!%(\[]|[^/#@]++@")
+_FILLED_IN = regex(r"[{}<>$|\\\x00-\x1f\ud800-\udfff\ue000-\ue004]|%[A-Z_]{3,40}%|\.\.\.|…|@\w+@")
+_ROLE = regex(r"\{(?:(?P<label>ref|numref)|doc)\}(?=`)")
+_ROLE_TARGET = regex(r"`(?:[^`<>]*+<([^`<>]++)>|(?!!)([^`<>]++))`")
+_CROSSREF = regex(r"@(?<![\w/\\]@)((?i:sec|fig|tbl|eq|lst)-[\w-]*\w)")
 
 
 class Reference(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from coherlint.document.targets import key
 from coherlint.index.project import Index
+from coherlint.regex import regex
 from coherlint.sites.pages import outlines, pages_with
 from coherlint.sites.paths import (
     PAGE_SUFFIXES,
@@ -26,12 +27,10 @@ from coherlint.sites.paths import (
 )
 from coherlint.sites.references import Reference
 
-_LANGUAGE = re.compile(r"(?<![^/.])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?[/.]")
-_FOR_THE_FORGE = re.compile(r"(?:^|/)(?:README|CONTRIBUTING|SECURITY|SUPPORT)\.\w+$", re.I)
-_COPIED_ELSEWHERE = re.compile(
-    r"(?i)template|\{\{|(?:^|/)(?:fixtures?|testdata|skeleton|tests?/[^/]+)/"
-)
-_SERVED = re.compile(r"(?i)\.(?:x?html?|php|aspx?|pdf)$")
+_LANGUAGE = regex(r"(?<![^/.])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?[/.]")
+_FOR_THE_FORGE = regex(r"(?:^|/)(?:README|CONTRIBUTING|SECURITY|SUPPORT)\.\w+$", re.I)
+_COPIED_ELSEWHERE = regex(r"(?i)template|\{\{|(?:^|/)(?:fixtures?|testdata|skeleton|tests?/[^/]+)/")
+_SERVED = regex(r"(?i)\.(?:x?html?|php|aspx?|pdf)$")
 
 
 class State(IntEnum):

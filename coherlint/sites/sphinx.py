@@ -7,6 +7,7 @@ from functools import cached_property
 
 from coherlint.document.slugs import key, label_name
 from coherlint.index.project import Index
+from coherlint.regex import regex
 from coherlint.sites.pages import REFERENCES, outlines, pages_with, whole
 from coherlint.sites.paths import (
     PAGE_SUFFIXES,
@@ -22,18 +23,18 @@ from coherlint.sites.paths import (
 from coherlint.sites.references import Reference
 from coherlint.sites.site import Located, Site, State, sources_of
 
-IS_SETTINGS = re.compile(
+IS_SETTINGS = regex(
     r"(?m)^[ \t]*+(?:extensions|project|(?:master|root)_doc|html_\w++|source_suffix|rst_\w++)"
     r" *+[=:+]|sphinx|import \*"
 )
-_ADD_NOTHING = re.compile(
+_ADD_NOTHING = regex(
     r"sphinx\.ext\.(?!autosummary|apidoc)\w+|myst_parser|sphinx_(?:copybutton|design|tabs\.tabs"
     r"|inline_tabs|issues|removed_in|autodoc_typehints|sitemap|togglebutton|\w+_theme|favicon)"
     r"|sphinxext\.(?:opengraph|rediraffe)|notfound\.extension|pallets_sphinx_themes|alabaster"
     r"|sphinxcontrib\.(?:log_cabinet|spelling|mermaid|jquery)|sphinx_reredirects|numpydoc"
 )
 _BUILT_IN = frozenset({"genindex", "modindex", "py-modindex", "search", "self"})
-_EXPLICIT_TARGET = re.compile(rb"\.\. _`?([^`:\n]{1,200})`?:")
+_EXPLICIT_TARGET = regex(rb"\.\. _`?([^`:\n]{1,200})`?:")
 _SOURCES = (".py", ".pyi", ".pyx", ".txt", ".inc", ".in", ".rst_t", ".c", ".h", ".cpp", ".yml")
 
 

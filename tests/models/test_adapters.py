@@ -1,4 +1,4 @@
-from coherlint.models.adapters.base import Reading, SectionText
+from coherlint.models.adapters.base import FaultOdds, SectionText
 from coherlint.models.adapters.passage import PassageAdapter
 from coherlint.models.passages import PARAGRAPH, MarkedSentence
 
@@ -18,5 +18,5 @@ def test_an_intruder_is_not_made_up_for_by_its_neighbours_order():
 
 def test_a_reading_has_log_odds_and_the_join_to_the_next_sentence():
     first, second = PassageAdapter.readings((1, 2, 3, 4, 5, 1, 7, 8, 0, 0, 0, 0, 0, 2, 1, 0))
-    assert first == Reading(1, 2, 3, 4, 6, 7, -1, -2)
-    assert second == Reading(0, 0, 0, 0, -1, -2, 0, 0)
+    assert first == FaultOdds(1, 2, 3, 4, 6, 7, -1, -2)
+    assert second == FaultOdds(0, 0, 0, 0, -1, -2, 0, 0)

@@ -5,9 +5,9 @@ import pytest
 
 from checks import marked
 from coherlint.readers import read
-from coherlint.rules.alignment import gaps
+from coherlint.rules.edits.alignment import gaps
+from coherlint.rules.edits.checks import CHECKS
 from coherlint.rules.page import Page
-from coherlint.rules.stale_edits import CHECKS
 
 
 def versions(edit):

@@ -9,7 +9,7 @@ from coherlint.analysis.slips import slip_of
 from coherlint.findings import report_of
 from coherlint.fixes import apply_fixes
 from coherlint.models.adapters.base import Scores, Verdict
-from coherlint.models.encoder_text import Doubt, tagger_words
+from coherlint.models.encoder_text import WordOdds, tagger_words
 from coherlint.models.proposals import propose
 from coherlint.pipeline import Options, check_with
 from coherlint.readers import read
@@ -75,7 +75,7 @@ def decided(marked, action, detail="", certainty=0.9):
     s = page.sentence_at(start)
     words = [word for word in s.sentence.words if start <= word.start < marked.index("»") - 1]
     sentence, tag = tuple(tagger_words(s.sentence, s.block)), f"{action}:{detail}"
-    doubts = [Doubt(1 + s.sentence.words.index(word), 5.0, 0, certainty, 0.0) for word in words]
+    doubts = [WordOdds(1 + s.sentence.words.index(word), 5.0, 0, certainty, 0.0) for word in words]
     slips = {s.index: slip_of(sentence, propose(sentence, doubts, [tag]))}
     signals = Signals.of([Scores([Verdict(1)] * len(page.sentences), [], 1)], slips)
     checked = check_with(signals, {"tagger": 0.5}, page, Options())

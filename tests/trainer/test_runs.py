@@ -59,7 +59,7 @@ def test_the_weights_and_the_exported_model_score_alike(smoke_run):
     (trained,) = open_model(smoke_run / "weights")([STORY])
     (exported,) = score_lists(scorer.adapter, scorer.run, [STORY])
     assert exported.overall == pytest.approx(trained.overall, abs=0.01)
-    odds = ([v.reading.off_topic for v in own.sentences] for own in (trained, exported))
+    odds = ([v.fault_odds.off_topic for v in own.sentences] for own in (trained, exported))
     assert next(odds) == pytest.approx(next(odds), abs=0.1)
 
 

@@ -33,7 +33,8 @@ from coherlint_trainer.data import readable_name, split_docs, stable_order
 from coherlint_trainer.encoder.reviews import SLIP, SOUND, review_of
 from coherlint_trainer.files import Row, TrainerError, write_json
 from coherlint_trainer.model_files import read_manifest
-from coherlint_trainer.pipeline import Run, tracked
+from coherlint_trainer.pipeline import Run
+from coherlint_trainer.progress import tracked
 
 RATES = {"low": 0.08, "normal": 0.24, "high": 0.8}
 """Findings per 1,000 words from a model that tags no words. Nearly all are noise."""

@@ -15,7 +15,8 @@ from coherlint.cli.console import Console
 from coherlint.cli.exits import run_command
 from coherlint_trainer.files import TrainerError
 from coherlint_trainer.migration import GONE_STAGES
-from coherlint_trainer.pipeline import run_stages, say
+from coherlint_trainer.pipeline import run_stages
+from coherlint_trainer.progress import say
 from coherlint_trainer.recipe import read_recipe
 
 F = TypeVar("F", bound=Callable[..., Any])

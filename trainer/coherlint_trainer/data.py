@@ -10,7 +10,7 @@ from coherlint.project.discovery import Walk
 from coherlint.project.workspace import Workspace
 from coherlint.readers import is_page, read, read_page, source_of
 from coherlint_trainer.files import Row, TrainerError, read_rows
-from coherlint_trainer.pipeline import say
+from coherlint_trainer.progress import say
 from coherlint_trainer.written import PROSE
 
 WRITTEN = "prose"

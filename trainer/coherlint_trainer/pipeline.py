@@ -2,22 +2,19 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from rich.console import Console
-from rich.progress import Progress
-
 from coherlint.errors import unknown
 from coherlint_trainer import migration
 from coherlint_trainer.files import VERSIONS, Row, TrainerError, check_format, write_json
+from coherlint_trainer.progress import say
 from coherlint_trainer.recipe import RECIPES, build, changed
 
 R = TypeVar("R")
-T = TypeVar("T")
 _PIPELINES = {"encoder": "encoder", "window": "paper", "pair": "ssn"}
 _TRAINING_STAGES = ("train", "control", "ablate")
 _TRAINING_KEYS = (
@@ -60,30 +57,6 @@ class Run(Generic[R]):
     @property
     def model(self) -> Path:
         return self.out / "model"
-
-
-def say(text: str) -> None:
-    Console(stderr=True, soft_wrap=True).print(text, markup=False, highlight=False, emoji=False)
-
-
-def tracked(items: Iterable[T], label: str, total: float | None = None) -> Iterator[T]:
-    """Show a progress bar, on a terminal only."""
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        yield from bar.track(items, total, description=label)
-
-
-def follow(shares: Iterable[float], label: str) -> None:
-    """Drive work that yields how much of it is done, from 0 to 1."""
-
-    def thousandths() -> Iterator[None]:
-        shown = 0
-        for share in shares:
-            yield from [None] * (int(1000 * share) - shown)
-            shown = max(shown, int(1000 * share))
-
-    for _ in tracked(thousandths(), label, 1000):
-        pass
 
 
 def open_run(table: Row, out: Path, data: Path | None) -> tuple[Run[Any], Any]:

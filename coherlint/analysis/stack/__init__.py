@@ -16,7 +16,7 @@ from coherlint.analysis.signals import Signals
 from coherlint.analysis.slips import Slip, find_slips
 from coherlint.analysis.stack.judge import judge_slips
 from coherlint.analysis.stack.tagger import tagger_doubts
-from coherlint.analysis.stack.weighing import Weighing
+from coherlint.analysis.stack.weighing import PageRegressions
 from coherlint.document import Document
 from coherlint.models.adapters.base import Scores, SectionText
 from coherlint.models.classes import RunFault
@@ -42,7 +42,7 @@ def read_signals(
     if not sections or REGRESSIONS not in scorer.model.sha256:
         return Signals.of(scorer.adapter.score_sections(sections, run), slips)
 
-    weighing = Weighing(sections, scorer.parts)
+    weighing = PageRegressions(sections, scorer.parts)
     starts = [0, *accumulate(len(section.sentences) for section in sections)]
     suspects = [*dict.fromkeys(_suspects(sections, starts, weighing, slips))]
     runs: list[list[range]] = [[] for _ in sections]
@@ -76,14 +76,14 @@ def read_signals(
 
 def weighed(section: SectionText, scores: Scores, scorer: Scorer) -> Scores:
     """The scores of a section that stands alone."""
-    weighing = Weighing([section], scorer.parts)
+    weighing = PageRegressions([section], scorer.parts)
     return weighing.revised([scores])[0]._replace(overall=weighing.score())
 
 
 def _suspects(
     sections: Sequence[SectionText],
     starts: Sequence[int],
-    weighing: Weighing,
+    weighing: PageRegressions,
     slips: Mapping[int, Slip],
 ) -> Iterator[range]:
     """The runs of sentences that get a second reading, in the middle of a passage."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from coherlint.analysis.stack.regressions import Table
 from coherlint.document.terms import topic_terms
-from coherlint.models.adapters.base import Reading, SectionText
+from coherlint.models.adapters.base import FaultOdds, SectionText
 from coherlint.models.passages import FOLLOWERS, paragraphs
 from coherlint.models.vectors import Matrix, SentenceVectors, unit
 
@@ -17,7 +17,7 @@ Indices = NDArray[np.int64]
 _TERMS_REACH = 8
 """In sentences."""
 _PARAGRAPH_REACH = 3
-_UNREAD = Reading(*[0.0] * len(Reading._fields))
+_UNREAD = FaultOdds(*[0.0] * len(FaultOdds._fields))
 
 
 class Evidence:
@@ -46,10 +46,10 @@ class Evidence:
         ]
         self.set_readings([None] * len(self.units))
 
-    def set_readings(self, readings: Sequence[Reading | None]) -> None:
+    def set_readings(self, readings: Sequence[FaultOdds | None]) -> None:
         self._is_read = [reading is not None for reading in readings]
         columns = np.array([reading or _UNREAD for reading in readings]).T
-        self.read: Table = dict(zip(Reading._fields, columns, strict=True))
+        self.read: Table = dict(zip(FaultOdds._fields, columns, strict=True))
         self.break_before = np.logaddexp(self.read["skips"], self.read["goes_back"])
         self.break_after = np.logaddexp(self.read["next_skips"], self.read["next_goes_back"])
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from coherlint.regex import regex
+
 
 class Stage(IntEnum):
     NONE = 0
@@ -33,7 +35,7 @@ _SIGNPOSTS = {
     Stage.FURTHER: r"another|also|next|then|in addition|additionally|furthermore|moreover|besides"
     r"|however|on the other hand|alternatively|similarly|likewise|otherwise",
 }  # fmt: skip
-_SIGNPOST = re.compile(
+_SIGNPOST = regex(
     r"(?:(?:and|so|now),? )?(?:"
     + "|".join(f"(?P<{stage.name}>{words})" for stage, words in _SIGNPOSTS.items())
     + r")(?:\b|(?<=,))",

@@ -14,7 +14,7 @@ from coherlint.models.folder import REGRESSIONS
 from coherlint.models.parts import ModelParts
 
 
-class Weighing:
+class PageRegressions:
     """For sections with at least one sentence among them."""
 
     def __init__(self, sections: Sequence[SectionText], parts: ModelParts) -> None:
@@ -34,16 +34,16 @@ class Weighing:
 
     def revised(self, scored: Sequence[Scores]) -> list[Scores]:
         """Take in what the network says of each section, and judge its sentences' topic anew."""
-        readings = [verdict.reading for scores in scored for verdict in scores.sentences]
+        readings = [verdict.fault_odds for scores in scored for verdict in scores.sentences]
         self._evidence.set_readings(readings)
         self._read = {at for at, reading in enumerate(readings) if reading}
         runs = [range(at, at + 1) for at in sorted(self._read)]
         odds = iter(self.odds(RunFault.STRAY_SENTENCE, runs))
 
         def revised(verdict: Verdict) -> Verdict:
-            if verdict.reading is None:
+            if verdict.fault_odds is None:
                 return verdict
-            return PassageAdapter.verdict(verdict.reading._replace(off_topic=next(odds)))
+            return PassageAdapter.verdict(verdict.fault_odds._replace(off_topic=next(odds)))
 
         verdicts = ([*map(revised, scores.sentences)] for scores in scored)
         return [

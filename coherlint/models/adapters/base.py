@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from coherlint.models.encoder_text import Doubt
+from coherlint.models.encoder_text import WordOdds
 from coherlint.models.passages import MarkedSentence
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class SectionText(NamedTuple):
     """Runs of sentences that deserve a reading of their own, in the middle of a passage."""
 
 
-class Reading(NamedTuple):
+class FaultOdds(NamedTuple):
     """What a model says of a sentence, as log odds against sound or against follows."""
 
     off_topic: float
@@ -51,9 +51,9 @@ class Verdict(NamedTuple):
     score: float
     fault: str | None = None
     """The likeliest fault, from models that can name one."""
-    reading: Reading | None = None
+    fault_odds: FaultOdds | None = None
     """From the same models."""
-    doubts: Sequence[Doubt] = ()
+    doubts: Sequence[WordOdds] = ()
     """About its words, from the encoder."""
     odds: Sequence[float] = ()
     """From the encoder, the log odds against sound of each fault in `ENCODER_CLASSES`."""
@@ -109,7 +109,9 @@ def mean_windows(verdicts: Sequence[Verdict]) -> list[Window]:
 
 def order_score(verdicts: Sequence[Verdict]) -> float:
     """How likely a run of sentences is to be in order. A shuffle leaves its trace on all."""
-    odds = (verdict.reading.disorder if verdict.reading else -math.inf for verdict in verdicts)
+    odds = (
+        verdict.fault_odds.disorder if verdict.fault_odds else -math.inf for verdict in verdicts
+    )
     return sigmoid(-fmean(odds) - _UNMOVED)
 
 

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from coherlint.models.adapters.base import (
+    FaultOdds,
     ModelAdapter,
     Output,
-    Reading,
     Request,
     Run,
     Scores,
@@ -18,7 +18,7 @@ from coherlint.models.adapters.base import (
     mean_windows,
 )
 from coherlint.models.classes import ENCODER_CLASSES, SENTENCE_OUTPUTS
-from coherlint.models.encoder_text import Doubt, heading_line, sentence_lines, text_words
+from coherlint.models.encoder_text import WordOdds, heading_line, sentence_lines, text_words
 from coherlint.models.passages import cores, unit_size
 
 if TYPE_CHECKING:
@@ -91,27 +91,27 @@ def _scores(section: SectionText, outputs: Sequence[Output]) -> Scores:
     return Scores(verdicts, mean_windows(verdicts), math.exp(-penalty), heading)
 
 
-def _lines(output: Output) -> Iterator[tuple[list[float], list[Doubt]]]:
+def _lines(output: Output) -> Iterator[tuple[list[float], list[WordOdds]]]:
     numbers = iter(output)
     while logits := [*islice(numbers, len(SENTENCE_OUTPUTS))]:
-        rows = ([*islice(numbers, len(Doubt._fields))] for _ in range(int(next(numbers))))
-        yield logits, [*map(Doubt.of, rows)]
+        rows = ([*islice(numbers, len(WordOdds._fields))] for _ in range(int(next(numbers))))
+        yield logits, [*map(WordOdds.of, rows)]
 
 
-def _verdict(logits: Sequence[float], doubts: Sequence[Doubt]) -> Verdict:
+def _verdict(logits: Sequence[float], doubts: Sequence[WordOdds]) -> Verdict:
     (sound, *faults), (follows, *breaks) = logits[: len(ENCODER_CLASSES)], logits[-4:-1]
     return _of_odds([logit - sound for logit in faults], [x - follows for x in breaks], doubts)
 
 
 def shifted(verdict: Verdict, shift: float) -> Verdict:
     """With more log odds for `off-topic`."""
-    assert verdict.reading
-    joins = verdict.reading.skips, verdict.reading.goes_back
+    assert verdict.fault_odds
+    joins = verdict.fault_odds.skips, verdict.fault_odds.goes_back
     return _of_odds([verdict.odds[0] + shift, *verdict.odds[1:]], joins, verdict.doubts)
 
 
-def _of_odds(odds: list[float], joins: Sequence[float], doubts: Sequence[Doubt]) -> Verdict:
-    reading = Reading._make([*odds[:4], *joins, 0.0, 0.0])
+def _of_odds(odds: list[float], joins: Sequence[float], doubts: Sequence[WordOdds]) -> Verdict:
+    reading = FaultOdds._make([*odds[:4], *joins, 0.0, 0.0])
     score = 1 / (1 + sum([math.exp(min(each, 50)) for each in odds]))
     return Verdict(score, ENCODER_CLASSES[1 + odds.index(max(odds))], reading, doubts, tuple(odds))
 

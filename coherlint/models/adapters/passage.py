@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from coherlint.models.adapters.base import (
+    FaultOdds,
     ModelAdapter,
     Output,
-    Reading,
     Request,
     Run,
     Scores,
@@ -47,12 +47,12 @@ class PassageAdapter(ModelAdapter):
         outputs = run([[tuple(passage.lines) for _, passage, _ in plan] for plan in plans])
         scores = []
         for section, plan, some in zip(sections, plans, outputs, strict=True):
-            read: list[list[Reading]] = [[] for _ in section.sentences]
+            read: list[list[FaultOdds]] = [[] for _ in section.sentences]
             for (core, _, first), output in zip(plan, some, strict=True):
                 for at, reading in zip(core, self.readings(output)[first:], strict=False):
                     read[at].append(reading)
             verdicts = [
-                self.verdict(Reading(*map(fmean, zip(*each, strict=True))), shift)
+                self.verdict(FaultOdds(*map(fmean, zip(*each, strict=True))), shift)
                 for each, shift in zip(
                     read, chain(section.off_topic_bias, repeat(0.0)), strict=False
                 )
@@ -93,7 +93,7 @@ class PassageAdapter(ModelAdapter):
         return tuple(output)
 
     @staticmethod
-    def readings(output: Output) -> list[Reading]:
+    def readings(output: Output) -> list[FaultOdds]:
         """One for each sentence of the passage."""
         faults, joins = [], []
         for at in range(0, len(output), len(OUTPUTS)):
@@ -102,10 +102,10 @@ class PassageAdapter(ModelAdapter):
             faults.append([logit - sound for logit in others])
             joins.append([logit - follows for logit in breaks])
         rows = zip(faults, joins, [*joins[1:], [0.0, 0.0]], strict=False)
-        return [Reading(*chain(*row)) for row in rows]
+        return [FaultOdds(*chain(*row)) for row in rows]
 
     @staticmethod
-    def verdict(reading: Reading, off_topic_bias: float = 0.0) -> Verdict:
+    def verdict(reading: FaultOdds, off_topic_bias: float = 0.0) -> Verdict:
         logits = 0.0, reading.off_topic + off_topic_bias, *reading[1 : len(CLASSES) - 1]
         odds = [math.exp(logit - max(logits)) for logit in logits]
         fault = max(range(1, len(CLASSES)), key=odds.__getitem__)
@@ -120,7 +120,7 @@ def _overall(section: SectionText, verdicts: Sequence[Verdict]) -> float:
     """
     chances = [order_score(verdicts[run.start : run.stop]) for run in paragraphs(section.sentences)]
     for verdict, shift in zip(verdicts, chain(section.off_topic_bias, repeat(0.0)), strict=False):
-        if verdict.reading:
-            in_order = verdict.reading._replace(disorder=-math.inf)
+        if verdict.fault_odds:
+            in_order = verdict.fault_odds._replace(disorder=-math.inf)
             chances.append(PassageAdapter.verdict(in_order, shift).score)
     return math.exp(sum(math.log(max(chance, 1e-9)) for chance in chances) / len(verdicts))

@@ -7,15 +7,14 @@ from coherlint.document import Code, Document, Span
 from coherlint.document.anchors import gathered_anchors
 from coherlint.document.spans import Spans
 from coherlint.document.structure import Anchors
+from coherlint.regex import regex
 
 _ANCHORS = (
-    re.compile(
-        r"\[(?:\[\[?([\w:.{}-]++)(?:, ?([^\]\n]{1,200}+))?\]\]|[\w.%-]{0,40}+#([\w:{}-]++))"
-    ),
-    re.compile(r"anchor:([\w:.{}-]++)\["),
-    re.compile(r"""=(?:(?<=id=)|(?<=reftext=))(?:["']([^"'\n]{1,200}+)|([^\],\n]{1,200}+))"""),
+    regex(r"\[(?:\[\[?([\w:.{}-]++)(?:, ?([^\]\n]{1,200}+))?\]\]|[\w.%-]{0,40}+#([\w:{}-]++))"),
+    regex(r"anchor:([\w:.{}-]++)\["),
+    regex(r"""=(?:(?<=id=)|(?<=reftext=))(?:["']([^"'\n]{1,200}+)|([^\],\n]{1,200}+))"""),
 )
-_LINE = re.compile(
+_LINE = regex(
     r"\n(?:\.(?P<names>[^\s.].*)|:idprefix: *+(?P<id_prefixes>.+)"
     r"|:page-aliases:(?P<aliases>(?:.*\\\n)*+.*)"
     r"|(?:ifn?def::[^\s\[]*+\[)?(?P<macro>\w[\w-]*+)::(?P<target>(?!\s)[^\[\n]*+)\[)"

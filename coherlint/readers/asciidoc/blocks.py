@@ -11,32 +11,31 @@ from coherlint.readers.asciidoc.anchors import find_anchors
 from coherlint.readers.asciidoc.inline import AsciiDocInline
 from coherlint.readers.builder import Builder
 from coherlint.readers.line import Line
+from coherlint.regex import regex
 
-_DELIMITER = re.compile(r"([-.=*_+/])\1{3,}+|--|[|,:!]={3,}+|```(?!`).*")
-_COMMENT = re.compile(r"//(?!/)")
-_CONDITION = re.compile(r"(?:ifn?def|ifeval|endif)::[^\s\[]*+\[.*\]$")
-_CONDITIONAL_PROSE = re.compile(r"(ifn?def::[^\s\[]*+\[)(?!\S*::)([\w*`{].*)\]")
-_ATTRIBUTE_ENTRY = re.compile(r":!?\w[^:]*+:(?:\s|$)")
-_ATTRIBUTES = re.compile(
-    r"""\[(?:\[[^\[\]]*+\]|(?=[\w.#%{,"'\]])["']?(?P<style>[\w-]*+(?! *=))?.*)\]"""
-)
-_ID = re.compile(r"\[(?:\[|\w*+#)((?<=#)[\w:-]++|[\w:.-]++)[\],.%]")
-_BLOCK_TITLE = re.compile(r"\.\.?[^\s.]")
-_TITLE = re.compile(r"(={1,6}+|#{1,6}+)[ \t]++")
+_DELIMITER = regex(r"([-.=*_+/])\1{3,}+|--|[|,:!]={3,}+|```(?!`).*")
+_COMMENT = regex(r"//(?!/)")
+_CONDITION = regex(r"(?:ifn?def|ifeval|endif)::[^\s\[]*+\[.*\]$")
+_CONDITIONAL_PROSE = regex(r"(ifn?def::[^\s\[]*+\[)(?!\S*::)([\w*`{].*)\]")
+_ATTRIBUTE_ENTRY = regex(r":!?\w[^:]*+:(?:\s|$)")
+_ATTRIBUTES = regex(r"""\[(?:\[[^\[\]]*+\]|(?=[\w.#%{,"'\]])["']?(?P<style>[\w-]*+(?! *=))?.*)\]""")
+_ID = regex(r"\[(?:\[|\w*+#)((?<=#)[\w:-]++|[\w:.-]++)[\],.%]")
+_BLOCK_TITLE = regex(r"\.\.?[^\s.]")
+_TITLE = regex(r"(={1,6}+|#{1,6}+)[ \t]++")
 _UNDERLINES = "=-~^+"
-_MACRO = re.compile(r"\w[\w-]*+::(?!\s)[^\[]*+\[.*\]")
-_BREAK = re.compile(r"'{3,}+|<{3}|([-*_])( ?)\1\2\1")
-_ITEM = re.compile(
+_MACRO = regex(r"\w[\w-]*+::(?!\s)[^\[]*+\[.*\]")
+_BREAK = regex(r"'{3,}+|<{3}|([-*_])( ?)\1\2\1")
+_ITEM = regex(
     r"[ \t]*+(?:(?P<bullet>-|\*{1,5}+|•)|(?P<number>\.{1,5}+|\d{1,9}\.|[a-zA-Z]\.|[ivxIVX]++\))"
     r"|(?P<callout><(?:\d++|\.)>))[ \t]++"
     r"|[ \t]*+(?!//[^/])\S.{0,300}?(?P<term>:{2,4}+|;;)(?:[ \t]++|$)"
 )
-_OPENING = re.compile(r"[ \t]*+(?:(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):[ \t]++)?")
-_QUOTE_MARGIN = re.compile(r"^(?:> )?-- \S.*\Z|^>(?=\s|$)", re.M)
-_FRONT_MATTER = re.compile(r"---\n\w+:(?:.*\n){1,200}?---$", re.M)
-_HAS_LINK = re.compile("<<|xref:|link:")
-_LITERAL_COLUMN = re.compile(r"""cols=.{0,200}?(?<![a-z])l(?![a-z])""")
-_LITERAL_CELL = re.compile(r"(?<![a-zA-Z])l\||\[(?:source|listing|literal)\b|^```")
+_OPENING = regex(r"[ \t]*+(?:(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):[ \t]++)?")
+_QUOTE_MARGIN = regex(r"^(?:> )?-- \S.*\Z|^>(?=\s|$)", re.M)
+_FRONT_MATTER = regex(r"---\n\w+:(?:.*\n){1,200}?---$", re.M)
+_HAS_LINK = regex("<<|xref:|link:")
+_LITERAL_COLUMN = regex(r"""cols=.{0,200}?(?<![a-z])l(?![a-z])""")
+_LITERAL_CELL = regex(r"(?<![a-zA-Z])l\||\[(?:source|listing|literal)\b|^```")
 _NOT_PROSE = frozenset(
     "source listing literal verse pass stem latexmath asciimath comment synopsis plantuml ditaa "
     "graphviz mermaid".split()

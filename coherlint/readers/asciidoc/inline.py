@@ -4,6 +4,7 @@ import html
 import re
 
 from coherlint.readers.inline import InlineReader
+from coherlint.regex import regex
 
 _CHARACTERS = {
     "nbsp": " ", "sp": " ", "empty": "", "blank": "", "zwsp": "", "wj": "", "apos": "'",
@@ -13,9 +14,9 @@ _CHARACTERS = {
 _QUOTES = {'"`': ('`"', "“", "”"), "'`": ("`'", "‘", "’")}
 _LINKS = frozenset("link xref mailto http https ftp irc".split())
 _UNSEEN = frozenset("footnote footnoteref anchor indexterm".split())
-_LINK_TEXT = re.compile(r'"([^"]*+)"(?=,|$)|(?:(?!,\s*+\w+=|\^$|^\w+=).)*+')
-_ELSEWHERE = re.compile(r"#(?!$)|\w#|\.adoc$|[{$]")
-_FILE = re.compile(r"\.[^./]++$")
+_LINK_TEXT = regex(r'"([^"]*+)"(?=,|$)|(?:(?!,\s*+\w+=|\^$|^\w+=).)*+')
+_ELSEWHERE = regex(r"#(?!$)|\w#|\.adoc$|[{$]")
+_FILE = regex(r"\.[^./]++$")
 """In the macro, any extension makes the target a file."""
 _BRACKET = r"(?<!\\)\]"
 

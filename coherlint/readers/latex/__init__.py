@@ -1,14 +1,13 @@
 """LaTeX. No macro is expanded, and no other file is opened."""
 
-import re
-
 from coherlint.document import Document, Edit
 from coherlint.readers.reader import Reader
+from coherlint.regex import regex
 
-_COMMENT = re.compile(r"(?<!\\)%.*")
-_DOCUMENT = re.compile(r"\\documentclass\b|\\begin\{document\}")
-_DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?newcommand|providecommand)(?![a-zA-Z])")
-_PROSE_LINE = re.compile(
+_COMMENT = regex(r"(?<!\\)%.*")
+_DOCUMENT = regex(r"\\documentclass\b|\\begin\{document\}")
+_DEFINITION = regex(r"\\(?:[egx]?def|let|(?:re)?newcommand|providecommand)(?![a-zA-Z])")
+_PROSE_LINE = regex(
     r"(?m)^[ \t]*+\\(?:chapter|(?:sub)*section|caption|item)\b|^[^&\n]*?(?:[ {][a-z]++,?){3}"
 )
 

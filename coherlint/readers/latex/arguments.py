@@ -1,19 +1,19 @@
 """Find the arguments of a macro."""
 
-import re
 from typing import NamedTuple
 
 from coherlint.document import Span
 from coherlint.readers.latex.macros import INPUTS
 from coherlint.readers.latex.scanning import Call, Scan
+from coherlint.regex import regex
 
-_VARIANT = re.compile(r"\*?(?:<[-+\d,.]{1,20}>)?")
+_VARIANT = regex(r"\*?(?:<[-+\d,.]{1,20}>)?")
 """A star, and the slides on which Beamer shows something."""
-_GAP = re.compile(r"[ \t\0]*+(?:\n[ \t\0]*+)?")
-_ONE_TOKEN = re.compile(r"\\(?:[a-zA-Z@]++|.)|[^\s{}]")
-_BARE_NAME = re.compile(r" ++([^\s{}\0]{1,200}+)")
+_GAP = regex(r"[ \t\0]*+(?:\n[ \t\0]*+)?")
+_ONE_TOKEN = regex(r"\\(?:[a-zA-Z@]++|.)|[^\s{}]")
+_BARE_NAME = regex(r" ++([^\s{}\0]{1,200}+)")
 _MOST_ARGUMENTS = 12
-_PARAMETERS = re.compile(r"[^{}\n]{0,100}+")
+_PARAMETERS = regex(r"[^{}\n]{0,100}+")
 
 
 class Arguments(NamedTuple):

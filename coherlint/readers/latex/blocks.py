@@ -1,6 +1,5 @@
 """Read the blocks of LaTeX: paragraphs, headings, lists, floats and other environments."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,12 +13,13 @@ from coherlint.readers.latex.labels import cross_references, find_cross_referenc
 from coherlint.readers.latex.macros import INPUTS, LEVELS, macro_of
 from coherlint.readers.latex.paragraph import Paragraph
 from coherlint.readers.latex.scanning import Call, Scan
+from coherlint.regex import regex
 
-_OPENING_COMMENTS = re.compile(r"(?:%.*\n)*+")
-_REST_OF_LINE = re.compile(r"[ \t]*+(?:%.*)?\n|")
-_MACRO_ON_LINE = re.compile(r"[ \t]*+\\([a-zA-Z]++)")
-_HAS_BLOCKS = re.compile(r"\n[ \t]*+\n|\\(?:begin|par|item)\b")
-_VARIES = re.compile(r"\\(?:if[a-zA-Z]*+|input|include|foreach)\b")
+_OPENING_COMMENTS = regex(r"(?:%.*\n)*+")
+_REST_OF_LINE = regex(r"[ \t]*+(?:%.*)?\n|")
+_MACRO_ON_LINE = regex(r"[ \t]*+\\([a-zA-Z]++)")
+_HAS_BLOCKS = regex(r"\n[ \t]*+\n|\\(?:begin|par|item)\b")
+_VARIES = regex(r"\\(?:if[a-zA-Z]*+|input|include|foreach)\b")
 _SKIPS_BRACES = frozenset("list minipage multicols spacing adjustwidth otherlanguage".split())
 
 

@@ -1,7 +1,8 @@
 """The characters that TeX writes with macros and ligatures."""
 
-import re
 import unicodedata
+
+from coherlint.regex import regex
 
 LIGATURES = {"``": "“", "''": "”", "`": "‘", "--": "–", "---": "—"}
 SPACES = frozenset([*" \n\t,;:>", "quad", "qquad", "space", "enspace", "thinspace", "nobreakspace"])
@@ -25,9 +26,9 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_ACCENTED = re.compile(r" ?(\{)?(?:([a-zA-Z])|\\([ij])(?![a-zA-Z]) ?)(?(1)\})")
-_AFTER_LETTER = re.compile(r"\{\}| ?")
-_ESCAPE = re.compile(r"\\([^a-zA-Z])|\\(?:tt|ttfamily)\b|(?<!\\)[{}\0]")
+_ACCENTED = regex(r" ?(\{)?(?:([a-zA-Z])|\\([ij])(?![a-zA-Z]) ?)(?(1)\})")
+_AFTER_LETTER = regex(r"\{\}| ?")
+_ESCAPE = regex(r"\\([^a-zA-Z])|\\(?:tt|ttfamily)\b|(?<!\\)[{}\0]")
 
 
 def character(name: str, text: str, at: int) -> tuple[str, int] | None:

@@ -3,7 +3,8 @@
 import re
 from enum import Enum, auto
 
-from coherlint.document.terms import SMALL
+from coherlint.english.function_words import SMALL
+from coherlint.regex import regex
 
 
 class Holds(Enum):
@@ -44,11 +45,11 @@ _NAMES = {
     Holds.COMMENT: "comment",
 }  # fmt: skip
 _BY_NAME = {name: holds for holds, names in _NAMES.items() for name in names.split()}
-_VERBATIM = re.compile(r"(?i)verb(?:atim|$)|code|listing|minted|console|terminal|shell")
-_BEGIN = re.compile(r"\\begin ?\{([^{}]{1,60}+)\}|\\(\w*[vV]erbatim|alltt|ttfamily|tt)\b")
-_MARKUP = re.compile(r"\$[^$]*+\$|\\(?:[a-zA-Z]++|.)|(?<!\\)%.*")
-_WORD = re.compile(r"(?<![^\s({~])[^\W\d_]++(?=[\s,.;:)}~]|$)")
-_SYNTAX = re.compile(r"[=<>_#&^*|@]|;$|//|\w\(", re.M)
+_VERBATIM = regex(r"(?i)verb(?:atim|$)|code|listing|minted|console|terminal|shell")
+_BEGIN = regex(r"\\begin ?\{([^{}]{1,60}+)\}|\\(\w*[vV]erbatim|alltt|ttfamily|tt)\b")
+_MARKUP = regex(r"\$[^$]*+\$|\\(?:[a-zA-Z]++|.)|(?<!\\)%.*")
+_WORD = regex(r"(?<![^\s({~])[^\W\d_]++(?=[\s,.;:)}~]|$)")
+_SYNTAX = regex(r"[=<>_#&^*|@]|;$|//|\w\(", re.M)
 _SAMPLE = 600
 
 

@@ -11,38 +11,39 @@ from coherlint.readers.latex.characters import LIGATURES, SPACES, character, une
 from coherlint.readers.latex.macros import LEVELS, NAMES_ITS_SOURCE, macro_of
 from coherlint.readers.latex.paragraph import Paragraph
 from coherlint.readers.latex.scanning import ENVIRONMENT, Call, Scan
+from coherlint.regex import regex
 
 Next = Literal["nothing", "capital", "more"]
 """What follows in the paragraph."""
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"\\(?:(?P<edge>begin|end){ENVIRONMENT}|(?P<macro>[a-zA-Z]++(?:@[a-zA-Z@]*+)?|.))"
     r"|(?P<ligature>``?|''|---?)|(?P<gap>\n(?:[ \t]*+\n)++)|(?P<ignored>\0++|\})|[{$~|&^#]|_\{",
     re.S,
 )
-_DECLARATION = re.compile(
+_DECLARATION = regex(
     r"\s*+(?:\\(?:small|footnotesize|[lL]arge)\b\s*+)?"
     r"\\(?:(?P<code>tt|ttfamily)|em|it|bf|sl|sf|itshape|bfseries|slshape|sffamily)(?![a-zA-Z])"
 )
 _QUANTITY = r"[-+]?[\d.]{1,12} ?(?:pt|em|ex|cm|mm|in|bp|fill?|\\[a-zA-Z]++)(?![a-zA-Z])"
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = regex(
     rf"(?:(?<=skip)|(?<=kern)|(?<=indent)|(?<=sep)|(?<=size)|(?<=width)| ?=)"
     rf" ?(?:{_QUANTITY}(?: (?:plus|minus) ?{_QUANTITY}){{0,2}}|-?\d++)"
 )
-_UNSHOWN = re.compile(
+_UNSHOWN = regex(
     r"(?:[\s\0~}]|\\(?:label|index|[vh]space\*?)\{[^{}]{0,200}+\}|\\(?:noindent|fi)\b"
     rf"|\\[a-zA-Z]++{_ASSIGNMENT.pattern}){{0,200}}+"
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
-_NEXT = re.compile(
+_BLANK_LINE = regex(r"\n[ \t]*+\n")
+_NEXT = regex(
     rf"(?P<block>\\(?:begin|end|item|par|caption|{'|'.join(LEVELS)})\b|\Z)"
     r"|(?:\\[a-zA-Z]++\s?|[{`(]){0,6}+(?P<first>.?)",
     re.S,
 )
-_LAST_MARK = re.compile(
+_LAST_MARK = regex(
     r"(?<!\\)(?<!\\right)(?<!\.)[.,;](?=(?:[\s\0}~&]|\\[\\,;! ]|\\(?:nonumber|notag|qedhere|q?quad)"
     r"|\\(?:label|tag|end)\{[^{}]*+\})*+\Z)"
 )
-_NEXT_CITATION = re.compile(r"[,;]?[\s~]{0,20}(?=\\[a-z]{0,6}cite)")
+_NEXT_CITATION = regex(r"[,;]?[\s~]{0,20}(?=\\[a-z]{0,6}cite)")
 
 
 class InlineReader:

@@ -8,13 +8,14 @@ from coherlint.document import Document, Span
 from coherlint.readers.latex.arguments import arguments_at, definition_at, input_name
 from coherlint.readers.latex.macros import INPUTS, TAKE_LISTS, macro_of
 from coherlint.readers.latex.scanning import Call, Scan
+from coherlint.regex import regex
 
 _LABELS = frozenset(["label", "newlabel", "zlabel", "linelabel"])
 _PACKAGES = {"usepackage": ".sty", "RequirePackage": ".sty"}
 _PACKAGES |= {"documentclass": ".cls", "documentstyle": ".cls", "LoadClass": ".cls"}
-_OPTION = re.compile(r"label ?= ?\{?([^{},\]\n]{1,200}+)")
-_IN_VERBATIM = re.compile(r"\\(\w++)\{([^{}\n]{1,200}+)\}|\A(?:\[.{0,200}\])?((?:\{.{0,200}\})+)")
-_BUILT = re.compile(r"[\\#]")
+_OPTION = regex(r"label ?= ?\{?([^{},\]\n]{1,200}+)")
+_IN_VERBATIM = regex(r"\\(\w++)\{([^{}\n]{1,200}+)\}|\A(?:\[.{0,200}\])?((?:\{.{0,200}\})+)")
+_BUILT = regex(r"[\\#]")
 _LONGEST_NAME = 200
 
 

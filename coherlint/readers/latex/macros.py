@@ -1,7 +1,8 @@
 """What the common macros show, and how many arguments in braces they take."""
 
-import re
 from typing import Literal, NamedTuple
+
+from coherlint.regex import regex
 
 Kind = Literal[
     "hidden", "definition", "wrapper", "emphasis", "link", "quoted", "code", "reference",
@@ -72,9 +73,9 @@ _NAMES = {
     Macro("block", 2): "inputminted epigraph",
 }  # fmt: skip
 _BY_NAME = {name: macro for macro, names in _NAMES.items() for name in names.split()}
-_CITATION = re.compile(r"(?i)[a-z]{0,6}cite[a-z]{0,8}")
+_CITATION = regex(r"(?i)[a-z]{0,6}cite[a-z]{0,8}")
 _CITES, _UNKNOWN = Macro("citation", 1), Macro("unknown")
-NAMES_ITS_SOURCE = re.compile(r"(?i)(?:text|new|online|full)cites?|cite(?:t|al[tp]|author|title)")
+NAMES_ITS_SOURCE = regex(r"(?i)(?:text|new|online|full)cites?|cite(?:t|al[tp]|author|title)")
 """A citation that always stands as a noun."""
 SHORTHANDS = {
     "be": "ee", "beq": "eeq", "bea": "eea", "beqa": "eeqa", "beqn": "eeqn", "ba": "ea",

@@ -1,16 +1,15 @@
 """The paragraph that is being read, and what its last words say about the next piece."""
 
-import re
-
 from coherlint.document import Span
 from coherlint.document.prose import Prose
 from coherlint.document.structure import Style
 from coherlint.english.before_citations import BEFORE_A_CITED_WORK
+from coherlint.regex import regex
 
 _PLACEHOLDER = "\ufffc"
-_STOP = re.compile(r"""(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)(?<!\bal)[.!?]["'”’)\]]*$""")
-_LAST_WORD = re.compile(r"[\w.]*$")
-_ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{0,5}|eqn?s?|figs?|sect?|ch|chap|refs?|pp?)\. ?\(?$")
+_STOP = regex(r"""(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bvs)(?<!\bal)[.!?]["'”’)\]]*$""")
+_LAST_WORD = regex(r"[\w.]*$")
+_ABBREVIATION = regex(r"\b(?:[A-Z][a-z]{0,5}|eqn?s?|figs?|sect?|ch|chap|refs?|pp?)\. ?\(?$")
 _SPACES = str.maketrans("\n\t", "  ")
 _TAIL = 30
 

@@ -13,20 +13,21 @@ from typing import NamedTuple
 from coherlint.document import Comment, Span
 from coherlint.readers.latex.environments import Holds, holds_as_defined, holds_of, looks_like_prose
 from coherlint.readers.latex.macros import SHORTHANDS
+from coherlint.regex import regex
 
 ENVIRONMENT = r" ?\{(?P<environment>[^{}\\\n%]{1,60}+)\}"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"\\(?:(?P<edge>begin|end){ENVIRONMENT}|(?P<macro>[a-zA-Z]++|.))"
     r"|[{}\[\]%$|]|\n[ \t]*+(?=\n)",
     re.S,
 )
-_END = re.compile(rf"\\end{ENVIRONMENT}")
-_COMMENT = re.compile(r"%++(.*)(?:\n[ \t]*+(?!\n))?")
+_END = regex(rf"\\end{ENVIRONMENT}")
+_COMMENT = regex(r"%++(.*)(?:\n[ \t]*+(?!\n))?")
 _DELIMITED = r"(?P<mark>[^\s{a-zA-Z])(?P<code>.{0,300}?)(?P=mark)"
 _BRACED = r"\{(?P<braced>(?:[^{}\n]|\{[^{}\n]{0,100}+\}){0,500}+)\}"
 _OPTIONS = r"(?:\[[^\[\]\n]{0,200}+\])?+"
 _INLINE_VERBATIM = {
-    name: re.compile(pattern)
+    name: regex(pattern)
     for names, pattern in {
         "verb": r"\*?+(?P<mark>\S)(?P<code>.{0,300}?)(?P=mark)",
         "Verb lstinline url nolinkurl path": rf"{_OPTIONS}(?:{_BRACED}|{_DELIMITED})",
@@ -34,13 +35,13 @@ _INLINE_VERBATIM = {
     }.items()
     for name in names.split()
 }
-_BARS = re.compile(r"\|(?P<code>[^\s|][^|\n]{0,100}+)(?<! )\|")
-_ADDRESS = re.compile(r"\{[^{}\n]{0,2000}+\}")
-_NEW_ENVIRONMENT = re.compile(rf"\*?{ENVIRONMENT}(?P<opening>(?:.|\n(?!\n|\\(?:re)?new)){{0,300}})")
+_BARS = regex(r"\|(?P<code>[^\s|][^|\n]{0,100}+)(?<! )\|")
+_ADDRESS = regex(r"\{[^{}\n]{0,2000}+\}")
+_NEW_ENVIRONMENT = regex(rf"\*?{ENVIRONMENT}(?P<opening>(?:.|\n(?!\n|\\(?:re)?new)){{0,300}})")
 _MAKE_VERBATIM = frozenset(["lstnewenvironment", "DefineVerbatimEnvironment"])
-_CONDITION = re.compile(r"\\(?:(if(?!f\b|thenelse)[a-zA-Z]*+(?!\{))|(fi|else)\b|.)|%.*")
+_CONDITION = regex(r"\\(?:(if(?!f\b|thenelse)[a-zA-Z]*+(?!\{))|(fi|else)\b|.)|%.*")
 _OPENS_MATH = {closer: opener for opener, closer in SHORTHANDS.items()}
-_PART = re.compile(r"\\(?:item|caption|chapter|section|maketitle)\b")
+_PART = regex(r"\\(?:item|caption|chapter|section|maketitle)\b")
 
 
 class Call(NamedTuple):

@@ -1,6 +1,5 @@
 """Find the places that a link can point at, besides Markdown's own headings."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from coherlint.document import Code, Document
@@ -8,12 +7,13 @@ from coherlint.document.anchors import gathered_anchors
 from coherlint.document.structure import Anchors
 from coherlint.readers.rst import anchors as rst
 from coherlint.readers.rst.directives import adds_text, makes_ids
+from coherlint.regex import regex
 
 _PATH = r"""["']?(?P<includes>[^\s"'{}<>%!]++)"""
 # Each pattern starts with a literal, which is quick to search for. A group is named for its field
 # of `Anchors`, up to two underscores.
 _PATTERNS = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"=(?:(?<=\b(?i:id)=)|(?<=\b(?i:id) =)|(?<=\b(?i:name)=)|(?<=\b(?i:name) =)|(?<=anchor=)) ?"
         r"""(?:\{?"(?P<names>[^"\n]{1,200}+)"|\{?'(?P<names__2>[^'\n]{1,200}+)'"""
@@ -42,13 +42,13 @@ _PATTERNS = [
         r"|::: ?(?P<container>[\w.-]++)(?P<options>[ \t]*+\n[ \t]++:?\w+:)?)",
     )
 ]
-_FENCE = re.compile(r"(?:`{3,}+|~{3,}+)(.*)")
-_IS_RUN = re.compile(r"^ ?[{@]|\b(?:eval_rst|mdx-code-block|live|preview|demo|exec|raw)\b")
+_FENCE = regex(r"(?:`{3,}+|~{3,}+)(.*)")
+_IS_RUN = regex(r"^ ?[{@]|\b(?:eval_rst|mdx-code-block|live|preview|demo|exec|raw)\b")
 """A fence that is not only shown."""
-_ACTIVE = re.compile(r"[{}]|<(?=[A-Z])")
-_COMMENTED_OUT = re.compile(r"<!--\s*+<a\b[^<>]*+>")
-_CLOSED_CONTAINER = re.compile(r"\n[ \t>]*+:::++[ \t]*+(?:\n|$)")
-_TAG = re.compile(r"<[^<>]*+>")
+_ACTIVE = regex(r"[{}]|<(?=[A-Z])")
+_COMMENTED_OUT = regex(r"<!--\s*+<a\b[^<>]*+>")
+_CLOSED_CONTAINER = regex(r"\n[ \t>]*+:::++[ \t]*+(?:\n|$)")
+_TAG = regex(r"<[^<>]*+>")
 _LONGEST_TAG = 500
 _LANGUAGES = frozenset("r python julia bash sh sql ojs dot code-cell".split())
 

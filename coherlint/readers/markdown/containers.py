@@ -10,32 +10,33 @@ from dataclasses import dataclass
 
 from coherlint.document import Comment
 from coherlint.readers.markdown.masking import BREAK, COLON, FENCE, Masked, blank, prose_directive
+from coherlint.regex import regex
 
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = regex(
     r"""\A\s*+(?:---[ \t]*\n(?=\s*+(?:\#|---|["']?[\w.-][\w ."'-]*:))"""
     r"(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+"
     r'|\{\n[ \t]*+"[\w-]+":(?:.+\n)*?\})[ \t]*$',
     re.M,
 )
-_ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) ?[\w"]|===[+!]* +["']""")
-_COLON_FENCE = re.compile(r"(:{3,}|/{3,}(?= |$)) *(.*)")
-_LEADING_COLON = re.compile(r"(\n[ \t>]*+):(?![ \t]|-+:? *(?:\||$))", re.M)
-_BODY_ON_FENCE = re.compile(
+_ADMONITION = regex(r"""(?:!!!|\?\?\?\+?) ?[\w"]|===[+!]* +["']""")
+_COLON_FENCE = regex(r"(:{3,}|/{3,}(?= |$)) *(.*)")
+_LEADING_COLON = regex(r"(\n[ \t>]*+):(?![ \t]|-+:? *(?:\||$))", re.M)
+_BODY_ON_FENCE = regex(
     r"[ \t]*+[`:~]{3,}+\{(?i:attention|caution|danger|error|hint|important"
     r"|note|seealso|tip|warning)\}"
     r" ++(?=.*[.!?]\s*$)"
 )
-_OPTION = re.compile(r":[\w-]+:(?: |$)")
-_NOT_PROSE = re.compile(
+_OPTION = regex(r":[\w-]+:(?: |$)")
+_NOT_PROSE = regex(
     r"\([\w:.-]+\)=$|%(?: |$)|\[\[?_?(?i:toc)_?\]\]?$|-+8<-+|\*\[[^\]]+\]:|@\w+\(|<<< \S|>>>$"
 )
-_MAY_BE_MARKER = re.compile(
+_MAY_BE_MARKER = regex(
     r"\n(?=(?:[^\S\n]|>)*+(?:(?:[-*+]|\d++[.)]) ++)?(?:[`~:/!?=(%@<]|\[\[?_?[Tt]|-+8|\*\[)"
     r"|[^\S\n]*+>>>)"
 )
-_MAY_BE_MODULE = re.compile(r"\n(?:im|ex)port ")
-_HEADING = re.compile(r"\n#{1,6} ")
-_MODULE_LINE = re.compile(
+_MAY_BE_MODULE = regex(r"\n(?:im|ex)port ")
+_HEADING = regex(r"\n#{1,6} ")
+_MODULE_LINE = regex(
     r"""import (?:[{*'"]|\w+(?:,| from ['"]))|export (?:const|let|var|default|function|\{)"""
 )
 

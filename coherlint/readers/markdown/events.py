@@ -11,6 +11,7 @@ from coherlint.document.structure import BlockKind, Style
 from coherlint.readers.builder import Builder
 from coherlint.readers.markdown.masking import BREAK, COLON, OPENING, SENTINELS, WORD, Gap
 from coherlint.readers.markdown.parser import unpack
+from coherlint.regex import regex
 
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link"})
 _UNREAD = frozenset({"CodeBlock", "Table", "HtmlBlock", "Image", "DefinitionListTitle"})
@@ -20,9 +21,9 @@ _CONTAINERS: dict[str, BlockKind] = {
     "BlockQuote": "quote",
     "FootnoteDefinition": "footnote",
 }
-_RUNS = re.compile("|".join(f"{mark}+" for mark in SENTINELS) + f"|[^{SENTINELS}]+")
-_GOES_ON = re.compile(r"[ \n][a-z]|[.,]")
-_TAG_NAME = re.compile(r"</?([\w-]*)")
+_RUNS = regex("|".join(f"{mark}+" for mark in SENTINELS) + f"|[^{SENTINELS}]+")
+_GOES_ON = regex(r"[ \n][a-z]|[.,]")
+_TAG_NAME = regex(r"</?([\w-]*)")
 _CODE_TAGS = frozenset({"code", "kbd", "tt", "samp", "var"})
 _STYLE_TAGS = _CODE_TAGS | frozenset(
     "a abbr b big cite del dfn em font i ins mark nobr q s small span strike strong sub sup "

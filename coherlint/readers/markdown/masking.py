@@ -9,6 +9,7 @@ from typing import Literal
 
 from coherlint.document import Comment
 from coherlint.readers.closers import Closers
+from coherlint.regex import regex
 
 # Private-use characters, which the parser takes for letters.
 WORD = "\ue000"
@@ -24,13 +25,13 @@ SENTINELS = WORD + NOTHING + BREAK + COLON + OPENING
 
 Gap = Literal["code", "section", "item"]
 
-FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?![^\n]*`)|~{3,}+)(.*)")
+FENCE = regex(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?![^\n]*`)|~{3,}+)(.*)")
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
-_TAG = re.compile(
+_TAG = regex(
     r"<(/?)([A-Za-z][\w.-]*+)(?=[\s/>])"
     rf"""(?:[^<>"'{{\n]|\n(?![ \t]*\n)|"[^"]*+"|'[^']*+'|{_BRACES})*+>"""
 )
-_EXPRESSION = re.compile(_BRACES)
+_EXPRESSION = regex(_BRACES)
 _LONGEST_TAG, _LONGEST_MATH = 20_000, 2000
 _LINE_OPENER = (
     rf"(?P<fence>{FENCE.pattern})"
@@ -41,7 +42,7 @@ _LINE_OPENER = (
     r"""[("'](?P<remark>.*)[)"'][ \t]*+$)"""
     r"|(?P<indented>(?<=\n\n)(?: {4}|\t))"
 )
-_OPENER = re.compile(
+_OPENER = regex(
     rf"^(?:{_LINE_OPENER})"
     r"|(?P<inline_math>\\\()|(?P<escape>\\.)|(?P<code>`++)"
     r"|(?P<comment><!--|\{ ?/\*|\{#\s|\{>>|\{::comment\}|(?<![\w%])%%(?!%))"
@@ -54,7 +55,7 @@ _OPENER = re.compile(
     r"|(?P<tag></?[A-Za-z])|(?P<expression>\{)",
     re.M,
 )
-_NEAR_OPENER = re.compile(
+_NEAR_OPENER = regex(
     r"[\n\\`<{%\[^](?:(?<=`)(?<!``)[^`\n]++`(?!`)"
     r"|(?<=\n)(?=[ \t>]*+(?:[`~$\\\[+]|(?:[-*]|\d++[.)]) ++[`~])|(?<=\n\n)[ \t])"
     r"|(?<=\[)(?=[\[@-])|(?<![\n\[]))"
@@ -66,9 +67,9 @@ _CLOSERS = {
     "{{%": r"%\}\}", "{%": r"%\}", "$$": r"\$\$(?:[ \t]*\{#[^{}\n]*+\}| ?\([\w:-]++\))?",
     "\\[": r"\\\]", "\\(": r"\\\)",
 }  # fmt: skip
-_INDENTED_LINES = re.compile(r"(?:(?: {4}|\t).*+\n?|[ \t]*+\n)*+")
-_LOWER_CASE_LINE = re.compile(r"\n[ \t>]*+[a-z]")
-_TEMPLATE_NAME = re.compile(r"[{<%\s-]*([\w/-]*)")
+_INDENTED_LINES = regex(r"(?:(?: {4}|\t).*+\n?|[ \t]*+\n)*+")
+_LOWER_CASE_LINE = regex(r"\n[ \t>]*+[a-z]")
+_TEMPLATE_NAME = regex(r"[{<%\s-]*([\w/-]*)")
 _UNREAD_TEMPLATES = frozenset(
     "highlight comment code codeblock code-toggle mermaid math katex capture verbatim".split()
 )
@@ -82,7 +83,7 @@ _BLOCK_TAGS = frozenset(
     "footer body html tr td th tbody thead".split()
 )
 _TAB_NAMES = frozenset("tab tabs tabitem endtabs".split())
-_REST_IS_TAGS = re.compile(r"[ \t]*(?:$|</?[A-Za-z]|\{[{%])", re.M)
+_REST_IS_TAGS = regex(r"[ \t]*(?:$|</?[A-Za-z]|\{[{%])", re.M)
 
 
 @dataclass

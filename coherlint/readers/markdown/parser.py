@@ -7,6 +7,8 @@ from typing import Any
 
 import pyromark
 
+from coherlint.regex import regex
+
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_FOOTNOTES
@@ -17,9 +19,9 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_DEFINITION_LIST
     | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
 )
-_LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){1,999}+)\](?!\()")
-_WRAP = re.compile(r"\n[ \t>]*+")
-_TO_ESCAPE = re.compile(r"[\\<>&\n\r]")
+_LABEL = regex(r"\[((?:[^\[\]\\]|\\.){1,999}+)\](?!\()")
+_WRAP = regex(r"\n[ \t>]*+")
+_TO_ESCAPE = regex(r"[\\<>&\n\r]")
 NEXT_HEADING = "# x\n"
 """Stands for the heading that follows a piece of a page."""
 

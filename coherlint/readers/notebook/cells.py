@@ -1,7 +1,6 @@
 """The text of a notebook's cells as one source, whose positions are those of the saved JSON."""
 
 import json
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,8 +8,9 @@ from typing import NamedTuple
 
 from coherlint.document import Cell, Edit, Position, Range, Source
 from coherlint.readers.notebook.strings import SavedCell, find_cells
+from coherlint.regex import regex
 
-_PIECE = re.compile(r"[^\\]++|\\r\\n|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+_PIECE = regex(r"[^\\]++|\\r\\n|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 _BETWEEN_CELLS = "\n\n"
 _EMPTY_CODE = "..."
 """A cell that is left for the reader to fill in is still what a lead-in leads to."""

@@ -1,14 +1,14 @@
 """Find the cells in a notebook's JSON, with the place of each string of their sources."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from coherlint.document import Span
 from coherlint.errors import InputError
+from coherlint.regex import regex
 
-_BETWEEN = re.compile(r"[\s,:]*+")
+_BETWEEN = regex(r"[\s,:]*+")
 _DECODER = json.JSONDecoder()
 
 

@@ -7,15 +7,16 @@ from coherlint.document import Code, Document
 from coherlint.document.anchors import gathered_anchors
 from coherlint.document.structure import Anchors
 from coherlint.readers.rst.directives import adds_text, makes_ids
+from coherlint.regex import regex
 
-_EXPLICIT = re.compile(
+_EXPLICIT = regex(
     r"\.\. ++(?=_`(?P<quoted>[^`]{1,300}+)`|_(?P<label>(?:[^:\\]|\\.|:(?=\S)){1,300}+):"
     r"|\[(?P<footnote>#?[\w.-]*+)\]|(?P<directive>\w(?:[\w.+-]|:(?!:))*+) ?::(?P<argument>.*))"
 )
-_INLINE_TARGET = re.compile(r"_`(?<![\w`]_`)(?=([^`]{1,300}+)`)")
-_EMBEDDED_END = re.compile(r">`_(?!_)")
-_NAME_OPTION = re.compile(r":(?:name|label): (.*)")
-_TEMPLATE = re.compile(r"^[ \t]*+\{[%{]", re.M)
+_INLINE_TARGET = regex(r"_`(?<![\w`]_`)(?=([^`]{1,300}+)`)")
+_EMBEDDED_END = regex(r">`_(?!_)")
+_NAME_OPTION = regex(r":(?:name|label): (.*)")
+_TEMPLATE = regex(r"^[ \t]*+\{[%{]", re.M)
 _LONGEST_LINK = 2000
 
 

@@ -9,26 +9,27 @@ from coherlint.readers.builder import Builder
 from coherlint.readers.rst.anchors import find_anchors
 from coherlint.readers.rst.directives import Holds, holds_of
 from coherlint.readers.rst.inline import RstInline
+from coherlint.regex import regex
 
-_LINE = re.compile(r"^([^\S\n]*+)(.*)", re.M)
+_LINE = regex(r"^([^\S\n]*+)(.*)", re.M)
 _GAP = r"(?:\s++|$)"
-_ITEM = re.compile(
+_ITEM = regex(
     rf"(?:(?P<bullet>[-*+•‣⁃])|\(?(?P<number>\d{{1,9}}|#|[a-zA-Z]|[ivx]+|[IVX]+)[.)]){_GAP}"
 )
-_FIELD = re.compile(rf":(?![: ])(?P<name>(?:[^:\\]|\\.|:(?![ `]|$))++)(?<! ):{_GAP}")
-_TYPE_FIELD = re.compile(r"(?:r|var)?type\b|meta\b")
+_FIELD = regex(rf":(?![: ])(?P<name>(?:[^:\\]|\\.|:(?![ `]|$))++)(?<! ):{_GAP}")
+_TYPE_FIELD = regex(r"(?:r|var)?type\b|meta\b")
 _OPTION = r"(?:[-+][a-zA-Z0-9] ?|(?:--|/)\w[\w-]*+[ =]?)(?:[a-zA-Z][\w-]*+|<[^<>]++>)?(?<! )"
-_OPTIONS = re.compile(rf"{_OPTION}(?:, {_OPTION}){{0,9}}(?:\s{{2,}}+|$)")
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*+")
-_VERBATIM = re.compile(rf"(?:>>>|\|){_GAP}")
-_GRID, _SIMPLE_TABLE = re.compile(r"\+-[-+]++"), re.compile(r"=++(?: ++=++)++")
-_EXPLICIT = re.compile(
+_OPTIONS = regex(rf"{_OPTION}(?:, {_OPTION}){{0,9}}(?:\s{{2,}}+|$)")
+_ADORNMENT = regex(r"([!-/:-@\[-`{-~])\1*+")
+_VERBATIM = regex(rf"(?:>>>|\|){_GAP}")
+_GRID, _SIMPLE_TABLE = regex(r"\+-[-+]++"), regex(r"=++(?: ++=++)++")
+_EXPLICIT = regex(
     rf"__{_GAP}|\.\.{_GAP}(?:(?P<footnote>\[[^\s\]]++\]{_GAP})|(?P<target>_\S|\|\S)"
     rf"|(?P<directive>\w(?:[\w.+-]|:(?!:))*+) ?::{_GAP})?"
 )
-_VERSION = re.compile(rf"\S*+{_GAP}")
-_ENTRY = re.compile(r"(?!:|\.\. )(?:[^<>]*+<([^<>]++)>|([^<>]++))")
-_ATTRIBUTION = re.compile(r"(?:---?|—) *+[^\s-]")
+_VERSION = regex(rf"\S*+{_GAP}")
+_ENTRY = regex(r"(?!:|\.\. )(?:[^<>]*+<([^<>]++)>|([^<>]++))")
+_ATTRIBUTION = regex(r"(?:---?|—) *+[^\s-]")
 
 
 class _Line(NamedTuple):

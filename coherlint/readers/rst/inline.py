@@ -3,18 +3,19 @@
 import re
 
 from coherlint.document.structure import LinkKind
-from coherlint.document.terms import SMALL
+from coherlint.english.function_words import SMALL
 from coherlint.readers.inline import InlineReader
+from coherlint.regex import regex
 
 _START = r"(?<![\w!#$%&)*+,.;=>?@\\\]^`|}~])"
 _END = r"(?![\w#$%&(*+<=@\[^`{|~])"
 """Markup opens and closes beside a space, a few ASCII marks, and any other punctuation."""
 _NAME = r"[^\W_]++(?:[-._+:][^\W_]++){0,20}+"
 _PAIRS = frozenset(("''", '""', "()", "<>", "[]", "{}", "‘’", "“”", "«»"))
-_TITLED = re.compile(r"\s*+(?P<title>(?:[^<]*[^<\s])?)\s*+<(?P<target>[^<>]++)>")
-_EMBEDDED = re.compile(r"(?:(?P<title>.*?\S)\s++)?<(?P<target>[^<>]++)>")
+_TITLED = regex(r"\s*+(?P<title>(?:[^<]*[^<\s])?)\s*+<(?P<target>[^<>]++)>")
+_EMBEDDED = regex(r"(?:(?P<title>.*?\S)\s++)?<(?P<target>[^<>]++)>")
 """Unlike a role, a reference needs a space before its target."""
-_ALIAS = re.compile(r"(?![a-zA-Z][\w+.-]*+:\S).*[^\\]_")
+_ALIAS = regex(r"(?![a-zA-Z][\w+.-]*+:\S).*[^\\]_")
 _LINK_ROLES: dict[str, LinkKind] = {
     "ref": "label", "numref": "label", "std:ref": "label", "doc": "page", "std:doc": "page",
 }  # fmt: skip

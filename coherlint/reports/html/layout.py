@@ -3,16 +3,16 @@
 The passages have all of the source but the space between them, whatever a reader made of it.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coherlint.document import Block, Document, Heading, Span
+from coherlint.regex import regex
 
-_RUN_OF_LINES = re.compile(r"(?m)^[^\S\n]*+[^\n]++(?:\n[^\S\n]*+[^\n]++)*+")
-_EMPTY_QUOTE_LINE = re.compile(r"(?m)^[> \t]++$")
-_QUOTE_MARK = re.compile(r"[ \t]*+>(?!>> )")
+_RUN_OF_LINES = regex(r"(?m)^[^\S\n]*+[^\n]++(?:\n[^\S\n]*+[^\n]++)*+")
+_EMPTY_QUOTE_LINE = regex(r"(?m)^[> \t]++$")
+_QUOTE_MARK = regex(r"[ \t]*+>(?!>> )")
 
 
 class Passage(NamedTuple):

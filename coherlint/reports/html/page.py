@@ -1,13 +1,13 @@
 """One page of the report: its outline, and its text with each finding marked and explained."""
 
 import os
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from coherlint.document import Block, Heading, Span
+from coherlint.regex import regex
 from coherlint.reports.html import notes
 from coherlint.reports.html.layout import Passage, layout
 from coherlint.reports.html.markup import escaped, escaped_path, flattened, link, score_cell
@@ -19,7 +19,7 @@ from coherlint.results import Finding, Report, ScoreReport
 
 _NEAR_CHARS, _NEAR_LINES = 200, 4
 """A note waits for the end of its passage only if no more than this is left of that."""
-_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*+\)")
+_LINK_TARGET = regex(r"(?<=\])\([^()\s]*+\)")
 
 
 class Around(NamedTuple):

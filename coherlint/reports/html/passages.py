@@ -6,6 +6,7 @@ from itertools import groupby
 
 from coherlint.document import Block, Heading, Sentence, Source, Span, Word
 from coherlint.document.spans import Spans
+from coherlint.regex import regex
 from coherlint.reports.html.layout import Passage
 from coherlint.reports.html.markup import Layer, Stretch, escaped, escaped_lines, tagged
 from coherlint.reports.legend import NOT_ENGLISH, band, mark_label
@@ -19,9 +20,9 @@ _TAGS = {
     "link": ('<span class="link">', "</span>"),
     "markup": ('<span class="markup">', "</span>"),
 }
-_BULLET = re.compile(r"\S{1,10}(?=\s|$)")
-_OVERLINE = re.compile(r"[ \t]*+(?:(?:#{1,6}|={1,6})[ \t]++(?=\S)|([^\w\s])\1++[ \t]*+\n)")
-_UNDERLINE = re.compile(r"\n[> \t]*+([^\w\s])\1*+[ \t]*+\Z")
+_BULLET = regex(r"\S{1,10}(?=\s|$)")
+_OVERLINE = regex(r"[ \t]*+(?:(?:#{1,6}|={1,6})[ \t]++(?=\S)|([^\w\s])\1++[ \t]*+\n)")
+_UNDERLINE = regex(r"\n[> \t]*+([^\w\s])\1*+[ \t]*+\Z")
 
 
 def title_span(source: Source, start: int, end: int) -> Span:

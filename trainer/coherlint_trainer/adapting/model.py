@@ -15,7 +15,7 @@ from coherlint_trainer.calibration import gather
 from coherlint_trainer.data import readable_name, split_docs
 from coherlint_trainer.files import Row, TrainerError
 from coherlint_trainer.model_files import describe_encoder, read_manifest
-from coherlint_trainer.pipeline import tracked
+from coherlint_trainer.progress import tracked
 
 
 def copy_bundled(model: Path) -> None:

@@ -12,7 +12,7 @@ from coherlint_trainer.data import find_data
 from coherlint_trainer.download import archives, listings
 from coherlint_trainer.download.client import Client
 from coherlint_trainer.files import Row, TrainerError, write_rows
-from coherlint_trainer.pipeline import say, tracked
+from coherlint_trainer.progress import say, tracked
 
 SOURCES = Path(__file__).parents[1] / "sources.toml"
 _TARGETS = {

@@ -31,7 +31,7 @@ from coherlint_trainer.data import (
 from coherlint_trainer.encoder.reviews import SLIP, SOUND, review_of
 from coherlint_trainer.faults.pages import DOCS, Edit, Page, read_row
 from coherlint_trainer.files import Row, read_rows, read_stage, write_stage
-from coherlint_trainer.pipeline import tracked
+from coherlint_trainer.progress import tracked
 
 PAGES, SLIPS, SUMMARIES = "pages", "slips", "summaries"
 """Sources besides the docs and general text: model-written pages, real slips, and summaries."""

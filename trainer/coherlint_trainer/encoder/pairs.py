@@ -11,7 +11,7 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from coherlint.document.terms import SMALL
+from coherlint.english.function_words import SMALL
 from coherlint.models.classes import CONTRADICTS, ENTAILS, NEITHER, RELATIONS
 from coherlint_trainer.faults.pages import Page
 

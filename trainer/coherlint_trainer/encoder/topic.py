@@ -19,7 +19,7 @@ from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Planter
 from coherlint_trainer.faults.pages import read_row
 from coherlint_trainer.files import Row, write_json
 from coherlint_trainer.model_files import read_manifest
-from coherlint_trainer.pipeline import tracked
+from coherlint_trainer.progress import tracked
 
 _FAMILIES = ("off-topic", "pasted", "stray", FOREIGN_PARAGRAPH)
 _RIDGE, _RIDGE_FOR_ENCODER = 0.2, 10.0
@@ -59,7 +59,7 @@ def _examples(
         return
     verdicts, topics = read_signals(document, scorer).verdicts, page_topics(document, scorer)
     for run, columns in zip(topics.runs, topics.columns.tolist(), strict=True):
-        first, reading = page.sentences[run.start], verdicts[run.start].reading
+        first, reading = page.sentences[run.start], verdicts[run.start].fault_odds
         starts = {page.sentences[at].sentence.start for at in run}
         if changed is not None and starts not in changed:
             continue

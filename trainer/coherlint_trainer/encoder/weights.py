@@ -19,7 +19,7 @@ from coherlint_trainer.encoder.tags import TAGS
 from coherlint_trainer.encoder.vocabulary import pieces_of, pruned
 from coherlint_trainer.files import VERSIONS, Row, TrainerError, check_format, write_json
 from coherlint_trainer.model_files import model_path
-from coherlint_trainer.pipeline import say
+from coherlint_trainer.progress import say
 
 WEIGHTS, DESCRIPTION = "encoder.safetensors", "encoder.json"
 _NLI_LABELS = ("entailment", "contradiction", "neutral")

@@ -22,7 +22,7 @@ from coherlint_trainer.evaluation.planted import MEASURED, Plant, Planter
 from coherlint_trainer.evaluation.slips import RealSlip
 from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row, TrainerError
-from coherlint_trainer.pipeline import tracked
+from coherlint_trainer.progress import tracked
 
 CURVE = (0.02, 0.035, 0.06, 0.1, 0.2, 0.4, 0.8)
 """Noise per 1,000 words, allowed to the findings on sentences and to those on words each."""

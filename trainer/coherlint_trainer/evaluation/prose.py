@@ -16,7 +16,7 @@ from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Plant, Plant
 from coherlint_trainer.faults.pages import read_row
 from coherlint_trainer.figures import percent
 from coherlint_trainer.files import Row
-from coherlint_trainer.pipeline import tracked
+from coherlint_trainer.progress import tracked
 
 _RULES = {
     "off-topic": "off-topic", "pasted": "off-topic", FOREIGN_PARAGRAPH: "off-topic",

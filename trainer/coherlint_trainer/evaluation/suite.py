@@ -19,7 +19,7 @@ from coherlint_trainer.evaluation.models import Model
 from coherlint_trainer.figures import classification, grouped_percent, percent, wins
 from coherlint_trainer.files import Row, TrainerError, read_rows
 from coherlint_trainer.paper.windows import Window
-from coherlint_trainer.pipeline import tracked
+from coherlint_trainer.progress import tracked
 
 _PERMUTATIONS = 20
 _RESAMPLES = 200

@@ -19,7 +19,8 @@ from coherlint_trainer.paper.embedding import load_embedder
 from coherlint_trainer.paper.plan import Recipe, load_windows, save_windows
 from coherlint_trainer.paper.training import fine_tune
 from coherlint_trainer.paper.windows import NEGATIVES, PARSES, POSITIVES
-from coherlint_trainer.pipeline import Run, follow, say, tracked
+from coherlint_trainer.pipeline import Run
+from coherlint_trainer.progress import follow, say, tracked
 from coherlint_trainer.tiny import resolve_base
 
 _WORTH_A_PROCESS = 2000

@@ -20,7 +20,8 @@ from coherlint_trainer.paper.classifier import Classifier, window_text
 from coherlint_trainer.paper.plan import CONTROL, INFORMED, Recipe, informed_windows, save_windows
 from coherlint_trainer.paper.training import Tuning, fine_tune
 from coherlint_trainer.paper.windows import ERRORS, SPLITS, Window
-from coherlint_trainer.pipeline import Run, follow
+from coherlint_trainer.pipeline import Run
+from coherlint_trainer.progress import follow
 from coherlint_trainer.tiny import resolve_base
 
 PAIRWISE_SETS = ("storycloze", "insted-wiki", "summeval")

@@ -18,7 +18,8 @@ from coherlint_trainer.checkpoints import load_state, save_state
 from coherlint_trainer.data import data_file, general_sentences
 from coherlint_trainer.files import Row, TrainerError, read_rows, read_stage, write_stage
 from coherlint_trainer.onnx_export import check_agreement, export_module, write_manifest
-from coherlint_trainer.pipeline import Run, say, tracked
+from coherlint_trainer.pipeline import Run
+from coherlint_trainer.progress import say, tracked
 from coherlint_trainer.ssn import metrics, scorers, skeletons, stories, training, vectors
 from coherlint_trainer.ssn.networks import Similarity, Tagger, Whole
 from coherlint_trainer.ssn.training import Training, Variant

@@ -1,0 +1,1 @@
+"""The exact checks of `contradiction`."""

@@ -1,0 +1,1 @@
+"""Parts of `repeated`, and what it shares with `contradiction`."""

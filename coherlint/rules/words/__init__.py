@@ -1,0 +1,1 @@
+"""Parts of `garbled` and `grammar`."""
