@@ -34,7 +34,7 @@ _SET = click.option(
 _STAGES = {
     "acceptability": "Train or load the judge of sentences, and measure it on CoLA (paper).",
     "corpus": "Read the text, and split it by source document.",
-    "pairs": "Draw pairs of sentences, and let the base label them (default).",
+    "pairs": "Draw pairs of sentences, and label them (default), or of names (names).",
     "parse": "Tag and parse the sentences (paper).",
     "vectors": "Train word vectors (default, ssn).",
     "skeletons": "Train the keep-or-drop tagger (ssn).",
@@ -77,8 +77,11 @@ def _recipe_options(command: F) -> F:
 @_recipe_options
 def run(recipe: str, out: Path, data: Path | None, changes: tuple[str, ...]) -> None:
     """Run every stage that is not done yet, and leave a model in OUT/model."""
-    run_stages(read_recipe(recipe), out, data, changes=changes)
-    say(f"Use it with: coherlint --model {out / 'model'}")
+    run_stages(table := read_recipe(recipe), out, data, changes=changes)
+    if table.get("kind") == "names":
+        say(f"Use it by copying {out / 'model' / 'model.json'} into coherlint/rules/names.")
+    else:
+        say(f"Use it with: coherlint --model {out / 'model'}")
 
 
 def _add_stage(name: str, summary: str) -> None:

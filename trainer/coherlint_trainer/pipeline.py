@@ -15,7 +15,7 @@ from coherlint_trainer.progress import say
 from coherlint_trainer.recipe import RECIPES, build, changed
 
 R = TypeVar("R")
-_PIPELINES = {"encoder": "encoder", "window": "paper", "pair": "ssn"}
+_PIPELINES = {"encoder": "encoder", "window": "paper", "pair": "ssn", "names": "names"}
 _TRAINING_STAGES = ("train", "control", "ablate")
 _TRAINING_KEYS = (
     "kind",

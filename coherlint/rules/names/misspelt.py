@@ -1,0 +1,99 @@
+"""A name with a misspelt part, which no other file has, and whose right spelling stands far off."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from coherlint.document import Source
+from coherlint.index.names import PAGE_NAMES, has_name
+from coherlint.index.project import Index, Project, query
+from coherlint.rules.candidate import Candidate, Elsewhere
+from coherlint.rules.names.model import bundled
+from coherlint.rules.names.ranked import is_used
+from coherlint.rules.names.ranking import NEIGHBOURS, PageNames, page_names
+from coherlint.rules.names.sections import Mention, SectionNames
+from coherlint.rules.names.spelling import NAME, PART, parts, with_part
+from coherlint.rules.names.wording import renaming
+from coherlint.rules.page import Page
+from coherlint.rules.rule import Check, Scope
+
+_SHORTEST, _COMMON = 5, 2
+"""The letters of a part that is corrected, and the level in the vocabulary of its correction."""
+
+
+def _misspelt(page: Page, accepted: tuple[str, ...], project: Project) -> Iterator[Candidate]:
+    names, own_words = page_names(page, bundled().vocabulary), {w.lstrip("-") for w in accepted}
+    for at, section in enumerate(names.sections):
+        for mention, rival in names.memos[at].get(_suspects, _suspects, section):
+            is_single = names.uses.get(mention.name, (0,))[0] == 1
+            if is_single and mention.name not in own_words:
+                yield from _confirmed(page, names, at, mention, rival, project)
+
+
+def _confirmed(
+    page: Page, names: PageNames, at: int, mention: Mention, rival: str, project: Project
+) -> Iterator[Candidate]:
+    """A rival in the sections around the mention is for the trees to judge."""
+    having = (
+        [i for i in range(len(names.sections)) if names.has(i, rival)]
+        if rival in names.uses
+        else []
+    )
+    if any(abs(other - at) <= NEIGHBOURS for other in having):
+        return
+    elsewhere = None if having else project.ask(_place_of, rival)
+    if (having or elsewhere) and not project.ask(is_used, mention.name):
+        candidate = renaming(page, names.starts[at], mention, rival, "the text")
+        related = names.place_of(having[0], rival, 0)[1] if having else None
+        yield replace(candidate, related=related, elsewhere=elsewhere)
+
+
+def _suspects(section: SectionNames) -> list[tuple[Mention, str]]:
+    single = (m for m in section.mentions if section.everywhere[m.name] == 1)
+    return [(mention, rival) for mention in single for rival in corrections(mention.name)]
+
+
+def corrections(name: str) -> list[str]:
+    """For a name of several parts, of which one is no known word but is one edit from some."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    vocabulary, own = bundled().vocabulary, parts(name)
+    unknown = [part for part in own if len(part) >= _SHORTEST and part not in vocabulary]
+    if len(own) < 2 or len(unknown) != 1 or not (word := unknown[0]).isalpha():
+        return []
+    part = next(part for part in PART.finditer(name) if part[0].lower() == word)
+    choices = _common_words().get((word[0], len(word)), [])
+    found = extract(word, choices, scorer=OSA.distance, score_cutoff=1, limit=3)
+    # A letter at the end makes another word, as in "sizes" and "mariadbd".
+    return [with_part(part, new) for new, _, _ in found if word[:-1] != new and new[:-1] != word]
+
+
+@cache
+def _common_words() -> dict[tuple[str, int], list[str]]:
+    """By the initial and the length of the words that they might correct."""
+    words = defaultdict(list)
+    for word, level in bundled().vocabulary.items():
+        if level >= _COMMON and word.isalpha():
+            for length in range(len(word) - 1, len(word) + 2):
+                words[word[0], length].append(word)
+    return words
+
+
+def _names_by_page(index: Index) -> dict[str, bytes]:
+    return index.facts(PAGE_NAMES, index.checked_pages())
+
+
+@query
+def _place_of(index: Index, page: str, name: str) -> Elsewhere | None:
+    """Its first use in another page."""
+    for other, checksums in index.derived(_names_by_page).items():
+        if other != page and has_name(checksums, name):
+            source = Source(index.text(other) or "")
+            if word := next((w for w in NAME.finditer(source.text) if w[0] == name), None):
+                return Elsewhere(other, source.range(*word.span()))
+    return None
+
+
+CHECK = Check(_misspelt, Scope.PROJECT)

@@ -1,0 +1,91 @@
+"""How two names differ, as numbers."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from coherlint.english.name_cues import ACCESSORS, ENDINGS
+from coherlint.regex import regex
+
+Vocabulary = Mapping[str, int]
+"""How widespread a word in lower case is among projects, from 1 to 5. A rare one is left out."""
+
+NAME = regex(r"\w++(?:-\w++)*+")
+PART = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_COMPOUND = regex(r"[^\W_]_[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+_DIGITS = str.maketrans("", "", "0123456789")
+
+
+@lru_cache(4096)
+def parts(name: str) -> tuple[str, ...]:
+    return tuple(map(str.lower, PART.findall(name)))
+
+
+def with_part(part: re.Match[str], word: str) -> str:
+    """The name that `part` was found in, with this word in its place and in its case."""
+    old, word = part[0], word.lower()
+    word = word.upper() if old.isupper() else word.capitalize() if old[0].isupper() else word
+    return part.string[: part.start()] + word + part.string[part.end() :]
+
+
+def is_compound(name: str) -> bool:
+    """Whether it has a shape that no English word has."""
+    return bool(_COMPOUND.search(name))
+
+
+@lru_cache(4096)
+def shape(name: str) -> int:
+    """A number for each of: word, kebab-case, snake_case, camelCase, PascalCase, Word, CAPITALS."""
+    if name.isupper():
+        return 6
+    if name.islower():
+        return 2 if "_" in name else int("-" in name)
+    if not name.lstrip("_")[:1].isupper():
+        return 3
+    return 5 if name[1:].islower() else 4
+
+
+def rarest(words: tuple[str, ...], vocabulary: Vocabulary) -> int:
+    return min([vocabulary.get(word, 0) for word in words if not word.isdigit()], default=6)
+
+
+def differences(name: str, rival: str, vocabulary: Vocabulary) -> dict[str, float]:
+    from rapidfuzz.distance import OSA, Indel
+
+    lower, other = name.lower(), rival.lower()
+    own, theirs = parts(name), parts(rival)
+    lost = tuple([part for part in own if part not in theirs])
+    gained = tuple([part for part in theirs if part not in own])
+    old, new = "".join(lost), "".join(gained)
+    short, long = (lower, other) if len(lower) <= len(other) else (other, lower)
+    ending = long[len(short) :] if long.startswith(short) else ""
+    is_plural = ending in ("s", "es") or (short[-1] == "y" and long == f"{short[:-1]}ies")
+    return {
+        "likeness": Indel.normalized_similarity(lower, other),
+        "edits": OSA.distance(lower, other),
+        "edits_with_case": OSA.distance(name, rival),
+        "longer_by": len(name) - len(rival),
+        "same_shape": shape(name) == shape(rival),
+        "same_initial": name[0] == rival[0],
+        "same_letters": len(lower) == len(other) and sorted(lower) == sorted(other),
+        "same_parts": own == theirs,
+        "only_separators": "".join(own) == "".join(theirs),
+        "only_digits": name.translate(_DIGITS) == rival.translate(_DIGITS),
+        "only_number": is_plural,
+        "only_ending": ending in ENDINGS,
+        "is_prefix": bool(ending),
+        "is_suffix": short != long and long.endswith(short),
+        "is_accessor": old in ACCESSORS or new in ACCESSORS,
+        "shared_parts": len(own) - len(lost),
+        "lost_parts": len(lost),
+        "gained_parts": len(gained),
+        "lost_letters": len(old),
+        "changed_likeness": Indel.normalized_similarity(old, new),
+        "same_last_part": own[-1:] == theirs[-1:],
+        "same_first_part": own[:1] == theirs[:1],
+        "lost_spread": rarest(lost, vocabulary),
+        "gained_spread": rarest(gained, vocabulary),
+        "rival_spread": vocabulary.get(other, 0),
+        "rival_length": len(rival),
+        "rival_shape": shape(rival),
+    }

@@ -1,0 +1,28 @@
+"""Say what a mention disagrees with, and offer that name in its place."""
+
+from dataclasses import replace
+
+from coherlint.document import Edit, Span
+from coherlint.results import Fix
+from coherlint.rules.candidate import PLACE, Candidate
+from coherlint.rules.names.sections import Mention
+from coherlint.rules.page import Page
+from coherlint.rules.word_edits import quoted
+
+
+def renaming(page: Page, start: int, mention: Mention, rival: str, holder: str) -> Candidate:
+    """`start` is that of the mention's section. `holder` has the rival, as in "the code"."""
+    text, at, end = page.document.source.text, start + mention.start, start + mention.end
+    outer = Span(start + mention.outer.start, start + mention.outer.end)
+    dashes = "--" if text.endswith("--", 0, at) else ""
+    wrong, right = quoted(dashes + mention.name), quoted(dashes + rival)
+    candidate = page.at_words(outer, f"This says {wrong}, but {holder} {PLACE} has {right}.")
+    first = outer.start
+    if mention.in_heading:
+        heading = next(h for h in reversed(page.document.headings) if h.start <= at)
+        is_underlined = "\n" in text[heading.start : heading.end].strip()
+        if is_underlined and len(rival) > len(mention.name):
+            return candidate
+        first = heading.start
+    edit = Edit(first, outer.end, text[first:at] + rival + text[end : outer.end])
+    return replace(candidate, fix=Fix(f"Write {right}", (edit,), renames=True))

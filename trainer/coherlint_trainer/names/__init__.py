@@ -1,0 +1,1 @@
+"""Train the trees with which `stale-name` ranks names."""
