@@ -61,7 +61,9 @@ def select(
 def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> list[Decision]:
     """Apply the thresholds, and keep the lowest-scoring candidate of each overlapping group.
 
-    An exact candidate is always kept. An accepted one still covers others, but accepted words do
+    An exact candidate is kept, unless its rule has named the same words already.
+
+    An accepted one still covers others, but accepted words do
     not hide that their sentence is cut off, off topic or said twice.
     """
 
@@ -75,6 +77,7 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
         if c.exemption == Outcome.ACCEPTED.value and c.rule in WORD_RULES and is_fault(c)
         for at in c.sentences
     }
+    named: set[tuple[str, Span]] = set()
     covered: set[int] = set()
     disturbed: set[int] = set()
     for candidate in ordered:
@@ -91,10 +94,11 @@ def decide(candidates: Iterable[Candidate], thresholds: Mapping[str, float]) -> 
             outcome = Outcome.EXEMPT
         elif not is_fault(candidate):
             outcome = Outcome.ABOVE_THRESHOLD
-        elif is_echo and not candidate.exact:
+        elif (is_echo and not candidate.exact) or (candidate.rule, candidate.focus) in named:
             outcome = Outcome.MERGED
         else:
             outcome = Outcome.ACCEPTED if is_accepted else Outcome.REPORTED
+            named.update([(candidate.rule, candidate.focus)] if candidate.focus else ())
             covered.update(candidate.sentences if candidate.lowers_scores_of else ())
             # Words that are wrong within a sentence say little about its neighbours.
             spreads = rule.judges_context or candidate.related

@@ -58,7 +58,7 @@ class Suppressions:
                 else None
             )
             if command == _NEXT and not span:
-                self._notice(comment, f"{_NEXT} has no effect: no prose comes right after it")
+                self._notice(comment, f"{_NEXT} has no effect: nothing comes after it")
             if command == _ENABLE and rules and off_since.keys().isdisjoint(rules):
                 self._notice(comment, f"{_ENABLE} has no effect: no {_DISABLE} comes before it")
             for rule in rules:
@@ -103,10 +103,10 @@ class Suppressions:
         return command, [name for name in names or RULES if name in RULES]
 
     def _next(self, comment: Comment) -> Span | None:
-        """The next paragraph, table, list or quote, with a heading that stands before it."""
+        """The next paragraph, table, list, quote or code block, with a heading that stands before it."""
         at = bisect_left(self._parts, (comment.end,))
         following = self._parts[at : at + 2]
-        if not following or following[0][2] == "code":
+        if not following:
             return None
         with_heading = following[0][2] == "heading" and following[-1][2] == "text"
         return Span(following[0][0], self._past_footnotes(-following[-1 if with_heading else 0][1]))

@@ -227,7 +227,8 @@ def _same_rule(finding: Finding) -> list[_Key]:
 
 def _any_model_rule(finding: Finding) -> list[_Key]:
     """The model reports a sentence once, under whichever rule it finds likeliest."""
-    return [] if finding.exact else [(rule, finding.fingerprint) for rule in sorted(MODEL_RULES)]
+    is_the_models = not finding.exact and finding.rule in MODEL_RULES
+    return [(rule, finding.fingerprint) for rule in sorted(MODEL_RULES) if is_the_models]
 
 
 def _likenesses(entry: Entry) -> list[_Key]:

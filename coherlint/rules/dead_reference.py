@@ -16,10 +16,11 @@ RULE = Rule(
     name="dead-reference",
     message="This points at something that is not there.",
     advice="Point it at what is there now, or put back what it points at.",
-    what='An anchor, footnote or section that is not there; "above" for what is below; '
+    what='A link, label, footnote, caption or step that is not there; "above" for what is below; '
     "a lead-in to nothing.",
-    exactly='An anchor, footnote or section that is not there, "above" for what is below, a'
-    " lead-in to nothing",
+    exactly='A link, label, footnote, "Listing 3" or "step 4" that is not there, "above" for what '
+    "is below, a lead-in to nothing",
+    related="What it points at",
     why="A rename or a deletion breaks it far from the edit, and readers search in vain.",
     example="# Retrying\n\nA failed job is [retried](#retries) three times.",
     fixed="# Retrying\n\nA failed job is [retried](#retrying) three times.",

@@ -1,7 +1,7 @@
 """The `stale-name` rule."""
 
 from coherlint.rules import figures
-from coherlint.rules.edits import checks
+from coherlint.rules.edits import checks as edits
 from coherlint.rules.names import misspelt, ranked
 from coherlint.rules.rule import Rule
 from coherlint.rules.series import copied_entries
@@ -11,16 +11,18 @@ RULE = Rule(
     message="The code has another name.",
     advice="Use the same name in both places.",
     what="A name, option or figure that disagrees with the code, heading or project around it.",
-    exactly="A name in inline code or in a heading, where another one clearly belongs",
+    exactly="A figure that its code does not have, a sibling's name left in a copied entry, a "
+    "name or figure that an edit left behind",
+    by_model="A name in inline code or in a heading, where another one clearly belongs",
     why="Readers copy the name from the prose, and it does not work.",
     example="Set `max_retries` to run a job again:\n\n    max_retry = 3",
     fixed="Set `max_retry` to run a job again:\n\n    max_retry = 3",
     checks=(
+        *edits.CHECKS,
         ranked.CHECK,
         misspelt.CHECK,
         *figures.CHECKS,
         *copied_entries.CHECKS,
-        *checks.CHECKS,
     ),
     related="The other place",
 )

@@ -84,7 +84,7 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
     project.write("guide.md", PAGE)
     with vscode(browser, project, SERVER, trusted=True):
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 2")
-        squiggles = browser.locator(".squiggly-warning")
+        squiggles = browser.locator(".squiggly-error")
         expect(squiggles.first).to_be_attached()
         box = min((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
         hover = browser.locator(".monaco-hover:visible")
@@ -131,11 +131,11 @@ def test_vscode_checks_and_fixes_a_notebooks_cell(browser, project):
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
         browser.keyboard.press("Control+Shift+M")
         browser.locator(".markers-panel .monaco-list-row", has_text="repeats").first.dblclick()
-        expect(browser.locator(".squiggly-warning").first).to_be_attached()
+        expect(browser.locator(".squiggly-error").first).to_be_attached()
         browser.keyboard.press("Control+.")
         expect(browser.locator(".action-widget").first).to_contain_text("Delete the repeated")
         browser.keyboard.press("Enter")
-        expect(browser.locator(".squiggly-warning")).to_have_count(0)
+        expect(browser.locator(".squiggly-error")).to_have_count(0)
         shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
         assert shown.count(TWICE) == 1
 

@@ -65,7 +65,7 @@ def test_concise_and_github(project):
     message = "This sentence repeats the one on line 3."
     assert project.run("--format", "concise").out == f"a.md:3:34: repeated {message}\n"
     assert project.run("--format", "github").out == (
-        "::warning file=a.md,line=3,endLine=3,col=34,endColumn=66,title=coherlint (repeated)::"
+        "::error file=a.md,line=3,endLine=3,col=34,endColumn=66,title=coherlint (repeated)::"
         f"a.md:3:34: {message} Keep the better copy and delete the other.\n"
     )
 
@@ -151,7 +151,7 @@ def test_text_and_file_names_cannot_act_in_a_terminal_or_a_log(project):
     assert "[bold]" in project.run("score").out
     lines = project.run("--format", "github", "--select", "repeated").out.splitlines()
     assert [line.partition(",endLine")[0] for line in lines] == [
-        f"::warning file=%3A%3Awarning x%2C%1B[2J%0A<b>%25.md,line={number}" for number in (1, 3)
+        f"::error file=%3A%3Awarning x%2C%1B[2J%0A<b>%25.md,line={number}" for number in (1, 3)
     ]
 
 
@@ -166,7 +166,7 @@ def test_gitlab_gives_each_finding_a_fingerprint_that_survives_moved_lines(proje
     assert len({issue["fingerprint"] for issue in before}) == 4
     assert [issue["fingerprint"] for issue in before] == [issue["fingerprint"] for issue in after]
     assert before[0]["location"] == {"path": "docs/a.md", "lines": {"begin": 3, "end": 3}}
-    assert (before[0]["check_name"], before[0]["severity"]) == ("repeated", "minor")
+    assert (before[0]["check_name"], before[0]["severity"]) == ("repeated", "major")
     assert before[0]["description"].startswith("This sentence repeats the one on line 3.")
     assert issues(CLEAN) == []
 

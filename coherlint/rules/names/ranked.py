@@ -14,11 +14,11 @@ from coherlint.rules.names.ranking import NEIGHBOURS, Doubt, PageNames, page_nam
 from coherlint.rules.names.spelling import parts
 from coherlint.rules.names.wording import renaming
 from coherlint.rules.page import Page
-from coherlint.rules.rule import Check, Threshold
+from coherlint.rules.rule import Check, Scope, Threshold
 
 
 def _wrong_names(
-    page: Page, threshold: float, accepted: tuple[str, ...], project: Project | None
+    page: Page, threshold: float, accepted: tuple[str, ...], project: Project | None = None
 ) -> Iterator[Candidate]:
     if threshold <= 0 or not (page.document.code or page.document.headings):
         return
@@ -80,5 +80,7 @@ def _place_of_rival(names: PageNames, doubt: Doubt) -> tuple[str, Span]:
 
 
 CHECK = Check(
-    _wrong_names, threshold=Threshold("stale-name", fixed=bundled().calibration.thresholds)
+    _wrong_names,
+    Scope.PROJECT,
+    threshold=Threshold("stale-name", fixed=bundled().calibration.thresholds),
 )
