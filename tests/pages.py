@@ -14,6 +14,9 @@ cache off.
 """
 INTRUDER = "Knead the dough until it is smooth and leave it to rise overnight."
 PASTED = CLEAN.replace("cache. After", f"cache. {INTRUDER} After")
+LOST_WORD = "The cache must emptied after each change to the settings."
+SLIPPED = CLEAN.replace("cache. After", f"cache. {LOST_WORD} After")
+"""For a test that needs a finding of the model, and any will do."""
 TWICE = "Tokens expire after thirty days."
 REPEAT = f"# Tokens\n\n{TWICE} {TWICE} You can renew a token from the account page.\n"
 MENDED = REPEAT.replace(f"{TWICE} ", "", 1)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pages import CLEAN, MENDED, PASTED, REPEAT, SECOND_REPEAT, converted
+from pages import CLEAN, MENDED, REPEAT, SECOND_REPEAT, SLIPPED, converted
 from recipes import recipes
 
 pytestmark = pytest.mark.slow
@@ -50,7 +50,7 @@ def test_installed_from_a_wheel_and_from_git_it_lints_offline(clone, project, tm
     scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env"]
     project.write("clean.md", CLEAN)
-    project.write("pasted.md", PASTED)
+    project.write("pasted.md", SLIPPED)
     guard = project.write(".guard/sitecustomize.py", NO_NETWORK).parent
 
     def run(command, *arguments):
@@ -64,7 +64,7 @@ def test_installed_from_a_wheel_and_from_git_it_lints_offline(clone, project, tm
         assert run("coherlint", "--no-cache", "clean.md").returncode == 0
         result = run("coherlint", "--no-cache", "--format", "json", "pasted.md")
         (finding,) = json.loads(result.stdout)["files"][0]["findings"]
-        assert (result.returncode, finding["rule"]) == (1, "off-topic")
+        assert (result.returncode, finding["rule"]) == (1, "garbled")
         assert (finding["start"], finding["end"]) == (
             {"line": 4, "column": 31},
             {"line": 4, "column": 97},

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from coherlint import Linter, SettingsError
-from pages import CLEAN, INTRUDER, PASTED
+from pages import CLEAN, INTRUDER, SLIPPED
 
 
 def test_a_clean_page_passes(linter):
@@ -12,13 +12,13 @@ def test_a_clean_page_passes(linter):
     assert report.findings == []
     assert report.score == linter.score(CLEAN).score
     thorough = linter.with_rules(sensitivity="high")
-    assert thorough.check(CLEAN).score == linter.score(CLEAN).score > thorough.check(PASTED).score
+    assert thorough.check(CLEAN).score == linter.score(CLEAN).score > thorough.check(SLIPPED).score
 
 
 def test_a_report_can_be_copied_and_pickled(linter):
-    report = linter.check(PASTED)
-    assert pickle.loads(pickle.dumps(report)) == replace(linter.check(PASTED)) == report
-    assert report.score == linter.score(PASTED).score
+    report = linter.check(SLIPPED)
+    assert pickle.loads(pickle.dumps(report)) == replace(linter.check(SLIPPED)) == report
+    assert report.score == linter.score(SLIPPED).score
 
 
 def test_a_report_keeps_its_score_after_closing(linter):

@@ -81,7 +81,6 @@ def test_comments_hold_inside_a_component(linter, page):
 @pytest.mark.parametrize(
     "text",
     [
-        "<!-- coherlint-disable-next -->\n```\ncode\n```",
         "<!-- coherlint-enable -->",
         "// coherlint-disable-file",
         "<table>\n<!-- coherlint-disable-file -->\n</table>",
@@ -91,3 +90,9 @@ def test_a_directive_that_cannot_take_effect_says_so(linter, text):
     report = linter.check(f"{text}\n\n{REPEAT}")
     (notice,) = report.notices
     assert "has no effect" in notice.message and len(report.findings) == 1
+
+
+def test_the_next_part_may_be_code_but_must_be_there(linter):
+    comment = "<!-- coherlint-disable-next -->\n"
+    report = linter.check(f"{comment}```\ncode\n```\n\n{REPEAT}\n{comment}")
+    assert [notice.start.line for notice in report.notices] == [10] and len(report.findings) == 1

@@ -13,11 +13,11 @@ from coherlint.analysis import scorer
 from coherlint.cache.scores import ScoreCache
 from coherlint.cache.store import Store
 from coherlint.models.folder import BUNDLED
-from pages import CLEAN, CUT_OFF, PASTED, REPEAT
+from pages import CLEAN, CUT_OFF, REPEAT, SLIPPED
 
 pytestmark = pytest.mark.slow
 
-PAGE = PASTED + CUT_OFF
+PAGE = SLIPPED + CUT_OFF
 HEAVY = "sorted({'numpy', 'onnxruntime', 'tokenizers', 'torch'} & set(sys.modules))"
 
 
@@ -111,12 +111,12 @@ def test_a_cached_report_is_the_fresh_one_and_needs_no_scores(cache, text):
 
 def test_a_report_is_cached_for_its_own_rules_name_and_thresholds_only(cache, tmp_path):
     linter = Linter()
-    assert linter.check(PASTED).findings
-    assert not linter.with_rules(ignore=["off-topic"]).check(PASTED).findings
-    assert linter.check(f"    {PASTED}", "a.txt") != linter.check(f"    {PASTED}", "a.md")
+    assert linter.check(SLIPPED).findings
+    assert not linter.with_rules(ignore=["garbled"]).check(SLIPPED).findings
+    assert linter.check(f"    {SLIPPED}", "a.txt") != linter.check(f"    {SLIPPED}", "a.md")
     model = shutil.copytree(BUNDLED, tmp_path / "model")
     _edit_manifest(model, thresholds={"low": {}, "normal": {}, "high": {}})
-    assert not Linter(model).check(PASTED).findings
+    assert not Linter(model).check(SLIPPED).findings
 
 
 def test_the_cache_drops_its_oldest_entries(tmp_path):
@@ -134,7 +134,7 @@ def _edit_manifest(model, **changes):
 def test_another_processor_or_runtime_does_not_share_scores(cache, monkeypatch):
     def is_scored():
         calls = []
-        Linter().check(PASTED, progress=lambda *_: calls.append(1))
+        Linter().check(SLIPPED, progress=lambda *_: calls.append(1))
         return bool(calls)
 
     assert [is_scored(), is_scored()] == [True, False]

@@ -4,7 +4,16 @@ import re
 
 import pytest
 
-from pages import CLEAN, HOSTILE_NAME, HOSTILE_PAGE, INTRUDER, MISPLACED, PASTED, REPEAT, converted
+from pages import (
+    CLEAN,
+    HOSTILE_NAME,
+    HOSTILE_PAGE,
+    LOST_WORD,
+    MISPLACED,
+    REPEAT,
+    SLIPPED,
+    converted,
+)
 
 
 def explained(project, *arguments):
@@ -36,11 +45,11 @@ def test_a_line_of_many_sentences_is_cut_short(project):
 
 
 def test_a_low_score_that_is_not_reported_has_its_reason(project):
-    project.write("a.md", PASTED)
-    shown = explained(project, "a.md:4:31", "--ignore", "off-topic")
-    assert "off-topic, not reported (its rule is off): This sentence does not belong" in shown
-    heat_map = " ".join(project.run("score", "--ignore", "off-topic").out.split())
-    assert f"{INTRUDER} [not reported with these settings]" in heat_map
+    project.write("a.md", SLIPPED)
+    shown = explained(project, "a.md:4:31", "--ignore", "garbled")
+    assert 'garbled, not reported (its rule is off): "be" seems to be missing' in shown
+    heat_map = " ".join(project.run("score", "--ignore", "garbled").out.split())
+    assert f"{LOST_WORD} [not reported with these settings]" in heat_map
 
 
 def test_it_names_the_words_at_fault_and_the_fix(project):
@@ -86,9 +95,9 @@ def test_a_link_is_judged_by_the_page_that_it_points_at(project):
 
 @pytest.mark.parametrize("name", ["a.rst", "a.adoc", "a.ipynb"])
 def test_a_place_can_be_copied_from_a_report_in_any_format(project, name):
-    project.write(name, converted(PASTED, name))
+    project.write(name, converted(SLIPPED, name))
     shown = explained(project, project.run("--format", "concise").out.split()[0])
-    assert f"> | {INTRUDER}" in shown and " reported " in shown
+    assert f"> | {LOST_WORD}" in shown and " reported " in shown
 
 
 @pytest.mark.parametrize(

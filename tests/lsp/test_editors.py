@@ -14,13 +14,13 @@ from pathlib import Path
 
 import pytest
 
-from pages import CLEAN, INTRUDER, PASTED, REPEAT, TWICE, converted
+from pages import CLEAN, LOST_WORD, REPEAT, SLIPPED, TWICE, converted
 
 pytestmark = pytest.mark.editors
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".editors"
 SERVER = Path(sys.executable).with_name("coherlint-lsp")
-PAGE = PASTED + "\n" + REPEAT
+PAGE = SLIPPED + "\n" + REPEAT
 PATH = {"PATH": f"{TOOLS / 'bin'}{os.pathsep}{os.defpath}"}
 
 
@@ -96,7 +96,7 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
             with suppress(AssertionError):
                 expect(hover).to_contain_text("Quick Fix", timeout=10_000)
                 break
-        expect(hover).to_contain_text("does not belong between its neighbours")
+        expect(hover).to_contain_text("seems to be missing")
         expect(hover).to_contain_text("Quick Fix")
 
         box = max((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
@@ -186,7 +186,7 @@ def test_neovim_shows_the_diagnostics(project):
     )
     command = [TOOLS / "bin/nvim", "--clean", "--headless", "-l", script]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert run.stdout.splitlines() == [f"off-topic: {INTRUDER}", f"repeated: {TWICE}"]
+    assert run.stdout.splitlines() == [f"garbled: {LOST_WORD}", f"repeated: {TWICE}"]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -1,15 +1,15 @@
 from dataclasses import replace
 
 from coherlint_lsp.hover import hover_text
-from pages import PASTED
+from pages import SLIPPED
 
 
 def test_a_models_finding_shows_its_score_against_the_threshold(linter):
-    report = linter.check(PASTED)
+    report = linter.check(SLIPPED)
     (finding,) = report.findings
     text = hover_text(finding, report.source, True)
     assert finding.score < finding.threshold
-    assert text.startswith("**off-topic**: This is likely a fault")
+    assert text.startswith("**garbled**: This is likely a fault")
     assert f"scores {finding.score:.2f} of 1, and a score below {finding.threshold:.2f} is" in text
     close = replace(finding, score=0.4987, threshold=0.5, severity="warning")
     assert "0.4987 of 1, and a score below 0.5000" in hover_text(close, report.source, True)

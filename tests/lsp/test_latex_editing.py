@@ -11,7 +11,8 @@ async def test_a_chapter_is_fixed_and_follows_a_label_in_another_file(project):
     async with editing(project.root) as editor:
         editor.open(uri, text, "latex")
         assert await editor.rules() == ["garbled"]
-        edits = [action.edit.changes[uri][0].new_text for action in await editor.actions(uri)]
+        changes = (action.edit.changes or {} for action in await editor.actions(uri))
+        edits = [edit.new_text for change in changes for edit in change.get(uri, ())]
         assert {"", "% coherlint-disable-next garbled\n"} <= set(edits)
         editor.file_changed(project.write("main.tex", main.replace("{jobs}", "{work}")))
         assert sorted(await editor.rules()) == ["dead-reference", "garbled"]

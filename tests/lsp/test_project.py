@@ -12,7 +12,7 @@ from lsprotocol import types
 from pytest_lsp import make_test_lsp_client
 
 from editor import Editor, editing
-from pages import PASTED
+from pages import SLIPPED
 
 pytestmark = pytest.mark.slow
 ARTICLE = "It needs a answer."
@@ -111,8 +111,8 @@ async def test_a_settings_file_is_made_at_the_root_and_then_edited_in_its_buffer
 
 
 async def test_a_warning_has_its_level_and_the_hover_has_the_score_of_check(project):
-    project.write("coherlint.toml", 'warn = ["off-topic"]')
-    uri = project.write("a.md", text := f"{PASTED}\n# Keys\n\n{ARTICLE}\n").as_uri()
+    project.write("coherlint.toml", 'warn = ["garbled"]')
+    uri = project.write("a.md", text := f"{SLIPPED}\n# Keys\n\n{ARTICLE}\n").as_uri()
     findings = project.run("--format", "json").files["a.md"]["findings"]
     async with editing(project.root) as editor:
         editor.open(uri, text)

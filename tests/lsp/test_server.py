@@ -10,7 +10,7 @@ import pytest
 from lsprotocol import types
 
 from editor import editing, span
-from pages import CLEAN, CUT_OFF, MENDED, PASTED, REPEAT, SECOND_REPEAT, TWICE
+from pages import CLEAN, CUT_OFF, MENDED, REPEAT, SECOND_REPEAT, SLIPPED, TWICE
 
 pytestmark = pytest.mark.slow
 
@@ -18,8 +18,8 @@ pytestmark = pytest.mark.slow
 async def test_diagnostics_are_the_commands_under_the_same_baseline(project):
     project.write("my docs/a b.md", SECOND_REPEAT)
     project.run("--write-baseline", "base.json")
-    project.write("coherlint.toml", 'baseline = "base.json"\nsensitivity = "high"')
-    text = "\n".join([PASTED, REPEAT, SECOND_REPEAT, CUT_OFF])
+    project.write("coherlint.toml", 'baseline = "base.json"')
+    text = "\n".join([SLIPPED, REPEAT, SECOND_REPEAT, CUT_OFF])
     uri = project.write("my docs/a b.md", text).as_uri()
     async with editing(project.root) as editor:
         editor.open(uri, text)

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from coherlint.models.folder import BUNDLED, checksums
-from pages import PASTED
+from pages import SLIPPED
 
 
 def _edit_manifest(model, **changes):
@@ -39,8 +39,8 @@ def _unreadable(name, model):
     ],
 )
 def test_a_bad_model_is_one_line_and_exit_2(project, damage, cause):
-    project.write("a.md", PASTED)
-    project.write("b.md", PASTED)
+    project.write("a.md", SLIPPED)
+    project.write("b.md", SLIPPED)
     damage(shutil.copytree(BUNDLED, project.root / ".model"))
     result = project.run("--model", ".model")
     assert (result.status, result.out) == (2, "")

@@ -11,7 +11,7 @@ import pages
 from coherlint import InputError
 from coherlint.fixes import apply_fixes, suppression_fixes
 from coherlint.readers import read
-from pages import CUT_OFF, MENDED, PASTED, REPEAT, SECOND_REPEAT, TWICE
+from pages import CUT_OFF, MENDED, REPEAT, SECOND_REPEAT, SLIPPED, TWICE
 
 
 def converted(markdown, name):
@@ -26,11 +26,9 @@ each_format = pytest.mark.parametrize("name", NAMES)
 
 @each_format
 def test_the_findings_and_scores_are_those_of_markdown(linter, name):
-    keen = linter.with_rules(sensitivity="high")
-
     def found(name):
-        page = converted("\n".join([PASTED, REPEAT, CUT_OFF]), name)
-        return [(f.rule, f.text, f.score) for f in keen.check(page, name).findings]
+        page = converted("\n".join([SLIPPED, REPEAT, CUT_OFF]), name)
+        return [(f.rule, f.text, f.score) for f in linter.check(page, name).findings]
 
     assert len(found("a.md")) == 3 and found(name) == found("a.md")
 

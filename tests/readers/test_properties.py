@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from checks import exact_report
 from coherlint import InputError
 from coherlint.readers import read
-from pages import CUT_OFF, PASTED, REPEAT, notebook
+from pages import CUT_OFF, REPEAT, SLIPPED, notebook
 
 pytestmark = pytest.mark.slow
 
@@ -104,7 +104,7 @@ def test_rewrapping_and_line_ends_change_no_finding(linter, width, line_end):
         return [(f.rule, f.text, f.score) for f in keen.check(text).findings]
 
     keen = linter.with_rules(sensitivity="high")
-    page = "\n".join([PASTED, REPEAT, CUT_OFF])
+    page = "\n".join([SLIPPED, REPEAT, CUT_OFF])
     rewrapped = "\n\n".join(textwrap.fill(block, width) for block in page.split("\n\n"))
     assert len(found(page)) == 3
     assert found(rewrapped.replace("\n", line_end)) == found(page)

@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 
 from coherlint import Linter
+from coherlint.analysis.scorer import Scorer
+from coherlint.models.folder import ModelFolder
+from coherlint.pipeline import Options, check
+from coherlint.readers import read
 from coherlint_trainer.cli import main
 from pages import PASTED
 
@@ -25,17 +29,23 @@ def test_settings_and_a_baseline(project, versions):
     assert (result.status, result.places, result.err) == (0, ["docs/keys.md:11"], "")
 
 
+def checked_by(model, sensitivity="normal"):
+    """With the model's own scores, before they are put on the users' scale."""
+    scorer = Scorer(ModelFolder.open(model), None, 1)
+    return check(read(PASTED), "a.md", Options(sensitivity=sensitivity, scorer=scorer))
+
+
 def test_a_model_folder():
     linter = Linter(HERE / "model", cache=False)
     assert linter.model_name == "released d25b01da89bc"
     assert [finding.rule for finding in linter.check(PASTED).findings] == ["garbled", "weak-flow"]
-    assert linter.score(PASTED).score == pytest.approx(0.1547, abs=0.005)
+    assert checked_by(HERE / "model").signals.score == pytest.approx(0.1547, abs=0.005)
 
 
 def test_a_model_folder_of_format_2_lints_with_its_tagger_and_its_judge():
     linter = Linter(HERE / "format-2/model", cache=False, sensitivity="high")
     assert linter.model_name == "released-2 918694f47211"
-    scores = [finding.score for finding in linter.check(PASTED).findings]
+    scores = [found.score for found in checked_by(HERE / "format-2/model", "high").reported]
     assert scores == pytest.approx([0.006, 0.004, 0.008, 0.006, 0.005], abs=0.0015)
 
 

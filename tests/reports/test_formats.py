@@ -11,7 +11,16 @@ from coherlint import Linter
 from coherlint.models.folder import BUNDLED
 from coherlint.reports.reporter import Tally
 from coherlint.reports.sarif import Sarif
-from pages import CLEAN, HOSTILE_NAME, HOSTILE_PAGE, INTRUDER, PASTED, REPEAT, SECOND_REPEAT
+from pages import (
+    CLEAN,
+    CUT_OFF,
+    HOSTILE_NAME,
+    HOSTILE_PAGE,
+    LOST_WORD,
+    REPEAT,
+    SECOND_REPEAT,
+    SLIPPED,
+)
 
 
 def test_full_report(project):
@@ -79,6 +88,7 @@ def test_json(project):
     assert report["version"] == 1 and re.fullmatch(r"\S+ [0-9a-f]{12}", report["model"])
     assert report["files"][0]["findings"] == [
         {"rule": "repeated", "message": "This sentence repeats the one on line 3.", "score": 0}
+        | {"severity": "error"}
         | span(34, 66)
         | {"window": span(1, 111), "related": span(1, 33)}
         | {
@@ -101,10 +111,10 @@ def test_heat_map_shows_each_sentence_with_its_line_and_score(project):
 @pytest.mark.parametrize(
     ("text", "options", "red"),
     [
-        (PASTED, [], [INTRUDER]),
+        (SLIPPED, [], [LOST_WORD]),
         (CLEAN, [], []),
-        (PASTED, ["--ignore", "off-topic"], []),
-        (f"<!-- coherlint-disable-file -->\n\n{PASTED}", [], []),
+        (SLIPPED, ["--ignore", "garbled"], []),
+        (f"<!-- coherlint-disable-file -->\n\n{SLIPPED}", [], []),
     ],
 )
 def test_a_sentence_is_red_only_where_a_finding_is_raised(project, text, options, red):
@@ -113,25 +123,26 @@ def test_a_sentence_is_red_only_where_a_finding_is_raised(project, text, options
     assert re.findall(r'<span class="poor"[^>]*>([^<]*)', html) == red
     assert "Amber" in html
     out = project.run("score", *options, "a.md").out
-    assert out.count("[off-topic]") == len(red) and "Red: " in out and "A window is" in out
-    assert out.count("= This sentence does not belong") == len(red)
+    assert out.count("[garbled]") == len(red) and "Red: " in out and "A window is" in out
+    assert out.count('= "be" seems to be missing') == len(red)
 
 
 def test_a_sentence_is_amber_just_above_its_threshold(linter, project):
-    (finding,) = linter.check(PASTED).findings
+    (finding,) = linter.check(SLIPPED).findings
     model = shutil.copytree(BUNDLED, project.root / ".model")
     manifest = json.loads((model / "model.json").read_bytes())
 
-    limit = manifest["thresholds"]["normal"]["off-topic"]
+    limit = manifest["thresholds"]["normal"]["tagger"]
+    manifest["thresholds"]["normal"] = {}
     own_odds = limit / (1 - limit) * finding.score / (1 - finding.score)
 
     def marks(factor):
-        manifest["thresholds"]["normal"]["off-topic"] = 1 / (1 + 1 / (factor * own_odds))
+        manifest["thresholds"]["normal"]["tagger"] = 1 / (1 + 1 / (factor * own_odds))
         (model / "model.json").write_text(json.dumps(manifest))
-        (sentence,) = [s for s in Linter(model).score(PASTED).sentences if s.text == INTRUDER]
+        (sentence,) = [s for s in Linter(model).score(SLIPPED).sentences if s.text == LOST_WORD]
         return sentence.reported_by, sentence.nearly_reported_by
 
-    assert [*map(marks, (1.1, 0.9, 0.3))] == [(("off-topic",), ()), ((), ("off-topic",)), ((), ())]
+    assert [*map(marks, (1.1, 0.9, 0.3))] == [(("garbled",), ()), ((), ("garbled",)), ((), ())]
 
 
 @pytest.mark.posix
@@ -161,7 +172,7 @@ def test_gitlab_gives_each_finding_a_fingerprint_that_survives_moved_lines(proje
         project.write("docs/b.md", text)
         return json.loads(project.run("--format", "gitlab", "./docs").out)
 
-    twice = f"{REPEAT}\n{REPEAT}"
+    twice = f"{REPEAT}\n{REPEAT.replace('# Tokens', '# Sessions')}"
     before, after = issues(twice), issues(f"{CLEAN}\n{twice}")
     assert len({issue["fingerprint"] for issue in before}) == 4
     assert [issue["fingerprint"] for issue in before] == [issue["fingerprint"] for issue in after]
@@ -173,32 +184,32 @@ def test_gitlab_gives_each_finding_a_fingerprint_that_survives_moved_lines(proje
 
 def test_statistics_count_by_rule_and_by_file(project):
     project.write("a.md", REPEAT)
-    project.write("b.md", PASTED + SECOND_REPEAT)
+    project.write("b.md", CUT_OFF + SECOND_REPEAT)
     project.write("c.md", CLEAN)
-    options = "--statistics", "--select", "repeated,off-topic,miscount", "--sensitivity", "high"
+    options = "--statistics", "--select", "repeated,truncated,miscount"
     result = project.run(*options)
     assert result.status == 1 and [" ".join(row.split()) for row in result.out.splitlines()] == [
         "findings rule files safe fixes other fixes",
         "2 repeated 2 0 2",
-        "1 off-topic 1 0 0",
+        "1 truncated 1 0 0",
         "0 miscount 0 0 0",
-        "off out-of-order, garbled, truncated, weak-flow, connective, contradiction, dead-reference, duplicate, empty-section, grammar, leftover, stale-name, unbalanced",
+        "off off-topic, out-of-order, garbled, weak-flow, connective, contradiction, dead-reference, duplicate, empty-section, grammar, leftover, stale-name, terminology, unbalanced",
         "",
         "findings file",
-        "2 b.md (1 off-topic, 1 repeated)",
+        "2 b.md (1 truncated, 1 repeated)",
         "1 a.md (1 repeated)",
         "",
-        "3 findings in 2 of 3 files: 2 repeated, 1 off-topic.",
+        "3 findings in 2 of 3 files: 2 repeated, 1 truncated.",
     ]
     counts = json.loads(project.run(*options, "--format", "json").out)
-    assert counts["files"] == {"b.md": {"off-topic": 1, "repeated": 1}, "a.md": {"repeated": 1}}
+    assert counts["files"] == {"b.md": {"truncated": 1, "repeated": 1}, "a.md": {"repeated": 1}}
     assert counts["rules"]["repeated"] == {
         "findings": 2,
         "files": 2,
         "safe_fixes": 0,
         "unsafe_fixes": 2,
     }
-    project.run("--write-baseline", "base.json", "--sensitivity", "high")
+    project.run("--write-baseline", "base.json")
     hidden = project.run(*options, "--baseline", "base.json")
     assert hidden.status == 0 and "The baseline hides 3 findings." in hidden.out
 
@@ -220,11 +231,11 @@ def test_sarif_places_a_finding_and_owns_up_to_errors(project):
 
 
 def test_sarif_doubles_braces_in_messages_and_nowhere_else(project):
-    project.write("a.md", "# Guide\n\nCall [the route](#user-{0}) first.\n")
+    project.write("a.md", "# Guide\n\nCall it first.\n\n## Route {0} of it\n")
     (run,) = json.loads(project.run("--format", "sarif", "a.md", "{gone}[a](1).md").out)["runs"]
     (error,) = run["invocations"][0]["toolExecutionNotifications"]
     assert error["message"]["text"] == r"{{gone}}\[a\](1).md: no such file or folder"
-    assert "#user-{{0}}" in run["results"][0]["message"]["text"]
+    assert "Route {{0}} of it" in run["results"][0]["message"]["text"]
 
     report = Linter().check("Use the the key.", "a.md")
     (finding,) = report.findings

@@ -8,14 +8,14 @@ import pytest
 
 from coherlint.models.folder import BUNDLED
 from coherlint.reports.wording import score_label, standing
-from pages import CLEAN, PASTED, REPEAT, SLIP
+from pages import CLEAN, REPEAT, SLIP, SLIPPED
 
 SCORE = r"([01]\.\d\d)"
 
 
 @pytest.mark.parametrize("sensitivity", ["normal", "high"])
 def test_check_score_explain_and_the_report_agree(project, sensitivity):
-    project.write("a.md", f"{PASTED}\n{REPEAT}\n{SLIP}\n")
+    project.write("a.md", f"{SLIPPED}\n{REPEAT}\n{SLIP}\n")
 
     def run(*arguments):
         return project.run(*arguments, "--sensitivity", sensitivity)
@@ -54,7 +54,7 @@ def test_a_pages_score_is_set_against_published_pages(project, published, words,
     manifest = json.loads((model / "model.json").read_bytes()) | {"published_scores": published}
     (model / "model.json").write_text(json.dumps(manifest))
     project.write("a.md", CLEAN)
-    project.write("b.md", PASTED)
+    project.write("b.md", SLIPPED)
     command = "score", "--model", model, "--format"
     assert project.run(*command, "json").files["a.md"]["percentile"] == percentile
     for form, times in ("full", 2), ("html", 4):

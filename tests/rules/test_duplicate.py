@@ -10,7 +10,7 @@ def test_a_near_copy_in_another_file_points_at_the_first(project):
     project.write(
         "c.md", f"# C\n\n{LONG} Nothing else about this paragraph is like the other two at all.\n"
     )
-    assert project.places("--ignore", "off-topic") == []
+    assert project.places("--ignore", "off-topic,contradiction") == []
     for _ in ("fresh", "cached"):
         files = project.run("--format", "json", "--select", "duplicate").files
         assert [len(file["findings"]) for file in files.values()] == [0, 1, 0]

@@ -107,7 +107,9 @@ def _terms(page: Page) -> Iterator[Candidate]:
             continue
         runs = term_runs(page.document)
         run = next((run for run in runs if run[0] is after.block), None)
-        if run and len(run) != stated(hit):
+        # LaTeX has items outside every list only where a macro or another file may add more.
+        is_open = run and page.document.source.text.startswith("\\item", run[0].item or 0)
+        if run and not is_open and len(run) != stated(hit):
             found = f"the list {PLACE} has {len(run)}"
             yield reaching(
                 miscounted(page, hit, len(run), found, Span(run[0].item or 0, run[0].start)),
