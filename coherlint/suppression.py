@@ -103,7 +103,7 @@ class Suppressions:
         return command, [name for name in names or RULES if name in RULES]
 
     def _next(self, comment: Comment) -> Span | None:
-        """The next paragraph, table, list, quote or code block, with a heading that stands before it."""
+        """The next paragraph, table, list, quote or code block, with any heading before it."""
         at = bisect_left(self._parts, (comment.end,))
         following = self._parts[at : at + 2]
         if not following:

@@ -60,8 +60,9 @@ class SectionTopic:
         code: Sequence[str] = (),
     ) -> None:
         """`headings` has its title, and all that it stands under. `code` follows each sentence."""
-        self.units, self.title, self.heading = units, headings[0], topic_terms(headings[1])
+        self.units, self.heading = units, topic_terms(headings[1])
         self.texts = [each.text for each in units]
+        self.title, *self.pieces = vectors.piece_sets([headings[0], *self.texts])
         self.terms = [*map(topic_terms, self.texts)]
         self.own_terms = [terms - self.heading for terms in self.terms]
         self.code = [*map(topic_terms, code or [""] * len(units))]
@@ -185,7 +186,7 @@ def _nearby(around: Sequence[SectionTopic], at: int, vectors: SentenceVectors) -
     own, first = around[at], sum(len(other.texts) for other in around[:at])
     shown = slice(max(0, first - AROUND - 1), first + len(own.texts) + AROUND)
     first -= shown.start
-    texts = [text for other in around for text in other.texts][shown]
+    pieces = [some for other in around for some in other.pieces][shown]
     terms = [terms for other in around for terms in other.terms][shown]
     code = [terms for other in around for terms in other.code][shown]
     sentences = np.concatenate([other.sentences for other in around])[shown]
@@ -194,11 +195,11 @@ def _nearby(around: Sequence[SectionTopic], at: int, vectors: SentenceVectors) -
 
     def sides(reach: int) -> tuple[Matrix, Matrix]:
         before = totals[start] - totals[np.maximum(start - reach, 0)]
-        return before, totals[np.minimum(stop + reach, len(texts))] - totals[stop]
+        return before, totals[np.minimum(stop + reach, len(pieces))] - totals[stop]
 
     def word_match(a: int, b: int) -> float:
-        others = own.title, *texts[max(0, a - _WORDS_AROUND) : a], *texts[b : b + _WORDS_AROUND]
-        return vectors.word_match(tuple(texts[a:b]), others)
+        others = own.title, *pieces[max(0, a - _WORDS_AROUND) : a], *pieces[b : b + _WORDS_AROUND]
+        return vectors.piece_match(tuple(pieces[a:b]), others)
 
     shared = shared_shifts(terms, code, range(first, first + len(own.texts)), own.heading)
     strangeness = np.add(shared, opening_shifts(own.units))

@@ -20,7 +20,7 @@ _ALWAYS_THERE = regex(
     r"(?i)\W*|_?top|readme|(?:markdown-)?toc(?:_[\d.]+)?|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?"
     r"|(?:user-content-)?fn(?:ref)?(?:[:_-].+|\d.*)|_?footnote(?:s|def|ref)?(?:[-_].+)?"
     r"|__(?:tabbed|code|span|comments|consent).*|(?:_|-+|id|section-|index-)\d+|[/!:^?].*"
-    r"|.*[=\ue000-\ue004{$].*"
+    r"|.*[=\ue000-\ue004$].*|.*\{(?!\d++\}).*"
 )
 """What forges and generators add to any page, routes of scripts, and templates."""
 _PREFIX = regex(r"\A(?:user-content|markdown-header|markdown-toc)-")

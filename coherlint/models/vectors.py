@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 Matrix = NDArray[np.floating[Any]]
+PieceSets = tuple[frozenset[int], ...]
 OPENING_COLUMNS, OPENING_STEP = 3, 1 / 32
 """A row ends with log odds that its sentence opens a paragraph, in steps of this size.
 
@@ -43,7 +44,7 @@ class SentenceVectors:
         self._sizes = np.sqrt(
             np.einsum("ij,ij->i", *[self._table[:, :-OPENING_COLUMNS]] * 2, dtype=np.float32)
         )
-        self.word_match = lru_cache(_MATCHES)(self._word_match)
+        self.piece_match = lru_cache(_MATCHES)(self._piece_match)
 
     def of(self, texts: Sequence[str]) -> Matrix:
         """A row for each text. A long row is one with much to say about its topic."""
@@ -56,12 +57,18 @@ class SentenceVectors:
     def cosine(self, one: str, other: str) -> float:
         return float(unit(self.of([one, other])).prod(0).sum())
 
-    def _word_match(self, texts: tuple[str, ...], others: tuple[str, ...]) -> float:
+    def piece_sets(self, texts: Iterable[str]) -> PieceSets:
+        return tuple([self._sentence(text[:_LONGEST]).pieces for text in texts])
+
+    def word_match(self, texts: Iterable[str], others: Iterable[str]) -> float:
+        return self.piece_match(self.piece_sets(texts), self.piece_sets(others))
+
+    def _piece_match(self, texts: PieceSets, others: PieceSets) -> float:
         """The mean cosine of each piece with the nearest of `others`. Telling pieces count more.
 
         A sum of vectors can be near another for its style alone, while none of its words is.
         """
-        pieces = self._all_pieces(texts), self._all_pieces(others)
+        pieces = [np.array(sorted(frozenset().union(*some)), np.intp) for some in (texts, others)]
         if not all(map(len, pieces)):
             return 0.0
         own, other = (self._table[some, :-OPENING_COLUMNS].astype(np.float32) for some in pieces)
@@ -74,10 +81,6 @@ class SentenceVectors:
     def topic_pieces(self, text: str) -> list[int]:
         """The pieces whose vectors add up to the text's."""
         return self._pieces(_NO_TOPIC.sub(" ", text[:_LONGEST]))
-
-    def _all_pieces(self, texts: Iterable[str]) -> NDArray[np.intp]:
-        pieces = frozenset().union(*[self._sentence(text[:_LONGEST]).pieces for text in texts])
-        return np.array(sorted(pieces), np.intp)
 
     def _encode(self, text: str) -> _Sentence:
         pieces = self.topic_pieces(text)

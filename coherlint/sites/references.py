@@ -15,7 +15,9 @@ FORMATS = frozenset({"Markdown", "MDX", "Jupyter notebooks", "reStructuredText",
 """Those whose links and anchors are known here."""
 _LONGEST = 1000
 _EXTERNAL = regex(r"[a-zA-Z][\w+.-]*+:|//|[\\@~!%(\[]|[^/#@]++@")
-_FILLED_IN = regex(r"[{}<>$|\\\x00-\x1f\ud800-\udfff\ue000-\ue004]|%[A-Z_]{3,40}%|\.\.\.|…|@\w+@")
+_FILLED_IN = regex(
+    r"\{(?!\d++\})|[<>$|\\\x00-\x1f\ud800-\udfff\ue000-\ue004]|%[A-Z_]{3,40}%|\.\.\.|…|@\w+@"
+)
 _ROLE = regex(r"\{(?:(?P<label>ref|numref)|doc)\}(?=`)")
 _ROLE_TARGET = regex(r"`(?:[^`<>]*+<([^`<>]++)>|(?!!)([^`<>]++))`")
 _CROSSREF = regex(r"@(?<![\w/\\]@)((?i:sec|fig|tbl|eq|lst)-[\w-]*\w)")

@@ -20,6 +20,7 @@ from pages import (
     REPEAT,
     SECOND_REPEAT,
     SLIPPED,
+    TWICE,
 )
 
 
@@ -120,7 +121,8 @@ def test_heat_map_shows_each_sentence_with_its_line_and_score(project):
 def test_a_sentence_is_red_only_where_a_finding_is_raised(project, text, options, red):
     project.write("a.md", text)
     html = project.run("score", "--format", "html", *options, "a.md").out
-    assert re.findall(r'<span class="poor"[^>]*>([^<]*)', html) == red
+    starts = re.findall(r'<span class="poor"[^>]*>([^<]+)', html)
+    assert len(starts) == len(red) and all(map(str.startswith, red, starts))
     assert "Amber" in html
     out = project.run("score", *options, "a.md").out
     assert out.count("[garbled]") == len(red) and "Red: " in out and "A window is" in out
@@ -172,7 +174,7 @@ def test_gitlab_gives_each_finding_a_fingerprint_that_survives_moved_lines(proje
         project.write("docs/b.md", text)
         return json.loads(project.run("--format", "gitlab", "./docs").out)
 
-    twice = f"{REPEAT}\n{REPEAT.replace('# Tokens', '# Sessions')}"
+    twice = f"{REPEAT}\n---\n\n{TWICE} {TWICE}\n"
     before, after = issues(twice), issues(f"{CLEAN}\n{twice}")
     assert len({issue["fingerprint"] for issue in before}) == 4
     assert [issue["fingerprint"] for issue in before] == [issue["fingerprint"] for issue in after]

@@ -90,7 +90,7 @@ class Evidence:
         if not self._is_read[run.start]:
             return 0.0
         texts = self._titles[run.start], *(self.texts[at] for other in others for at in other)
-        return self._vectors.word_match((*self.texts[run.start : run.stop],), (*texts,))
+        return self._vectors.word_match(self.texts[run.start : run.stop], texts)
 
     def opening(self, at: int) -> float:
         return self._vectors.opening_odds(self.texts[at])

@@ -173,13 +173,17 @@ def _is_habit(p: _Place) -> bool:
 
 def _uses(page: Page, first: Word, second: Word) -> int:
     """How often the page has them together. A word beside itself is one that opens a sentence."""
-    one, other = (re.escape(word.text.lower()) for word in (first, second))
+    text = page.document.derived.get(_lower_case, _lower_case, page)
+    one, other = first.text.lower(), second.text.lower()
+    if first is not second and text.count(f"{one} {other}") + text.count(one + other) < _HABIT:
+        return 0  # which is far quicker to find out
+    one, other = re.escape(one), re.escape(other)
     # The word comes before the test of what precedes it, since that is far quicker to search for.
     start = (
         "\n" if first is second else rf"{one}(?<!\w{one}) ?" if first.kind == "word" else f"{one} ?"
     )
     pattern = start + other + r"(?!\w)" * (second.kind == "word")
-    return len(re.findall(pattern, page.document.derived.get(_lower_case, _lower_case, page)))
+    return len(re.findall(pattern, text))
 
 
 def _lower_case(page: Page) -> str:
