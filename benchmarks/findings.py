@@ -36,12 +36,14 @@ def in_context(finding: Row, source: Source) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path)
-    rows = read_rows(parser.parse_args().pages, id=str, markdown=str)
+    rows = [*read_rows(parser.parse_args().pages, id=str, project=str, markdown=str)]
     pages = {row["id"].replace(":", "/"): row["markdown"] for row in rows}
     with tempfile.TemporaryDirectory() as folder:
         for name, text in pages.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(text.encode())
+        for project in {row["project"] for row in rows}:  # a settings file marks a project
+            Path(folder, project, "coherlint.toml").touch()
         command = [sys.executable, "-m", "coherlint", "--format", "json", "--exit-zero", *pages]
         files = json.loads(subprocess.check_output(command, cwd=folder))["files"]
     listed = json.loads(VERDICTS.read_bytes())

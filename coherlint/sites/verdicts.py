@@ -8,6 +8,7 @@ from coherlint.document.structure import LinkKind
 from coherlint.document.targets import Outline, key
 from coherlint.index.project import Index, query
 from coherlint.sites.detection import site_of
+from coherlint.sites.excerpts import is_excerpt
 from coherlint.sites.pages import OUTLINE, Whole, hosts, included, outlines, pages_with, whole
 from coherlint.sites.paths import is_page_name, is_within
 from coherlint.sites.references import Reference
@@ -71,6 +72,8 @@ def judge_definition(index: Index, page: str, label: str, *includes: str) -> Sta
 def _judge(index: Index, question: _Question) -> Verdict:
     verdict, (page, reference, *_) = _in_one_state(index, question), question
     before = index.before
+    if verdict.lacks_file and verdict.state is State.DEAD and index.derived(is_excerpt):
+        verdict = verdict._replace(state=State.UNSEEN)
     if (
         before
         and State.DEAD < verdict.state <= State.UNSEEN

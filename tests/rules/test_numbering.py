@@ -77,3 +77,8 @@ def test_the_fix_mends_any_one_repeat_or_gap(filename):
 )
 def test_just_the_marked_numbers_are_reported(text):
     assert marked("out-of-order", text) == text
+
+
+def test_headings_may_count_down():
+    text = "# History\n\n" + "".join(f"## 2.{n} Notes\n\nIt is new.\n\n" for n in (3, 2, 1))
+    assert marked("out-of-order", text) == text

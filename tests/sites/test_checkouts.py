@@ -82,3 +82,18 @@ def test_working_links_need_no_list_of_the_files(site, monkeypatch):
     site.write({"mkdocs.yml": "site_name: a", "LICENSE": "", "docs/b.md": "# B"})
     monkeypatch.setattr(Files, "_listed", property(lambda _: pytest.fail("they were listed")))
     site.check({"README.md": "# A\n\nSee [a](#a), [b](docs/b.md#b), [c](LICENSE)."}, "README.md")
+
+
+def test_a_copy_of_some_pages_does_not_miss_the_others_until_an_edit_deletes_one(project):
+    def links(count):
+        return " ".join(f"Read [page {n}](p{n}.md)." for n in range(count))
+
+    project.git("init")
+    project.write("p0.md", "# Zero\n\nIt is here.\n")
+    project.write("a.md", f"# A\n\n{links(4)}\n")
+    assert len(project.places("--select", "dead-reference")) == 3
+    project.write("a.md", f"# A\n\n{links(12)}\n")
+    assert project.places("--select", "dead-reference") == []
+    project.commit()
+    project.git("rm", "p0.md")
+    assert project.places("--select", "dead-reference", "--staged") == ["a.md:3"]

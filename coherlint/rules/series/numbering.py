@@ -31,6 +31,12 @@ def _faults(page: Page, series: list[Numbered], known: Collection[str] = ()) -> 
     """`known` has the names that stand anywhere on the page, and so are not skipped."""
     if all(b.number == a.number + 1 for a, b in pairwise(series)):
         return
+    if (
+        len(series) > 2
+        and not series[0].label
+        and all(b.number < a.number for a, b in pairwise(series))
+    ):
+        return  # a countdown, or releases with the newest first
     counts = Counter(each.number for each in series)
     is_complete = max(counts) - min(counts) + 1 == len(series) > 2
     for one, other in pairwise(series):
