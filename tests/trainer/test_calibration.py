@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -48,9 +49,9 @@ def test_a_threshold_stops_where_its_kind_of_model_calls_a_sentence_sound(kind, 
 
 
 def test_real_slips_use_up_none_of_the_taggers_noise():
-    pages = [[candidate("grammar", n / 100)] for n in range(30)]
-    for n, (found,) in enumerate(pages):
-        found.threshold, found.text = "tagger", str(n)
+    pages = [
+        [replace(candidate("grammar", n / 100), threshold="tagger", text=str(n))] for n in range(30)
+    ]
     reviewed = {str(n): float(n % 4 == 3) for n in range(30)}
     assert tagger_threshold(pages, 2, reviewed) == 0.11
     assert tagger_threshold(pages, 2, dict.fromkeys(reviewed, 1.0)) == 0.02
