@@ -3,7 +3,8 @@
     python benchmarks/findings.py DATA/docs/dev.jsonl.xz
 
 `verdicts.json` beside this file names a finding by a digest of its page, place and rule. Those
-that it lacks are printed in their context, so that they can be read and added.
+that it lacks are printed in their context, so that they can be read and added. The pages are a
+sample of their projects, so links to files that are not there are left out.
 """
 
 import argparse
@@ -50,7 +51,7 @@ def main() -> None:
     verdicts = {key: verdict for verdict, keys in listed.items() for key in keys.split()}
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for file in files:
-        for finding in file["findings"]:
+        for finding in (f for f in file["findings"] if "no such file" not in f["message"]):
             identity = file["path"], finding["rule"], finding.get("focus", finding)["start"]
             key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:6]
             for group in finding["rule"], "all":

@@ -32,9 +32,11 @@ def test_starting_on_old_docs(project, name):
 
 def test_the_readme_shows_real_output(project):
     shutil.copytree(ROOT / "examples", "examples")
-    (session,) = recipes("../README.md", "console")
+    session = "".join(recipes("../README.md", "console"))
     commands = re.findall(r"(?m)^\$ (.*)", session)
-    assert "".join(f"$ {line}\n{shell(f'{line} 2>&1').stdout}" for line in commands) == session
+    output = "".join(f"$ {line}\n{shell(f'{line} 2>&1').stdout}" for line in commands)
+    score = re.compile(r"(?<=It scores )0\.\d\d")  # its digits depend on the processor
+    assert commands and score.sub("", output) == score.sub("", session)
 
 
 def test_the_hook_recipe_works_as_pasted(project, monkeypatch):

@@ -67,7 +67,7 @@ def test_installed_from_a_wheel_and_from_git_it_lints_offline(clone, project, tm
         assert (result.returncode, finding["rule"]) == (1, "garbled")
         assert (finding["start"], finding["end"]) == (
             {"line": 4, "column": 31},
-            {"line": 4, "column": 97},
+            {"line": 4, "column": 88},
         )
 
     installed = {package["name"] for package in json.loads(call(*pip, "list", "--format", "json"))}

@@ -35,7 +35,7 @@ SKIPS = 1.15
 """For a paragraph, the weight of the encoder's odds that something is skipped before it."""
 _PLAIN = 0.75
 """For a paragraph of a page with no code. Such prose keeps closer to its topic than docs do."""
-_SHORT, _SHORTEST, _LONG = 1.2, 5, 60
+_SHORT, _SHORTEST, _LONG = 1.2, 4, 60
 """For the logarithm of how much shorter a page is than a long one, in sentences.
 
 A long page has many asides that are meant, while a short one has room for a single subject.
@@ -124,7 +124,7 @@ class Topics:
     @property
     def short_shift(self) -> float:
         count = self._starts[-1]
-        return _SHORT * math.log(_LONG / count) if _SHORTEST <= count < _LONG else 0.0
+        return _SHORT * math.log(_LONG / max(5, count)) if _SHORTEST <= count < _LONG else 0.0
 
     @property
     def plain_shift(self) -> float:

@@ -25,9 +25,9 @@ RULE = Rule(
     exactly="The same statement with another figure or default, in one page or in two",
     by_model="A sentence that conflicts with one shortly before it",
     why="Readers cannot tell which to believe, and may act on the wrong one.",
-    example="The export keeps the original files. It writes the copies to a new folder. The "
-    "original files are deleted by the export.",
-    fixed="The export keeps the original files. It writes the copies to a new folder.",
+    example="Tokens expire after thirty days. You can renew one from the account page.\n\n"
+    "Tokens expire after ninety days.",
+    fixed="Tokens expire after thirty days. You can renew one from the account page.",
     judges_context=True,
     related="The sentence that it conflicts with",
     checks=(

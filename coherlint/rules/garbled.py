@@ -139,10 +139,10 @@ RULE = Rule(
     "in mid-sentence",
     by_model="A lost, extra or swapped word, and two wordings spliced",
     why="Every word is spelled right, so other checks pass it, but readers must guess.",
-    example="The server reads its settings at startup. If you change the port number you must "
-    "is written to the log file on each request. A restart takes about a second.",
-    fixed="The server reads its settings at startup. If you change the port number you must "
-    "restart it. A restart takes about a second.",
+    example="The server reads its settings at startup. The port number must changed before you "
+    "start it.",
+    fixed="The server reads its settings at startup. The port number must be changed before you "
+    "start it.",
     checks=(
         *(
             Check(find, Scope.SECTION, exemptions=(MARKED_SIC,), advice="Delete one of the two.")

@@ -81,8 +81,8 @@ RULE = Rule(
     "section, or a heading above it",
     why="It is often left from a paste or a merge, and readers stop to look for the link.",
     example="The server keeps each response in its cache for an hour. During that hour, requests "
-    "for the same page are answered from the cache. Penguins huddle together to survive "
-    "the winter. After that hour, the next request fetches a fresh copy of the page.",
+    "for the same page are answered from the cache. Our logo may be printed on shirts and "
+    "stickers. After that hour, the next request fetches a fresh copy of the page.",
     fixed="The server keeps each response in its cache for an hour. During that hour, requests "
     "for the same page are answered from the cache. After that hour, the next request "
     "fetches a fresh copy of the page.",

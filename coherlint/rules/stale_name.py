@@ -15,8 +15,8 @@ RULE = Rule(
     "name or figure that an edit left behind",
     by_model="A name in inline code or in a heading, where another one clearly belongs",
     why="Readers copy the name from the prose, and it does not work.",
-    example="Set `max_retries` to run a job again:\n\n    max_retry = 3",
-    fixed="Set `max_retry` to run a job again:\n\n    max_retry = 3",
+    example="Set `max_retires` to run a job again:\n\n    max_retries = 3",
+    fixed="Set `max_retries` to run a job again:\n\n    max_retries = 3",
     checks=(
         *edits.CHECKS,
         ranked.CHECK,

@@ -32,12 +32,11 @@ RULE = Rule(
     what="A low-scoring window of sentences with no single cause.",
     by_model="Three sentences that score low with no single cause",
     why="Each sentence is sound alone, so readers must work out why they stand together.",
-    example="The server starts a new log file at midnight. The old log file is compressed. "
-    "Penguins huddle together to survive the winter. Refunds reach the customer's bank account "
-    "within five working days. The logo may also be printed on shirts and stickers. A week "
-    "later, the server deletes the compressed log.",
-    fixed="The server starts a new log file at midnight. The old log file is compressed. A week "
-    "later, the server deletes the compressed log.",
+    example="The server deletes old log files at midnight. Refunds reach the customer's bank "
+    "account within five working days. Please be kind to other members of the forum. The office "
+    "is closed on public holidays. The parser accepts trailing commas in arrays.",
+    fixed="The server deletes old log files at midnight. To keep a log for longer, copy it to "
+    "another folder before then.",
     judges_context=True,
     checks=(Check(_windows, threshold=_THRESHOLD, exemptions=NOT_RUNNING_PROSE),),
     priority=-1,

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from checks import MISSED
 from pages import ESSAY, FOREIGN_PARAGRAPH, HOW_TO, joined
 
 
@@ -27,16 +26,14 @@ def sentences_shuffled(paragraphs):
         sentences_shuffled,
     ],
 )
-def test_damage_lowers_the_score(request, linter, paragraphs, damage):
-    if paragraphs is ESSAY and damage is sentences_shuffled:
-        request.applymarker(MISSED)
+def test_damage_lowers_the_score(linter, paragraphs, damage):
     sound, damaged = (linter.score(joined(p)).score for p in (paragraphs, damage(paragraphs)))
     assert 0 < damaged < sound < 1
 
 
 @pytest.mark.parametrize(
     "damaged",
-    [pytest.param(HOW_TO[::-1], marks=MISSED), [*HOW_TO[:2], FOREIGN_PARAGRAPH, *HOW_TO[2:]]],
+    [HOW_TO[::-1], [*HOW_TO[:2], FOREIGN_PARAGRAPH, *HOW_TO[2:]]],
 )
 def test_damage_in_one_section_lowers_the_score_of_its_page(linter, damaged):
     def score(second):
@@ -48,7 +45,7 @@ def test_damage_in_one_section_lowers_the_score_of_its_page(linter, damaged):
 @pytest.mark.parametrize(
     "damage",
     [
-        pytest.param(lambda s: s[::-1], id="reversed", marks=MISSED),
+        pytest.param(lambda s: s[::-1], id="reversed"),
         pytest.param(lambda s: [*s[:3], FOREIGN_PARAGRAPH[0], *s[4:]], id="foreign"),
         pytest.param(lambda s: [*s, s[-1]], id="repeated"),
     ],

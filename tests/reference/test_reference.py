@@ -19,7 +19,9 @@ RUNS = {
     "score.html": "score --format html",
 }
 SCORE = re.compile(r"(?<![\w.])[01]\.\d+(?![.\d])")
-DRAWN_SCORE = re.compile(r'[█·]{8}|(?<=class=")(?:poor|weak|sound)|\w+er than \d+ in 100?')
+DRAWN_SCORE = re.compile(
+    r'[█·]{8}|(?<=class=")(?:poor|weak|sound)|\w+er than \d+ in 100?|(?<=percentile": )\d+'
+)
 
 
 @pytest.mark.parametrize("name", RUNS)

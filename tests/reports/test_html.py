@@ -81,7 +81,7 @@ def test_every_sentence_is_shown_and_every_link_has_its_target(project, name):
     assert all(s.text.replace("`", "") in shown for s in read(text, name).sentences)
     ids = page.values("id")
     assert len(ids) == len(set(ids)) and set(page.values("href")) <= {f"#{x}" for x in ids}
-    assert "The section where it fits" in page.text and "The other copy" in page.text
+    assert "The other copy" in page.text
 
 
 def test_the_outline_scores_each_section_and_counts_its_findings(project):

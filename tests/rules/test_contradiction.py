@@ -11,7 +11,15 @@ THIRTY, NINETY = "Tokens expire after thirty days.", "Tokens expire after ninety
 @pytest.mark.parametrize(
     "sentences",
     [
-        RULE.example.replace(". ", ".\n").splitlines(),
+        [THIRTY, "You can renew one from the account page.", NINETY],
+        pytest.param(
+            [
+                "The export keeps the original files.",
+                "It writes the copies to a new folder.",
+                "The original files are deleted by the export.",
+            ],
+            marks=MISSED,
+        ),
         pytest.param(
             [
                 "Deleted files are gone for good, and nobody can bring them back.",

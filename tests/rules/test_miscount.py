@@ -95,3 +95,8 @@ def test_the_fix_writes_the_count_of_the_series():
 
 def test_snapshot(rule_snapshot):
     rule_snapshot("miscount", RULES["miscount"].example)
+
+
+def test_a_count_of_such_things_points_back():
+    text = "Two such jobs never run together if:\n\n- one is urgent\n- one is old\n- one is large\n"
+    assert marked("miscount", text) == text

@@ -1,11 +1,10 @@
 import pytest
 
-from checks import MISSED, found, marked
+from checks import found, marked
 from coherlint.rules.registry import RULES
 from pages import HOW_TO
 
 
-@MISSED
 def test_a_sentence_that_points_back_at_a_later_one_is_found(linter):
     text = (
         "The second one holds the private key. The command writes two files. "

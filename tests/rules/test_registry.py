@@ -4,12 +4,15 @@ import pytest
 
 from coherlint.rules.registry import RULES
 
+ROOM = 0.35
+"""Its odds are about half of those at which it would no longer be reported."""
+
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_examples_that_explain_gives_are_true(linter, rule):
-    keen = linter.with_rules(sensitivity="high", select=RULES)
-    assert [finding.rule for finding in keen.check(rule.example).findings] == [rule.name]
-    assert keen.check(rule.fixed).findings == []
+    (finding,) = linter.with_rules(select=RULES).check(rule.example).findings
+    assert finding.rule == rule.name and finding.score < ROOM
+    assert linter.with_rules(sensitivity="high", select=RULES).check(rule.fixed).findings == []
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -97,3 +97,9 @@ def test_a_copy_of_some_pages_does_not_miss_the_others_until_an_edit_deletes_one
     project.commit()
     project.git("rm", "p0.md")
     assert project.places("--select", "dead-reference", "--staged") == ["a.md:3"]
+
+
+def test_a_missing_file_is_reported_once_for_a_page(project):
+    project.git("init")
+    project.write("a.md", "# A\n\nRead [one](b.md#one).\n\nRead [two](b.md#two) and [c](c.md).\n")
+    assert project.places("--select", "dead-reference") == ["a.md:3", "a.md:5"]

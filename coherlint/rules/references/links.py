@@ -27,6 +27,7 @@ def _links(
 ) -> Iterator[Candidate]:
     judged, reported = _Judge(page, previous, project), set()
     verdicts: dict[Reference, Verdict] = {}
+    missing: set[str] = set()
     for reference, link, at in references(page.document):
         if reference not in verdicts:
             verdicts[reference] = judged.verdict(reference)
@@ -37,6 +38,10 @@ def _links(
         if is_defined_apart and reference in reported:
             continue  # one definition serves them all
         reported.add(reference)
+        if verdict.lacks_file and not previous:  # after an edit, any of them may be the new one
+            if reference.path in missing:
+                continue
+            missing.add(reference.path)
         candidate = page.at_words(span, _message(link, reference, verdict))
         yield candidate.exempt("a site generator may supply the target", verdict.state)
 

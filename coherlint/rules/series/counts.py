@@ -16,7 +16,7 @@ _NUMBER = "|".join(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in _WORDS)
 _INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _WORDS}))
 _COUNT = regex(
     rf"(?=[{_INITIALS}1-9])(?<![^\s(])(?P<number>{_NUMBER}) "
-    r"(?:(?!(?:of|or|and|to|in|is|are|for|with|the|more|that)\b)[\w-]+ ){0,2}?"
+    r"(?:(?!(?:of|or|and|to|in|is|are|for|with|the|more|that|such)\b)[\w-]+ ){0,2}?"
     r"(?P<noun>[a-zA-Z]{2,}(?<![sui])s|criteria|people|children)\b"
     r"(?<!\bhas)(?<!\bwas)(?<!\bits)(?<!\bdoes)"
 )
