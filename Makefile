@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 # The release that the tests are run with. On Linux, PyPI's build is several GB; PIP_FIND_LINKS or
 # PIP_EXTRA_INDEX_URL can point pip to PyTorch's CPU build instead.
 TORCH ?= torch==2.13.0
+IN_PARALLEL := --numprocesses auto --maxprocesses 4
 export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: test quick test-lowest test-editors snapshots generated vsix benchmark
@@ -13,11 +14,11 @@ test: $(VENV)/pipeline
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/coherlint README.md CONTRIBUTING.md docs coherlint/model/MODEL_CARD.md
-	$(BIN)/pytest
+	$(BIN)/pytest $(IN_PARALLEL)
 
 quick: $(VENV)/installed
 	$(BIN)/ruff check .
-	$(BIN)/pytest --ignore tests/trainer -m 'not editors and not slow'
+	$(BIN)/pytest $(IN_PARALLEL) --ignore tests/trainer -m 'not editors and not slow'
 
 # Between them, these tests use every dependency. They also show that none needs the train extra.
 LOWEST_TESTS ?= tests/reference tests/released tests/test_benchmarks.py tests/rules/test_duplicate.py \
