@@ -3,7 +3,7 @@
     python benchmarks/index.py DATA/docs/train.jsonl.xz [--pages 1000] [--sources 10000]
 
 The source files are those of the installed Python packages. Each figure is the best of three runs,
-but for the cold one. It needs a POSIX system.
+but for the cold one. Memory is read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -25,18 +25,21 @@ from coherlint.project.indexes import Indexes
 from coherlint.project.workspace import Workspace
 index = Indexes().index(Path("page.md"), Workspace({}), [])
 assert not index.has_name("no_such_name_anywhere", "page.md")
+print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
-"""This gathers the facts of every page, and the names of every other file."""
+"""This gathers the facts of every page and the names of every other file, and prints its peak KB.
+
+The peak that a parent is told of its child is never below the parent's own.
+"""
 
 
-def run(folder: Path, *command: str) -> tuple[float, int]:
-    """Seconds, and the peak memory in MB."""
+def run(folder: Path, *command: str) -> tuple[float, str]:
+    """Seconds, and the output."""
     began = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1) or (status and command[1] == "-c"):
+    child = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=False)
+    if child.returncode not in (0, 1) or (child.returncode and command[1] == "-c"):
         sys.exit(f"{command} failed")
-    return round(time.perf_counter() - began, 2), usage.ru_maxrss // 1024
+    return round(time.perf_counter() - began, 2), child.stdout
 
 
 def repository(folder: Path, files: dict[str, bytes]) -> Path:
@@ -91,7 +94,7 @@ def main() -> None:
             [staged(folder, f"{folder.name}{n}") for folder in (large, alone)] for n in range(4)
         ]
     in_project, page_alone = map(min, zip(*runs[1:], strict=True))
-    figures = {"mb": size, "cold_seconds": seconds, "cold_peak_mb": memory}
+    figures = {"mb": size, "cold_seconds": seconds, "cold_peak_mb": int(memory) // 1024}
     print(json.dumps(figures | {"staged_seconds": in_project, "alone_seconds": page_alone}))
 
 
