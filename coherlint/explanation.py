@@ -16,7 +16,6 @@ from coherlint.rules.candidate import Candidate
 from coherlint.rules.likeness import closest_sentence
 from coherlint.rules.page import PageSentence
 from coherlint.rules.registry import RULES
-from coherlint.rules.rule import SLIPS
 from coherlint.scores import Scale, sentence_scores
 from coherlint.selection import Outcome
 
@@ -165,7 +164,10 @@ class _Evidence:
             if threshold and (some := [c for c in own if c.threshold == threshold.name]):
                 yield self.of_candidate(min(some, key=self._precedence))
             elif (
-                threshold and threshold != SLIPS and not threshold.fixed and name in self._selected
+                threshold
+                and threshold.name == name
+                and not threshold.fixed
+                and name in self._selected
             ):
                 yield self._without_candidate(name, s)
 

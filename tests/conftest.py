@@ -128,8 +128,8 @@ def rule_snapshot(project, snapshot):
             project.run(*options).out
             + project.run(*options, "--fix", "--unsafe-fixes", "--dry-run").out
         )
-        # Processors round the model's sums differently.
-        output = re.sub(r"(?<== It scores )0\.\d\d", "0.xx", output)
+        # Processors round the model's sums differently, and each calibration moves a threshold.
+        output = re.sub(r"(?<== It scores )0\.\d\d|(?<=threshold of )0\.\d\d", "0.xx", output)
         assert output == snapshot(Path(__file__).parent / f"rules/snapshots/{rule}.snap", output)
 
     return compare

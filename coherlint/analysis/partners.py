@@ -1,18 +1,35 @@
 """Find the earlier sentence that a doubted one repeats or contradicts, by reading them as pairs."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from coherlint.analysis.scorer import Progress, Scorer
 from coherlint.analysis.signals import Partner
-from coherlint.models.adapters.base import Output, Request, SectionText, Verdict
-from coherlint.models.classes import CONTRADICTS, ENTAILS, NEITHER, RELATIONS
+from coherlint.models.adapters.base import Output, Request, SectionText, Verdict, sigmoid
+from coherlint.models.classes import CONTRADICTS, ENCODER_CLASSES, ENTAILS, NEITHER, RELATIONS
 from coherlint.models.encoder_text import MOST_WORDS
-from coherlint.models.folder import NETWORK, TOKENIZER
+from coherlint.models.folder import NETWORK, TOKENIZER, VECTORS
 
-_SOUGHT = {"repeated": (ENTAILS, 2), "contradiction": (CONTRADICTS, 6)}
-"""By a sentence's fault, its relation to its partner, and how far back that may stand."""
-_DOUBTED = 0.75
+_RELATION = {"repeated": ENTAILS, "contradiction": CONTRADICTS}
+_CONTRADICTION = ENCODER_CLASSES[1:].index("contradiction")
+_DOUBTED = math.log(1 / 3)
+"""The log odds of a fault from which a sentence is read beside others."""
+_LIFT = 3.0
+"""How far a pair may raise the log odds of a contradiction, since a passage may not show both."""
+_REPEATS_WITHIN, _CONTRADICTS_WITHIN = 2, 3
+"""How many of the sentences just before it are tried."""
+_MOST_ALIKE, _ALIKE_WITHIN = 3, 40
+"""For a contradiction, so many more are chosen by their vectors, from so many sentences."""
+
+
+class _Pair(NamedTuple):
+    fault: str
+    sentence: int
+    earlier: int
+    in_passage: float
+    """The log odds of the fault, before the pair is read."""
 
 
 def find_partners(
@@ -20,27 +37,58 @@ def find_partners(
     verdicts: Sequence[Verdict],
     scorer: Scorer,
     progress: Progress | None,
-) -> dict[int, Partner]:
+    screened: bool,
+) -> dict[str, dict[int, Partner]]:
+    """A partner's score joins two opinions: on the sentence in its passage, and on the pair alone.
+
+    If `screened`, a contradiction is not sought where only the pair could show one.
+    """
     words = [own for section in sections for own in section.words]
-    bounds = [*accumulate((len(section.sentences) for section in sections), initial=0)]
-    pairs = [
-        (at, other, relation)
-        for start, stop in pairwise(bounds)
-        for at in range(start, stop)
-        if (verdict := verdicts[at]).score < _DOUBTED and verdict.fault in _SOUGHT
-        for relation, reach in [_SOUGHT[verdict.fault]]
-        for other in range(max(start, at - reach), at)
-    ]
+    pairs = [*_pairs(sections, verdicts, scorer, _DOUBTED - (0 if screened else _LIFT))]
 
     def infer(request: Request) -> Output:
         return tuple(scorer.parts.network.relations(*map(str.split, request)).tolist())
 
-    requests = [tuple(" ".join(words[n][:MOST_WORDS]) for n in (b, a)) for a, b, _ in pairs]
+    requests = [
+        tuple(" ".join(words[n][:MOST_WORDS]) for n in (p.earlier, p.sentence)) for p in pairs
+    ]
     source = [*scorer.checksums(NETWORK, TOKENIZER), *RELATIONS]
-    partners: dict[int, Partner] = {}
-    for (at, other, relation), logits in zip(
-        pairs, scorer.answer(source, infer, requests, progress), strict=True
-    ):
-        found = Partner(logits[relation] - logits[NEITHER], other)
-        partners[at] = max(found, partners.get(at, found))
+    answers = scorer.answer(source, infer, requests, progress)
+    odds = [x[_RELATION[p.fault]] - x[NEITHER] for p, x in zip(pairs, answers, strict=True)]
+    partners: dict[str, dict[int, Partner]] = {fault: {} for fault in _RELATION}
+    # The likeliest pair of a sentence comes last, and is kept.
+    for as_pair, (fault, at, earlier, in_passage) in sorted(zip(odds, pairs, strict=True)):
+        most = in_passage + (_LIFT if fault == "contradiction" else 0)
+        partners[fault][at] = Partner(sigmoid(-min(most, (in_passage + as_pair) / 2)), earlier)
     return partners
+
+
+def _pairs(
+    sections: Sequence[SectionText], verdicts: Sequence[Verdict], scorer: Scorer, least: float
+) -> Iterator[_Pair]:
+    texts = [unit.text for section in sections for unit in section.sentences]
+    for start, stop in pairwise(accumulate((len(s.sentences) for s in sections), initial=0)):
+        for at, verdict in enumerate(verdicts[start:stop], start):
+            if verdict.fault == "repeated" and (odds := _log_odds(verdict)) > _DOUBTED:
+                near = range(max(start, at - _REPEATS_WITHIN), at)
+                yield from (_Pair("repeated", at, other, odds) for other in near)
+            if (odds := verdict.odds[_CONTRADICTION]) > least:
+                near = range(max(start, at - _CONTRADICTS_WITHIN), at)
+                others = sorted({*near, *_most_alike(texts, at, scorer)})
+                yield from (_Pair("contradiction", at, other, odds) for other in others)
+
+
+def _log_odds(verdict: Verdict) -> float:
+    """Of any fault."""
+    return math.log(max(1 - verdict.score, 1e-9) / max(verdict.score, 1e-9))
+
+
+def _most_alike(texts: Sequence[str], at: int, scorer: Scorer) -> list[int]:
+    from coherlint.models.vectors import unit
+
+    if VECTORS not in scorer.model.sha256:
+        return []
+    first = max(0, at - _ALIKE_WITHIN)
+    vectors = unit(scorer.load_vectors().of(texts[first : at + 1]).astype("float32"))
+    ranked = (-(vectors[:-1] * vectors[-1]).sum(1)).argsort(kind="stable")
+    return [first + int(n) for n in ranked[:_MOST_ALIKE]]

@@ -35,7 +35,7 @@ class _SectionSignals(NamedTuple):
 def read_signals(
     document: Document, scorer: Scorer, progress: Progress | None = None, screened: bool = False
 ) -> Signals:
-    """`screened` concerns only model folders of format 2."""
+    """If `screened`, the slower readings are left out where they could find only a slight doubt."""
     run = in_groups(lambda requests: scorer.run(requests, progress))
     if TAGGER in scorer.model.sha256:
         from coherlint.analysis import stack
@@ -55,7 +55,7 @@ def read_signals(
     if sections and scorer.model.topic_weights:
         scored, paragraphs = page_topics(document, scorer).weigh(scored, scorer.model.topic_weights)
     signals = Signals.of(scored, slips)
-    partners = find_partners(texts, signals.verdicts, scorer, progress)
+    partners = find_partners(texts, signals.verdicts, scorer, progress, screened)
     return replace(signals, partners=partners, topic_score=lambda run: paragraphs.get(run, 1.0))
 
 

@@ -13,7 +13,8 @@ from coherlint.models.adapters.base import Scores, Verdict, Window, order_score
 class Partner(NamedTuple):
     """The earlier sentence that another one most likely repeats or contradicts."""
 
-    log_odds: float
+    score: float
+    """The chance that it does not."""
     sentence: int
 
 
@@ -28,7 +29,8 @@ class Signals:
     """None if no section has a window."""
     slips: Mapping[int, Slip] | None = None
     """None from a model that does not tag words."""
-    partners: Mapping[int, Partner] = field(default_factory=dict)
+    partners: Mapping[str, Mapping[int, Partner]] = field(default_factory=dict)
+    """By the fault, and then by the later sentence."""
     section_score: Callable[[int], float | None] = lambda number: None
     """That of one English section, as if it were the page."""
     topic_score: Callable[[range], float] = lambda run: 1.0

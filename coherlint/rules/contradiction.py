@@ -12,9 +12,8 @@ from coherlint.rules.rule import Check, Rule, Scope, Threshold
 
 
 def _conflicts(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
-    return with_partners(
-        page, signals, threshold, "contradiction", "This sentence conflicts with the one {place}."
-    )
+    message = "This sentence conflicts with the one {place}."
+    return (found for found, _ in with_partners(page, signals, threshold, "contradiction", message))
 
 
 RULE = Rule(
@@ -23,7 +22,7 @@ RULE = Rule(
     advice="Find out which of the two is right, or say under what condition each holds.",
     what="Two statements that cannot both hold.",
     exactly="The same statement with another figure or default, in one page or in two",
-    by_model="A sentence that conflicts with one shortly before it",
+    by_model="A sentence that conflicts with one of the forty before it",
     why="Readers cannot tell which to believe, and may act on the wrong one.",
     example="Tokens expire after thirty days. You can renew one from the account page.\n\n"
     "Tokens expire after ninety days.",

@@ -78,7 +78,7 @@ RULE = Rule(
     advice="Move it to where its subject is discussed, tie it to this one, or delete it.",
     what="A sentence or paragraph that does not belong between its neighbours.",
     by_model="A sentence that does not belong between its neighbours, a paragraph in its "
-    "section, or a heading above it",
+    "section, or at high sensitivity a heading above it",
     why="It is often left from a paste or a merge, and readers stop to look for the link.",
     example="The server keeps each response in its cache for an hour. During that hour, requests "
     "for the same page are answered from the cache. Our logo may be printed on shirts and "
@@ -100,7 +100,7 @@ RULE = Rule(
         Check(_foreign, threshold=_THRESHOLD),
         Check(
             _misleading_headings,
-            threshold=_THRESHOLD,
+            threshold=Threshold("heading", share=0.14, sensitivities=("high",)),
             advice="Name the subject of the section, or move the text under a heading that does.",
         ),
     ),

@@ -87,10 +87,8 @@ def _repeats_in_section(page: Page, vectors: LoadVectors) -> Iterator[Candidate]
 def _restatements(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
     """A copy with the same words is left to the exact check, which knows when one is meant."""
     message = "This sentence adds nothing to the one {place}."
-    for candidate in with_partners(page, signals, threshold, "repeated", message):
-        partner = signals.partners[candidate.sentences[0]].sentence
-        if wording(page.sentences[partner].text).tokens != wording(candidate.text).tokens:
-            original = range(partner, partner + 1)
+    for candidate, original in with_partners(page, signals, threshold, "repeated", message):
+        if wording(page.sentences[original[0]].text).tokens != wording(candidate.text).tokens:
             yield candidate.exempt(_why_alike(page, candidate.sentences, original, False))
 
 

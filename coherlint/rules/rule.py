@@ -41,6 +41,8 @@ class Threshold(NamedTuple):
     """Calibration does not set it higher for an encoder."""
     fixed: tuple[float, float, float] | None = None
     """Its value at each sensitivity from low to high, if its scores are not the model's."""
+    sensitivities: tuple[str, ...] = SENSITIVITIES
+    """Those for which calibration sets it. At the others, its checks report nothing."""
 
 
 SLIPS = Threshold(TAGGER_THRESHOLD)

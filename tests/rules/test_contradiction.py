@@ -37,6 +37,23 @@ def test_it_names_the_sentence_that_is_contradicted(linter, sentences):
     assert ([f.text for f in report.findings], other) == (sentences[-1:], sentences[:1])
 
 
+def test_the_contradicted_sentence_may_stand_many_sentences_back(linter):
+    first, last = (
+        "The workshop has room for twelve people.",
+        "The workshop takes up to forty people.",
+    )
+    text = (
+        f"# Pottery for beginners\n\n{first} It is held in the old library. You will learn to "
+        "centre clay on the wheel. After that, you will shape a bowl. We fire the bowls overnight. "
+        f"You can collect yours a week later. Bring an apron. Wear old shoes. {last}\n"
+    )
+    report = linter.with_rules(sensitivity="high").check(text)
+    conflicts = [f for f in report.findings if f.rule == "contradiction"]
+    assert [(f.text, text[slice(*report.source.span(f.related))]) for f in conflicts] == [
+        (last, first)
+    ]
+
+
 def test_statements_under_different_conditions_do_not_conflict(linter):
     text = (
         "The command looks for a settings file. If the file exists, the command reads it. "

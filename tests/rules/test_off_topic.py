@@ -70,6 +70,26 @@ def test_no_section_is_named_unless_one_is_clearly_best(linter, text):
     assert (finding.message.count("reads as"), finding.related) == (0, None)
 
 
+@pytest.mark.parametrize(
+    ("heading", "sensitivity", "is_reported"),
+    [
+        ("Paying an invoice", "high", True),
+        ("Paying an invoice", "normal", False),
+        ("Restoring a backup", "high", False),
+    ],
+)
+def test_a_heading_that_does_not_fit_is_reported_at_high_sensitivity(
+    linter, heading, sensitivity, is_reported
+):
+    text = (
+        f"# Backups\n\n## {heading}\n\nStop the server before you restore a backup. Then copy the "
+        "backup into the data folder, and start the server again. The server checks the restored "
+        "files before it accepts any connection.\n"
+    )
+    report = linter.with_rules(sensitivity=sensitivity).check(text)
+    assert [(f.rule, f.start.line) for f in report.findings] == [("off-topic", 3)] * is_reported
+
+
 def test_snapshot(rule_snapshot):
     rule_snapshot("off-topic", PASTED)
 

@@ -28,7 +28,7 @@ def candidate(rule, score, exact=False):
 
 def test_thresholds_raise_as_many_findings_as_allowed_and_no_more():
     rng = Random(0)
-    sections = [[candidate(rng.choice(list(SHARES)), rng.random())] for _ in range(3000)]
+    sections = [[candidate(rng.choice(list(SHARES["normal"])), rng.random())] for _ in range(3000)]
     sections += [[candidate("repeated", 0, exact=True)]] * 10
     for allowed in (20, 60, 200):
         assert allowed - 4 <= alarms(sections, thresholds_for(sections, allowed)).total() <= allowed

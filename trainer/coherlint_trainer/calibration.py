@@ -19,6 +19,7 @@ from coherlint.models.encoder_text import tagger_words
 from coherlint.models.folder import (
     BUNDLED,
     MANIFEST,
+    SENSITIVITIES,
     TAGGER_THRESHOLD,
     ModelFolder,
 )
@@ -45,8 +46,15 @@ SLIP_NOISE = {"low": 0.02, "normal": 0.06, "high": 0.7}
 _NOISE = {SOUND: 1.0, SLIP: 0.0}
 _UNKNOWN_NOISE = 0.35
 """How much of a false finding one counts as, if its sentence has no clear review."""
-SHARES = {name: own.share for name, own in MODEL_THRESHOLDS.items() if own != SLIPS}
-"""How the rules divide the findings about whole sentences."""
+SHARES = {
+    level: {
+        name: own.share
+        for name, own in MODEL_THRESHOLDS.items()
+        if own != SLIPS and level in own.sensitivities
+    }
+    for level in SENSITIVITIES
+}
+"""How the rules divide the findings about whole sentences, at each sensitivity."""
 _HIGHEST = {"encoder": 0.75, "passage": 0.5, "window": 0.5, "pair": 0.75}
 """However quiet a rule is, it may not report what the model finds more likely sound than not.
 
@@ -131,7 +139,7 @@ def thresholds_for(
     by_page: Sequence[list[Candidate]],
     allowed: float,
     kind: str = "passage",
-    shares: Mapping[str, float] = SHARES,
+    shares: Mapping[str, float] = SHARES["normal"],
 ) -> dict[str, float]:
     """The loosest thresholds that raise at most `allowed` findings, once those are merged."""
     scores = {
@@ -195,7 +203,7 @@ def leaning_on(
     """A rule with too few of the `allowed` findings to go by gets no looser than it is known."""
     return {
         rule: min(limit, known.get(rule, 0.0))
-        if allowed * SHARES[rule] < _FEWEST_FINDINGS
+        if allowed * MODEL_THRESHOLDS[rule].share < _FEWEST_FINDINGS
         else limit
         for rule, limit in thresholds.items()
     }
@@ -226,7 +234,7 @@ def calibrate(run: Run[Any]) -> Row:
     thresholds, raised, noise = {}, {}, reviewed_noise(pages)
     for level, rate in (SENTENCE_RATES if has_tags else RATES).items():
         allowed = rate * words / 1000
-        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"])
+        thresholds[level] = thresholds_for(by_page, allowed, manifest["kind"], SHARES[level])
         if known:
             thresholds[level] = leaning_on(known[level], thresholds[level], allowed)
         if has_tags:
