@@ -32,6 +32,8 @@ _SIGNALS = {
     ),
 }
 _OPENING = regex("|".join(rf"({words})\b" for words in _SIGNALS.values()))
+_WITH_CODE = 4
+"""The odds of a sound link are raised by this, since the model cannot know what a name means."""
 FAULTS = ("connective", "unsupported")
 """The model names the second when a sentence draws a conclusion from nothing."""
 
@@ -41,9 +43,11 @@ def opens_with_connective(text: str) -> bool:
 
 
 def _wrong_signals(page: Page, signals: Signals, threshold: float) -> Iterator[Candidate]:
-    for at, score in (found for fault in FAULTS for found in signals.blamed_for(fault, threshold)):
+    for at, doubt in (found for fault in FAULTS for found in signals.blamed_for(fault, threshold)):
         s = page.sentences[at]
         if s.before and (found := _OPENING.match(s.text)) and found.lastindex:
+            weight = _WITH_CODE if "`" in s.before.text + s.text else 1
+            score = weight * doubt / (1 + (weight - 1) * doubt)
             words, signal = s.words_between(*found.span()), [*_SIGNALS][found.lastindex - 1]
             yield replace(
                 page.candidate(at, f"{quoted(found[0])} signals {signal}.", score),
@@ -77,7 +81,7 @@ RULE = Rule(
     checks=(
         Check(
             _wrong_signals,
-            threshold=Threshold("connective", share=0.12),
+            threshold=Threshold("connective", share=0.06),
             exemptions=(LISTING, _AFTER_CODE),
         ),
     ),
