@@ -16,8 +16,11 @@ _RELATION = {"repeated": ENTAILS, "contradiction": CONTRADICTS}
 _CONTRADICTION = ENCODER_CLASSES[1:].index("contradiction")
 _DOUBTED = math.log(1 / 3)
 """The log odds of a fault from which a sentence is read beside others."""
-_LIFT = 3.0
-"""How far a pair may raise the log odds of a contradiction, since a passage may not show both."""
+_LIFT, _LIFTED = 3.0, 1.0
+"""By how much, and up to what, a pair may raise the log odds of a contradiction.
+
+A passage may not show both sentences. But a pair alone is often wrong, so it is never conclusive.
+"""
 _REPEATS_WITHIN, _CONTRADICTS_WITHIN = 2, 3
 """How many of the sentences just before it are tried."""
 _MOST_ALIKE, _ALIKE_WITHIN = 3, 40
@@ -58,7 +61,7 @@ def find_partners(
     partners: dict[str, dict[int, Partner]] = {fault: {} for fault in _RELATION}
     # The likeliest pair of a sentence comes last, and is kept.
     for as_pair, (fault, at, earlier, in_passage) in sorted(zip(odds, pairs, strict=True)):
-        most = in_passage + (_LIFT if fault == "contradiction" else 0)
+        most = max(in_passage, min(in_passage + _LIFT * (fault == "contradiction"), _LIFTED))
         partners[fault][at] = Partner(sigmoid(-min(most, (in_passage + as_pair) / 2)), earlier)
     return partners
 
