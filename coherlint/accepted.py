@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Span, Word
-from coherlint.document.prose import Prose
+from coherlint.document.prose import LONGEST_CODE, Prose
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import has_stop
 from coherlint.rules.page import LONGEST_SENTENCE, Page
@@ -26,8 +26,6 @@ _FEWEST_WORDS = 3
 _SENTENCES = 1024
 _REACH = 200
 """How much of its line is read on each side of a fault in a heading or a table."""
-_LONGEST_CODE = 42
-"""A sentence's text has no more than this of a piece of code, with its backticks."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def _is_about(candidate: Candidate, page: Page, signals: Signals, accepted: Voca
 @lru_cache(_SENTENCES)
 def _may_hold_a_phrase(sentence: str, accepted: Vocabulary) -> bool:
     """It saves finding the places of the words, which an editor would need on every key."""
-    has_long_code = any(len(code) + 2 >= _LONGEST_CODE for code in sentence.split("`")[1::2])
+    has_long_code = any(len(code) >= LONGEST_CODE for code in sentence.split("`")[1::2])
     return (
         has_long_code
         or len(sentence) > LONGEST_SENTENCE
@@ -156,7 +154,7 @@ def _passage(page: Page, focus: Span) -> _Passage:
 
 
 def _in_full(word: Word, page: Page) -> str:
-    is_cut = word.kind == "code" and len(word.text) >= _LONGEST_CODE
+    is_cut = word.kind == "code" and len(word.text) >= LONGEST_CODE + len("``")
     return page.source(Span(word.start, word.end))[:_REACH] if is_cut else word.text
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
+from coherlint.models.adapters.base import with_odds_times
 from coherlint.pipeline import CheckedPage
 from coherlint.results import Report, ScoreReport, SentenceScore, WindowScore
 from coherlint.rules.page import PageSentence
@@ -16,9 +17,7 @@ _NEARLY = 1.5
 
 def score_report(checked: CheckedPage, report: Report) -> ScoreReport:
     page, document, options = checked.page, checked.page.document, checked.options
-    looser = {
-        name: _NEARLY * x / (1 + (_NEARLY - 1) * x) for name, x in options.thresholds().items()
-    }
+    looser = {name: with_odds_times(_NEARLY, x) for name, x in options.thresholds().items()}
     found = _rules(checked.decisions)
     near = _rules(select(checked.candidates, looser, options.rules, checked.suppressions))
     scores, known = sentence_scores(checked), {s.sentence: s for s in page.sentences}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coherlint.analysis.scorer import Progress, Scorer
 from coherlint.analysis.signals import Partner
-from coherlint.models.adapters.base import Output, Request, SectionText, Verdict, sigmoid
+from coherlint.models.adapters.base import Output, Request, SectionText, Verdict, logit, sigmoid
 from coherlint.models.classes import CONTRADICTS, ENCODER_CLASSES, ENTAILS, NEITHER, RELATIONS
 from coherlint.models.encoder_text import MOST_WORDS
 from coherlint.models.folder import NETWORK, TOKENIZER, VECTORS
@@ -72,18 +72,13 @@ def _pairs(
     texts = [unit.text for section in sections for unit in section.sentences]
     for start, stop in pairwise(accumulate((len(s.sentences) for s in sections), initial=0)):
         for at, verdict in enumerate(verdicts[start:stop], start):
-            if verdict.fault == "repeated" and (odds := _log_odds(verdict)) > _DOUBTED:
+            if verdict.fault == "repeated" and (odds := -logit(verdict.score)) > _DOUBTED:
                 near = range(max(start, at - _REPEATS_WITHIN), at)
                 yield from (_Pair("repeated", at, other, odds) for other in near)
             if (odds := verdict.odds[_CONTRADICTION]) > least:
                 near = range(max(start, at - _CONTRADICTS_WITHIN), at)
                 others = sorted({*near, *_most_alike(texts, at, scorer)})
                 yield from (_Pair("contradiction", at, other, odds) for other in others)
-
-
-def _log_odds(verdict: Verdict) -> float:
-    """Of any fault."""
-    return math.log(max(1 - verdict.score, 1e-9) / max(verdict.score, 1e-9))
 
 
 def _most_alike(texts: Sequence[str], at: int, scorer: Scorer) -> list[int]:

@@ -48,9 +48,8 @@ class ReportCache:
 
 
 def _key(*inputs: object) -> bytes:
-    return hashlib.sha256(json.dumps([code_digest(), *inputs], default=_fields).encode()).digest()[
-        :16
-    ]
+    written = json.dumps([code_digest(), *inputs], default=_fields)
+    return hashlib.sha256(written.encode()).digest()[:16]
 
 
 def _fields(value: object) -> object:

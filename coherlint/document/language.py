@@ -7,7 +7,6 @@ from coherlint.regex import regex
 _SAMPLE_CHARS = 4000
 _NOT_WORDS = regex(r"`[^`]*`|(?<![^\s(])[^\s(]*?(?:\w[./_@]\w|--)\S*+")
 _WORD = regex(r"[^\W\d_]+")
-# Frequent words of languages in Latin script that are rare in English docs.
 
 
 @memoised

@@ -22,7 +22,8 @@ _WORD = regex(
 _KINDS: dict[str | None, WordKind] = {"url": "url", "word": "word", "punctuation": "punctuation"}
 _INNER_STOP = regex(r"[.!?…](?=\S{0,3}\s)")
 _STOPS_TO_COMMAS = str.maketrans(".!?…", ",,,,")
-_LONGEST_CODE = 40
+LONGEST_CODE = 40
+"""A sentence's text has no more than this of a piece of code, besides its backticks."""
 
 
 class _Piece(NamedTuple):
@@ -86,7 +87,7 @@ class Prose:
 
     def add_code(self, code: str, start: int, end: int, style: Style = "") -> None:
         """Add code, math or a template variable: one word, inside which no sentence ends."""
-        shown = f"`{' '.join(code.replace('`', '').split())[:_LONGEST_CODE]}`"
+        shown = f"`{' '.join(code.replace('`', '').split())[:LONGEST_CODE]}`"
         self._add(_Piece(shown, start, end, True, style))
 
     def open_markup(self, start: int) -> None:

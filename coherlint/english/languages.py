@@ -12,6 +12,7 @@ FOREIGN = frozenset(
     "zijn voor wordt op je och att är för på som av til og er ikke det jest się nie z że oraz "
     "jsou pro bir ve bu için ile yang dan untuk dengan ini và của là các ja ei".split()
 )
+"""Frequent words of languages in Latin script that are rare in English docs."""
 ALSO_ENGLISH = frozenset(
     "die den mit la les est et par el las con del se su un al lo di per em van op pro "
     "dan ini com du da na um".split()

@@ -21,7 +21,7 @@ TAGGER_THRESHOLD = "tagger"
 TOPIC_COLUMNS = 10
 SENSITIVITIES = ("low", "normal", "high")
 SCREENED = ("low", "normal")
-"""At these, a model with regressions reports only what a cheap screen suspects."""
+"""At these, the slower readings are given only to what a cheap screen suspects."""
 
 
 class TopicWeights(NamedTuple):

@@ -28,7 +28,7 @@ class Walk:
         """Pages that git tracks, and that are gone from the work tree."""
         self._top, self._excluded, self._project = top, excluded, project_root(top)
         self._enters = cache(self._may_hold_docs)
-        if not _real(top).is_relative_to(self._project):
+        if not real_path(top).is_relative_to(self._project):
             self.errors.append(
                 InputError(
                     f"{top}: a link that leads out of the repository; name its target instead"
@@ -81,7 +81,7 @@ class Walk:
                 continue
             for path in paths:
                 if path != folder and os.path.isdir(path):
-                    nested = _real(path) if os.path.lexists(path / ".git") else None
+                    nested = real_path(path) if os.path.lexists(path / ".git") else None
                     pending.append((path, [] if nested else ignores, nested))
                 elif is_page(path) and not path.name.startswith("."):
                     yield path
@@ -120,12 +120,12 @@ def listed_files(top: Path) -> Iterator[str]:
 
 def project_root(folder: Path) -> Path:
     """The repository that shows `folder`; or else the current folder, if that holds it."""
-    real = _real(folder)
+    real = real_path(folder)
     return shown_repository(folder) or (Path.cwd() if real.is_relative_to(Path.cwd()) else real)
 
 
 def shown_repository(folder: Path) -> Path | None:
-    seen, real = absolute(folder), _real(folder)
+    seen, real = absolute(folder), real_path(folder)
     # A link that is part of a repository came with it, and need not be the user's own.
     links = filter(os.path.islink, reversed((seen, *seen.parents)))
     roots = (repository_root(link.parent) for link in links)
@@ -134,7 +134,7 @@ def shown_repository(folder: Path) -> Path | None:
 
 def _is_own_page(path: Path, project: Path) -> bool:
     """Whether a path, with its links followed, is that of a page in the project."""
-    target = _real(path)
+    target = real_path(path)
     return (
         target.is_relative_to(project)
         and is_page(target)
@@ -144,7 +144,7 @@ def _is_own_page(path: Path, project: Path) -> bool:
 
 def _listed_by_git(folder: Path, root: Path) -> list[Path] | None:
     """None where git is missing or refuses, and for an ignored folder, which a user may name."""
-    repository, real = Repository(root), _real(folder)
+    repository, real = Repository(root), real_path(folder)
     try:
         names = repository.files(real)
         if (
@@ -173,5 +173,5 @@ def _is_ignored(path: Path, ignores: list[Patterns]) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))

@@ -14,7 +14,7 @@ from coherlint.errors import CoherlintError
 from coherlint.index.facts import FactCache
 from coherlint.index.files import Files
 from coherlint.index.project import Index, Project
-from coherlint.project.discovery import listed_files, may_hold_docs, shown_repository
+from coherlint.project.discovery import listed_files, may_hold_docs, real_path, shown_repository
 from coherlint.project.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Indexes:
         self._known: dict[tuple[object, ...], Index] = {}
         self._lock = threading.RLock()
         self._repository = cache(shown_repository)
-        self._real_paths = cache(lambda paths: tuple(map(_real, paths)))
+        self._real_paths = cache(lambda paths: tuple(map(real_path, paths)))
 
     def project(self, page: Path, workspace: Workspace, given: Sequence[Path]) -> Project:
         """`given` are the paths of the run, which are the project if nothing else marks one."""
@@ -66,8 +66,8 @@ class Indexes:
         self, page: Path, workspace: Workspace, given: Sequence[Path], root: Path | None = None
     ) -> Index:
         root = root or self._repository(page.parent) or workspace.settings_folder(page)
-        tops = (_real(root),) if root else self._real_paths(tuple(given))
-        if not root and {real := _real(page), *real.parents}.isdisjoint(tops):
+        tops = (real_path(root),) if root else self._real_paths(tuple(given))
+        if not root and {real := real_path(page), *real.parents}.isdisjoint(tops):
             tops = (real,)
         with self._lock:
             if (key := (tops, workspace.settings(page).no_cache)) not in self._known:
@@ -123,9 +123,5 @@ def _checked(workspace: Workspace, root: Path) -> Callable[[str], bool]:
 
 
 def _name(page: Path, root: Path) -> str:
-    real = _real(page)
+    real = real_path(page)
     return real.relative_to(root).as_posix() if real.is_relative_to(root) else f"../{page.name}"
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from coherlint.analysis.signals import Signals
 from coherlint.document import Span
+from coherlint.models.adapters.base import with_odds_times
 from coherlint.regex import regex
 from coherlint.rules.candidate import Candidate
 from coherlint.rules.exemptions import LISTING
@@ -46,8 +47,7 @@ def _wrong_signals(page: Page, signals: Signals, threshold: float) -> Iterator[C
     for at, doubt in (found for fault in FAULTS for found in signals.blamed_for(fault, threshold)):
         s = page.sentences[at]
         if s.before and (found := _OPENING.match(s.text)) and found.lastindex:
-            weight = _WITH_CODE if "`" in s.before.text + s.text else 1
-            score = weight * doubt / (1 + (weight - 1) * doubt)
+            score = with_odds_times(_WITH_CODE if "`" in s.before.text + s.text else 1, doubt)
             words, signal = s.words_between(*found.span()), [*_SIGNALS][found.lastindex - 1]
             yield replace(
                 page.candidate(at, f"{quoted(found[0])} signals {signal}.", score),

@@ -115,5 +115,14 @@ def order_score(verdicts: Sequence[Verdict]) -> float:
     return sigmoid(-fmean(odds) - _UNMOVED)
 
 
-def sigmoid(logit: float) -> float:
-    return (1 + math.tanh(logit / 2)) / 2
+def sigmoid(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def logit(chance: float) -> float:
+    """The inverse of `sigmoid`, kept finite."""
+    return math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
+
+
+def with_odds_times(factor: float, chance: float) -> float:
+    return factor * chance / (1 + (factor - 1) * chance)
