@@ -140,7 +140,9 @@ class _Evidence:
         finding = self._findings.get((finding.rule, finding.range, finding.focus), finding)
         comment = self._checked.suppressions.covering(candidate.rule, *candidate.span)
         reason = outcome.value
-        if outcome is Outcome.EXEMPT:
+        if outcome is Outcome.ABOVE_THRESHOLD:
+            reason = PASSES if finding.threshold else "it is not sought at this sensitivity"
+        elif outcome is Outcome.EXEMPT:
             reason = f"exempt: {candidate.exemption}"
         elif outcome is Outcome.SUPPRESSED and comment:
             reason = (
@@ -149,7 +151,7 @@ class _Evidence:
         is_doubtful = self._scale.of(candidate) < max(_DOUBTFUL, finding.threshold or 0)
         return RuleEvidence(
             candidate.rule,
-            PASSES if outcome is Outcome.ABOVE_THRESHOLD else reason,
+            reason,
             None if candidate.exact else self._scale.of(candidate),
             finding.threshold,
             finding if is_doubtful else None,
