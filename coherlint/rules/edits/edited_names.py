@@ -101,11 +101,13 @@ class _Rename:
         layout, place = self._layout, mention.place
         if place.section == self._section and (self.kind != "code" or place.kind == "heading"):
             return True
-        if self._place in code_beside(layout, place, between=0):
-            return True
+        return self._place in code_beside(layout, place, between=0) or self._is_plainly_a_renaming
+
+    @cached_property
+    def _is_plainly_a_renaming(self) -> bool:
         is_a_subtype = self.new.endswith(self.old)
         alike = SequenceMatcher(None, self.old[:80].lower(), self.new[:80].lower()).ratio()
-        is_declared = self.old[0] == "-" or _KEY_OR_CALL.match(layout.after(self.change.new))
+        is_declared = self.old[0] == "-" or _KEY_OR_CALL.match(self._layout.after(self.change.new))
         is_fresh = not self._revision.old.named(self.new)
         return bool(
             (alike >= _ALIKE and not is_a_subtype)
