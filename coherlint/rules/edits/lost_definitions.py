@@ -57,9 +57,13 @@ def distant_uses_without_definition(page: Page, previous: Page | None) -> Iterat
     return (candidate for candidate, is_sure in _uses(page, previous) if not is_sure)
 
 
-def _uses(page: Page, previous: Page | None) -> Iterator[tuple[Candidate, bool]]:
+def _uses(page: Page, previous: Page | None) -> list[tuple[Candidate, bool]]:
     if not (revision := Revision.of(page, previous)):
-        return
+        return []
+    return page.document.derived.get((_uses, revision), lambda: [*_uses_of(revision)])
+
+
+def _uses_of(revision: Revision) -> Iterator[tuple[Candidate, bool]]:
     renamed = {change.old.start: change.new for change in revision.changes}
     seen = set()
     for definition, at in revision.deleted_from_code():
