@@ -70,8 +70,12 @@ def _mentions(section: Page) -> _Mentions:
     return found
 
 
+def _folded(text: str) -> str:
+    return " ".join(text.lower().replace("-", " ").split())
+
+
 def _source(section: Page) -> str:
-    return " ".join(section.document.source.text.lower().replace("-", " ").split())
+    return _folded(section.document.source.text)
 
 
 def early_abbreviations(page: Page, accepted: tuple[str, ...]) -> Iterator[Candidate]:
@@ -97,11 +101,10 @@ def early_abbreviations(page: Page, accepted: tuple[str, ...]) -> Iterator[Candi
 
 def _stands_before(page: Page, words: str, end: int) -> bool:
     """A title or an earlier sentence may have the words without their abbreviation."""
-    words = " ".join(words.lower().replace("-", " ").split()).removesuffix("s")
+    words = _folded(words).removesuffix("s")
     for own, text in page.by_section(_source):
         if own.end > end:
-            text = " ".join(page.source(Span(own.start, end)).lower().replace("-", " ").split())
-            return words in text
+            return words in _folded(page.source(Span(own.start, end)))
         if words in text:
             return True
     return False
