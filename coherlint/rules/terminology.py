@@ -57,16 +57,18 @@ def _verdicts(page: Page, accepted: tuple[str, ...], project: Project | None) ->
     words, keys, shapes = tally = joined(own for _, own in page.by_section(_tally))
     if project and (words or keys):
         # The arguments are cached with the report, so they leave out what the page cannot have.
-        known = SpellingTable(tally) if accepted else None
-        own = [
-            x
-            for x in accepted
-            if known
-            and (key := key_of(x))
-            and (known.entry(key).uses() or known.entry(f"{key}s").uses())
-        ]
+        own = _used_in(SpellingTable(tally), accepted) if accepted else []
         return project.ask(rarer_spellings, words, keys.hex(), shapes.hex(), *own)
     return page_verdicts(SpellingTable(tally), accepted)
+
+
+def _used_in(table: SpellingTable, terms: tuple[str, ...]) -> list[str]:
+    """In any spelling, or in the plural."""
+    return [
+        term
+        for term in terms
+        if (key := key_of(term)) and (table.entry(key).uses() or table.entry(f"{key}s").uses())
+    ]
 
 
 def _candidates(
