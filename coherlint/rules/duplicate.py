@@ -68,8 +68,12 @@ def _paragraphs(page: Page) -> Iterator[Candidate]:
                 yield replace(candidate, window=candidate.span, lowers_scores_of=frozenset())
 
 
-def _with_originals(page: Page) -> Iterator[tuple[Candidate, Candidate | None]]:
+def _with_originals(page: Page) -> list[tuple[Candidate, Candidate | None]]:
     """Each paragraph, with an earlier one on its page that it copies."""
+    return page.document.derived.get(_with_originals, lambda: [*_compared(page)])
+
+
+def _compared(page: Page) -> Iterator[tuple[Candidate, Candidate | None]]:
     copies = _Copies[Candidate]()
     for paragraph in page.in_each_section(_paragraphs):
         found = copies.first_like(paragraph.text, paragraph)
