@@ -55,6 +55,10 @@ class Candidate:
         """A copy with this exemption, if it applies and there is none yet."""
         return replace(self, exemption=reason) if applies and not self.exemption else self
 
+    def reaching(self, end: int) -> "Candidate":
+        """A copy whose window goes at least this far, so that an edit there belongs to it."""
+        return replace(self, window=Span(self.window.start, max(self.window.end, end)))
+
     def moved(self, by: int, sentences: int) -> "Candidate":
         """From a section alone to its place in a page."""
         run, fix = self.sentences, self.fix

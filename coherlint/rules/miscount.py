@@ -11,7 +11,7 @@ from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import Hit, Page, PageSentence
 from coherlint.rules.rule import Check, Rule
 from coherlint.rules.series import counted_parts
-from coherlint.rules.series.counts import announces, counts, miscounted, reaching, stated
+from coherlint.rules.series.counts import announces, counts, miscounted, stated
 
 _CONDITION = regex(
     r"(?m)^[ \t]*+(?:(?:ifn?def|ifeval|include)::|\.\. (?:only|ifconfig)::"
@@ -73,7 +73,7 @@ def _misfits(page: Page) -> list[tuple[Candidate, _Wording | None]]:
         elif f" {claim.stated}) " in page.source(items.items[-1]):
             candidate = candidate.exempt("the last item runs on in the one before")
         elif claim.announces:
-            candidate = reaching(candidate, _end(page, items))
+            candidate = candidate.reaching(_end(page, items))
         found.append((candidate, None if claim.announces else claim.wording))
     return found
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from coherlint.analysis.signals import Signals
-from coherlint.document import Span
 from coherlint.english.numbers import ORDINALS
 from coherlint.regex import regex
 from coherlint.rules.candidate import Candidate
@@ -67,10 +66,10 @@ def _ordinals(page: Page) -> Iterator[Candidate]:
         candidate = page.at_words(
             early.span("word"), f'"{early.match["word"]}" comes before "{first.match["word"]}".'
         )
-        candidate = _reaching(
-            candidate,
-            first.span("word"),
-            page.with_neighbours(range(early.sentence.index, first.sentence.index + 1)),
+        other = first.span("word")
+        disturbed = page.with_neighbours(range(early.sentence.index, first.sentence.index + 1))
+        candidate = replace(
+            candidate.reaching(other.end), related=other, lowers_scores_of=frozenset(disturbed)
         )
         # "Finally, we need a key. First, open the console." starts the steps of the last step.
         is_complete = max(ranks[ranks.index(1) :]) == _LAST
@@ -80,11 +79,6 @@ def _ordinals(page: Page) -> Iterator[Candidate]:
             or _ANNOUNCES.search(early.sentence.text)
             or early.sentence.block.item != first.sentence.block.item,
         )
-
-
-def _reaching(candidate: Candidate, other: Span, disturbed: range) -> Candidate:
-    window = Span(candidate.window.start, max(candidate.window.end, other.end))
-    return replace(candidate, related=other, lowers_scores_of=frozenset(disturbed), window=window)
 
 
 RULE = Rule(

@@ -11,14 +11,7 @@ from coherlint.regex import regex
 from coherlint.rules.candidate import PLACE, Candidate
 from coherlint.rules.page import CODE, Hit, Page
 from coherlint.rules.rule import Check, Scope
-from coherlint.rules.series.counts import (
-    announces,
-    counts,
-    is_only_count,
-    miscounted,
-    reaching,
-    stated,
-)
+from coherlint.rules.series.counts import announces, counts, is_only_count, miscounted, stated
 from coherlint.rules.series.entries import term_runs
 from coherlint.rules.series.tables import tables
 from coherlint.rules.word_edits import quoted
@@ -94,8 +87,8 @@ def _tables(page: Page) -> Iterator[Candidate]:
         fits |= {len(names) * width, len(names) * (width - 1)}
         if stated(hit) not in fits and announces(hit):
             found = f"the table {PLACE} has {len(names)} rows"
-            yield reaching(
-                miscounted(page, hit, len(names), found, table.rows[0][0]), table.span.end
+            yield miscounted(page, hit, len(names), found, table.rows[0][0]).reaching(
+                table.span.end
             )
 
 
@@ -111,10 +104,8 @@ def _terms(page: Page) -> Iterator[Candidate]:
         is_open = run and page.document.source.text.startswith("\\item", run[0].item or 0)
         if run and not is_open and len(run) != stated(hit):
             found = f"the list {PLACE} has {len(run)}"
-            yield reaching(
-                miscounted(page, hit, len(run), found, Span(run[0].item or 0, run[0].start)),
-                run[-1].end,
-            )
+            place = Span(run[0].item or 0, run[0].start)
+            yield miscounted(page, hit, len(run), found, place).reaching(run[-1].end)
 
 
 def _last_counts(page: Page) -> list[int]:
@@ -146,7 +137,7 @@ def _subheadings(page: Page) -> Iterator[Candidate]:
         if len(alike) > 1 and not len(alike) <= stated(hit) <= len(within):
             found = f"there are {len(alike)} such sections, the first {PLACE}"
             candidate = miscounted(page, hit, len(alike), found, page.at_heading(parts[0], "").span)
-            yield reaching(candidate, alike[-1].end)
+            yield candidate.reaching(alike[-1].end)
         elif hit.sentence.text.endswith(":") and 1 < len(within) < stated(hit):
             found = f"there are {len(parts)} sections, the first {PLACE}"
             yield miscounted(page, hit, len(parts), found, page.at_heading(parts[0], "").span)

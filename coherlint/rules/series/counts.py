@@ -96,8 +96,3 @@ def miscounted(page: Page, hit: Hit, count: int, found: str, place: Span | None)
     return replace(
         candidate, fix=Fix(f'Write "{right}"', (replaced(hit.words("number")[0], right),))
     )
-
-
-def reaching(candidate: Candidate, end: int) -> Candidate:
-    """An edit to what is counted belongs to the finding."""
-    return replace(candidate, window=Span(candidate.window.start, max(candidate.window.end, end)))
