@@ -150,11 +150,13 @@ class Sphinx(Site):
 
     def _imports(self, kind: str) -> bool:
         """Whether intersphinx looks for such a target in other projects."""
-        disabled = self._strings("intersphinx_disabled_reftypes")
-        is_disabled = not {"*", "std:*", f"std:{kind}"}.isdisjoint(
-            disabled if "intersphinx_disabled_reftypes" in self._text else ["std:doc"]
-        )
+        is_disabled = not {"*", "std:*", f"std:{kind}"}.isdisjoint(self._disabled_reftypes)
         return "sphinx.ext.intersphinx" in self._extensions and not is_disabled
+
+    @cached_property
+    def _disabled_reftypes(self) -> list[str]:
+        setting = "intersphinx_disabled_reftypes"
+        return self._strings(setting) if setting in self._text else ["std:doc"]
 
     @cached_property
     def _pages(self) -> list[str]:
