@@ -16,6 +16,7 @@ from coherlint.rules.candidate import Candidate
 from coherlint.rules.page import Page
 from coherlint.rules.rule import Check, Scope
 from coherlint.rules.word_edits import quoted
+from coherlint.sites.paths import folders_above
 
 _FROM_PACKAGES = regex(r"(?i)(?:very)?lastpages?|totpages|pagesLTS\..*|.*@.*")
 _SEPARATOR = regex(r"[:._/-]")
@@ -91,9 +92,7 @@ def _read_in(index: Index, name: str) -> _File | None:
 
 def _paths(index: Index, folder: str, written: str) -> list[str]:
     """TeX looks from where it runs, which may be any folder above the file."""
-    folders = [folder]
-    while folders[-1]:
-        folders.append(posixpath.dirname(folders[-1]))
+    folders = folder, *folders_above(folder)
     names = (posixpath.join(f, written + suffix) for f in folders for suffix in (".tex", ""))
     return [name for name in map(posixpath.normpath, names) if index.files.is_file(name)]
 
