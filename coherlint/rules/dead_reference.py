@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from coherlint.index.project import Index
 from coherlint.rules.references import latex, links, pointers
 from coherlint.rules.rule import Rule
+from coherlint.sites.changes import linking_to
 
 
 def _affected(now: Index, before: Index, changed: frozenset[str]) -> Iterator[str]:
-    yield from links.linking_to(now, before, changed)
+    yield from linking_to(now, before, changed)
     yield from latex.referring_to(now, before, changed)
 
 

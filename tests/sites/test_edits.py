@@ -5,7 +5,7 @@ import pytest
 from coherlint.index.facts import FactCache
 from coherlint.index.files import Files
 from coherlint.index.project import Index
-from coherlint.rules.references.links import linking_to
+from coherlint.sites.changes import linking_to
 
 INTERSPHINX = {"conf.py": 'extensions = ["sphinx.ext.intersphinx"]'}
 

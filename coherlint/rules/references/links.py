@@ -11,13 +11,10 @@ from coherlint.rules.page import Page
 from coherlint.rules.references import link_definitions
 from coherlint.rules.rule import Check, Scope
 from coherlint.rules.word_edits import quoted
-from coherlint.sites.changes import linking_to
 from coherlint.sites.references import Reference, references
 from coherlint.sites.site import State
 from coherlint.sites.suggestions import is_misspelt, nearest_target
 from coherlint.sites.verdicts import BARE, PART, Verdict, generator_of, judge, makes_id
-
-__all__ = ["CHECKS", "linking_to"]
 
 _MOST_SUGGESTIONS, _LONGEST_SUGGESTION = 50, 200
 
