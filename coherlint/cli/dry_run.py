@@ -15,6 +15,9 @@ from coherlint.results import Report
 class DryRun(Reporter[Report]):
     """Prints at the end, when it is known which folder holds every page with a fix."""
 
+    shows_fixes = False
+    """Its patch is of the fixes that were applied, and says nothing of those that remain."""
+
     def __init__(self, model_name: str, console: Console) -> None:
         super().__init__(model_name, console.columns)
         self._console = console

@@ -8,6 +8,8 @@ from coherlint.results import Report
 
 
 class Concise(Reporter[Report]):
+    shows_fixes = False
+
     def page(self, report: Report) -> Iterable[str]:
         return (headline(report.path, finding) for finding in report.findings)
 
