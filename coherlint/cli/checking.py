@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -142,6 +142,7 @@ class Checker:
         )
         reports = {checked.report.source.text: checked.report}
 
+        @cache
         def findings_in(text: str) -> list[Finding]:
             report = reports[text] = reports.get(text) or find(text)
             new = baseline.match(page.path, report.findings).new if baseline else report.findings
@@ -162,10 +163,8 @@ class Checker:
     def _check_affected(self, page: Page) -> Checked:
         rules = [name for name in self._workspace.settings(page.path).rules if RULES[name].affected]
         linter = self._workspace.linter(page.path).with_select(rules)
-        (project, old_project), report = (
-            self._projects(page),
-            Report(page.name, None, [], Source("")),
-        )
+        project, old_project = self._projects(page)
+        report = Report(page.name, None, [], Source(""))
         with suppress(InputError):
             text = self._text(page)
             found = linter.find(
