@@ -35,7 +35,7 @@ def main() -> None:
         document = read(row["markdown"], name)
         read_at = time.process_time()
         findings = report_of(check(document, name, Options())).findings
-        seconds.update(fault_odds=read_at - began, checks=time.process_time() - read_at)
+        seconds.update(reading=read_at - began, checks=time.process_time() - read_at)
         words += sum(len(sentence.text.split()) for sentence in document.sentences)
         for finding in findings:
             counts[finding.rule] += 1
