@@ -135,10 +135,9 @@ def _disagreement(
     new = (
         NUMBER_WORDS.get(int(found), found) if stated in CARDINALS and found.isdecimal() else found
     )
-    candidate = page.at_words(span, message)
     related = Span(*rivals[0].span("value"))
-    window = Span(candidate.window.start, max(candidate.window.end, related.end))
-    yield replace(candidate, related=related, window=window, fix=rewritten(page, span, new))
+    candidate = page.at_words(span, message).reaching(related.end)
+    yield replace(candidate, related=related, fix=rewritten(page, span, new))
 
 
 def _key(name: str) -> str:
