@@ -49,9 +49,24 @@ def test_the_logit_is_that_of_the_plain_network_with_or_without_padding(base, la
 def test_frozen_layers_in_int8_give_nearly_the_same_logits(base, layers):
     classifier = LeanClassifier(base)
     exact = torch.tensor(classifier.logits(TEXTS))
-    classifier.freeze(False, layers)
+    classifier.run_in_int8(layers, TEXTS)
     errors = torch.tensor(classifier.logits(TEXTS)) - exact
     assert 0 < errors.std() < 0.25 * exact.std()
+
+
+def test_one_very_large_channel_does_not_round_the_others_away(base, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    torch.manual_seed(0)
+    classifier = LeanClassifier(base).eval()
+    with torch.no_grad():
+        for layer in classifier.network.layers:
+            layer.up.weight.normal_(std=0.3), layer.down.weight.normal_(std=0.3)
+            layer.up.bias[0], layer.down.weight[:, 0] = 5000, 0
+    exact = torch.tensor(classifier.logits(TEXTS))
+    exported = int8.reader(classifier, classifier.encoder, TEXTS)(TEXTS)
+    classifier.run_in_int8(2, TEXTS)
+    for rounded in exported, classifier.logits(TEXTS):
+        assert (torch.tensor(rounded) - exact).std() < 0.25 * exact.std()
 
 
 def test_it_learns_and_reports_the_accuracy_by_the_windows_seen(trained):

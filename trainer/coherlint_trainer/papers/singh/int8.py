@@ -20,13 +20,14 @@ from coherlint.models.runtime import Runtime, open_session
 from coherlint_trainer.encoder.vocabulary import commonest_pieces
 from coherlint_trainer.encoder.weights import keep_pieces
 from coherlint_trainer.export import onnx_export
+from coherlint_trainer.export.outliers import PROBES, protect_outliers
 from coherlint_trainer.papers.singh.lean import LeanClassifier
 from coherlint_trainer.papers.singh.lean_graph import classifier_graph
 from coherlint_trainer.runs.files import Row
 
 Reader = Callable[[Sequence[str]], NDArray[np.float32]]
 """Gives one row for each text."""
-_PROBES, _CHECKS = 20, 100
+_CHECKS = 100
 _BATCH_TOKENS = 200
 """A call costs as much as twenty tokens do, so short texts are read together where they can be."""
 
@@ -49,19 +50,20 @@ def export(
         rows = [network(torch.tensor([encoder.whole(text)])) for text in some]
         return torch.cat(rows).flatten().tolist()
 
-    drawn = Random(0).sample(texts, min(_PROBES + _CHECKS, len(texts)))
+    drawn = Random(0).sample(texts, min(PROBES + _CHECKS, len(texts)))
     checks = drawn[-_CHECKS:]
     reference = outputs(checks)
     out.mkdir(parents=True, exist_ok=True)
     tokenizer = encoder.tokenizer
     if isinstance(network, LeanClassifier):
+        peaks = network.peaks(drawn[:PROBES])
         if 0 < pieces < tokenizer.get_vocab_size():
             words = Counter(word for text in texts for word in text.split())
             keep_pieces(network.network, commonest_pieces(tokenizer, words, pieces))
             tokenizer = network.network.tokenizer
-        (out / folder.NETWORK).write_bytes(classifier_graph(network.network, network.head))
+        (out / folder.NETWORK).write_bytes(classifier_graph(network.network, network.head, peaks))
     else:
-        onnx_export.protect_outliers(network, lambda: outputs(drawn[:_PROBES]))
+        protect_outliers(network, lambda: outputs(drawn[:PROBES]))
         with tempfile.TemporaryDirectory() as scratch:
             exact = Path(scratch, folder.NETWORK)
             onnx_export.export_module(network, encoder.whole(drawn[0]), exact)

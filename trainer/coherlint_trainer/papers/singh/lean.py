@@ -1,5 +1,6 @@
 """The classifier on the trainer's own DeBERTa-v3 layers, which are far cheaper on a CPU."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,9 @@ from coherlint.models.encoding import Encoder
 from coherlint.models.runtime import open_session
 from coherlint_trainer.encoder.network import DISTANCES, Network, nearest_distance
 from coherlint_trainer.encoder.weights import load_network, save_network
+from coherlint_trainer.export.outliers import input_peaks
 from coherlint_trainer.papers.singh.classifier import BaseClassifier, Classifier
-from coherlint_trainer.papers.singh.lean_graph import states_graph
-from coherlint_trainer.training.hardware import best_device
+from coherlint_trainer.papers.singh.lean_graph import Peaks, states_graph
 from coherlint_trainer.training.pretrained import loading
 
 HEAD = "classifier.safetensors"
@@ -55,11 +56,17 @@ class LeanClassifier(BaseClassifier):
         return logits[:, 0].float()
 
     def freeze(self, words: bool, layers: int) -> None:
-        """On a CPU the frozen layers then run in int8, as they will in the exported model."""
         self.network.layers[:layers].requires_grad_(False)
-        if layers and best_device().type == "cpu":
-            self._int8_layers = min(layers, self.network.shape.depth)
-            self._session: Any = open_session(states_graph(self.network, self._int8_layers))
+
+    def peaks(self, probes: Sequence[str]) -> Peaks:
+        rows = [torch.tensor([self.encoder.whole(text)]) for text in probes]
+        return input_peaks(self.network, lambda: [self(ids) for ids in rows])
+
+    def run_in_int8(self, layers: int, probes: Sequence[str]) -> None:
+        """Run so many frozen layers as the exported model will. `probes` are typical texts."""
+        layers = min(layers, self.network.shape.depth)
+        self._session: Any = open_session(states_graph(self.network, layers, self.peaks(probes)))
+        self._int8_layers = layers
 
     def _int8_states(self, input_ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
         """The graph knows no padding, so it reads the rows of each length together."""

@@ -3,6 +3,9 @@
 Each takes the `input_ids` of texts of one length.
 """
 
+import copy
+from collections.abc import Mapping
+
 import numpy as np
 import onnx
 import torch
@@ -11,19 +14,24 @@ from onnx.helper import make_graph, make_model, make_node, make_tensor_value_inf
 from coherlint.models.encoder_text import FEATURES
 from coherlint_trainer.encoder.graph import encoder_graph
 from coherlint_trainer.encoder.network import Network
-from coherlint_trainer.export.onnx_tensors import Tensors, to_array
+from coherlint_trainer.export.onnx_tensors import Tensors, int8_tensors, to_array
+from coherlint_trainer.export.outliers import OutliersApart
+
+Peaks = Mapping[str, torch.Tensor]
+"""What `input_peaks` gives for the network."""
 
 
-def states_graph(network: Network, layers: int) -> bytes:
+def states_graph(network: Network, layers: int, peaks: Peaks) -> bytes:
     """It gives every token's state after so many layers."""
     model = encoder_graph(network, {})
-    return _graph(model, network, _nodes(model, layers), {})
+    return _graph(model, network, *_outliers_apart(_nodes(model, layers), network, peaks))
 
 
-def classifier_graph(network: Network, head: torch.nn.Linear) -> bytes:
+def classifier_graph(network: Network, head: torch.nn.Linear, peaks: Peaks) -> bytes:
     """It gives each text's logit."""
     model, depth, nodes = encoder_graph(network, {}), network.shape.depth, []
-    for node in _nodes(model, depth):
+    layer_nodes, tensors = _outliers_apart(_nodes(model, depth), network, peaks)
+    for node in layer_nodes:
         if node.output[0] in (f"mixed{depth - 1}", f"joined{depth - 1}"):
             # Past the last attention, only [CLS] goes on.
             whole, node.input[0] = node.input[0], f"{node.input[0]}_cls"
@@ -34,13 +42,41 @@ def classifier_graph(network: Network, head: torch.nn.Linear) -> bytes:
         make_node("Gemm", ["at_cls", "classifier", "classifier_bias"], ["logit_rows"], transB=1),
         make_node("Squeeze", ["logit_rows", "second"], ["logits"]),
     ]
-    tensors = {"classifier": to_array(head.weight), "classifier_bias": to_array(head.bias)}
+    tensors |= {"classifier": to_array(head.weight), "classifier_bias": to_array(head.bias)}
     return _graph(model, network, nodes, tensors)
 
 
 def _nodes(model: onnx.ModelProto, layers: int) -> list[onnx.NodeProto]:
     nodes = [*model.graph.node]
     return nodes[: 1 + [node.output[0] for node in nodes].index(f"x{layers}")]
+
+
+def _outliers_apart(
+    nodes: list[onnx.NodeProto], network: Network, peaks: Peaks
+) -> tuple[list[onnx.NodeProto], Tensors]:
+    """Give each layer's last product the nodes and the tensors of `OutliersApart`."""
+    changed: list[onnx.NodeProto] = []
+    tensors: Tensors = {}
+    layer_of = {f"narrow{n}": n for n in range(network.shape.depth) if f"layers.{n}.down" in peaks}
+    for node in nodes:
+        if (n := layer_of.get(node.output[0])) is None:
+            changed.append(node)
+            continue
+        apart = OutliersApart(copy.deepcopy(network.layers[n].down), peaks[f"layers.{n}.down"])
+        tensors |= int8_tensors(f"down{n}", apart.bulk) | {
+            f"damping{n}": to_array(apart.damping),
+            f"channels{n}": to_array(apart.channels),
+            f"outliers{n}": to_array(apart.outliers.weight.T),
+        }
+        node.input[0], node.output[0] = f"damped{n}", f"bulk{n}"
+        changed += [
+            make_node("Mul", [f"active{n}", f"damping{n}"], [f"damped{n}"]),
+            node,
+            make_node("Gather", [f"active{n}", f"channels{n}"], [f"large{n}"], axis=2),
+            make_node("MatMul", [f"large{n}", f"outliers{n}"], [f"apart{n}"]),
+            make_node("Add", [f"bulk{n}", f"apart{n}"], [f"narrow{n}"]),
+        ]
+    return changed, tensors
 
 
 def _graph(

@@ -12,6 +12,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from coherlint_trainer.evaluation.figures import percent
+from coherlint_trainer.export.outliers import PROBES
 from coherlint_trainer.papers.singh.classifier import DROPOUT, BaseClassifier, Classifier
 from coherlint_trainer.papers.singh.lean import LeanClassifier, can_be_lean
 from coherlint_trainer.runs.files import Row, TrainerError
@@ -112,13 +113,20 @@ def _pace(plan: Tuning, examples: int) -> Pace:
     return Steps(total, rate_at, plan.validations, plan.checkpoint_steps)
 
 
-def _classifier(plan: Tuning) -> BaseClassifier:
+def _classifier(plan: Tuning, examples: Sequence[Example]) -> BaseClassifier:
     classifier = (
         LeanClassifier(plan.base, plan.dropout, plan.layers)
         if plan.lean and can_be_lean(plan.base)
         else Classifier(plan.base, plan.dropout)
     )
     classifier.freeze(plan.freeze_words, plan.frozen_layers)
+    if (
+        isinstance(classifier, LeanClassifier)
+        and plan.frozen_layers
+        and best_device().type == "cpu"
+    ):
+        probes = Random(0).sample(examples, min(PROBES, len(examples)))
+        classifier.run_in_int8(plan.frozen_layers, [text for text, _ in probes])
     return classifier
 
 
@@ -129,7 +137,7 @@ def fine_tune(
     if not examples:
         raise TrainerError("there is nothing to train on")
     torch.manual_seed(seed)
-    classifier = _classifier(plan).to(device := best_device())
+    classifier = _classifier(plan, examples).to(device := best_device())
     optimiser = torch.optim.AdamW(classifier.parameters(), plan.learning_rate, fused=True)
     # Once and beforehand, so that no step waits for the tokenizer.
     encoded = [(array("i", classifier.encoder.whole(text)), label) for text, label in examples]
