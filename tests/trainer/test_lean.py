@@ -2,11 +2,11 @@
 
 import pytest
 import torch
-from tokenizers import Tokenizer
 from transformers import AutoModel
 
 from coherlint import Linter
 from coherlint.models.folder import checksums
+from coherlint.models.runtime import Runtime
 from coherlint_trainer.evaluation.models import open_model
 from coherlint_trainer.export.onnx_export import write_manifest
 from coherlint_trainer.papers.singh import int8
@@ -85,14 +85,13 @@ def test_frozen_weights_neither_learn_nor_fill_the_checkpoint(base, trained):
         assert torch.allclose(before[name], after[name], atol=1e-3) == (name not in stored)
 
 
-def test_the_export_drops_unused_pieces_and_scores_as_the_weights_do(trained, tmp_path):
+def test_the_export_scores_as_the_weights_do_even_for_words_that_training_lacked(trained, tmp_path):
     classifier = open_classifier(trained / "weights")
-    pieces = classifier.encoder.tokenizer.get_vocab_size() - 5
-    int8.export(classifier, classifier.encoder, TEXTS, tmp_path, pieces)
-    int8.export(classifier, classifier.encoder, TEXTS, tmp_path / "again", pieces)
+    int8.export(classifier, classifier.encoder, TEXTS, tmp_path)
+    int8.export(classifier, classifier.encoder, TEXTS, tmp_path / "again")
     assert checksums(tmp_path) == checksums(tmp_path / "again")  # so cached scores serve both
     write_manifest(tmp_path, "window", "lean", {})
-    assert Tokenizer.from_file(str(tmp_path / "tokenizer.json")).get_vocab_size() == pieces
+    assert Runtime.open(tmp_path).encoder.whole(UNUSED[0]) == classifier.encoder.whole(UNUSED[0])
     documents = [[text] for text in TEXTS]
     exact = [scores.overall for scores in open_model(trained / "weights")(documents)]
     assert Linter(tmp_path).score_documents(documents) == pytest.approx(exact, abs=0.03)

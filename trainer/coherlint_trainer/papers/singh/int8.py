@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
@@ -17,8 +17,6 @@ from coherlint.analysis.scorer import default_threads
 from coherlint.models import folder
 from coherlint.models.encoding import Encoder
 from coherlint.models.runtime import Runtime, open_session
-from coherlint_trainer.encoder.vocabulary import commonest_pieces
-from coherlint_trainer.encoder.weights import keep_pieces
 from coherlint_trainer.export import onnx_export
 from coherlint_trainer.export.outliers import PROBES, protect_outliers
 from coherlint_trainer.papers.singh.lean import LeanClassifier
@@ -37,12 +35,10 @@ def _read(runtime: Runtime, texts: Sequence[str]) -> NDArray[np.float32]:
 
 
 @torch.no_grad()
-def export(
-    network: torch.nn.Module, encoder: Encoder, texts: Sequence[str], out: Path, pieces: int = 0
-) -> Row:
+def export(network: torch.nn.Module, encoder: Encoder, texts: Sequence[str], out: Path) -> Row:
     """Write a network of one text's ids to `out`, and check it on some of `texts`.
 
-    Given a number of `pieces`, a lean classifier keeps only so many: first those of `texts`.
+    It keeps every word piece, since a word that is split in a new way looks like a fault.
     """
     network = copy.deepcopy(network).cpu().eval()
 
@@ -54,13 +50,8 @@ def export(
     checks = drawn[-_CHECKS:]
     reference = outputs(checks)
     out.mkdir(parents=True, exist_ok=True)
-    tokenizer = encoder.tokenizer
     if isinstance(network, LeanClassifier):
         peaks = network.peaks(drawn[:PROBES])
-        if 0 < pieces < tokenizer.get_vocab_size():
-            words = Counter(word for text in texts for word in text.split())
-            keep_pieces(network.network, commonest_pieces(tokenizer, words, pieces))
-            tokenizer = network.network.tokenizer
         (out / folder.NETWORK).write_bytes(classifier_graph(network.network, network.head, peaks))
     else:
         protect_outliers(network, lambda: outputs(drawn[:PROBES]))
@@ -68,7 +59,7 @@ def export(
             exact = Path(scratch, folder.NETWORK)
             onnx_export.export_module(network, encoder.whole(drawn[0]), exact)
             onnx_export.quantise(exact, out / folder.NETWORK)
-    (out / folder.TOKENIZER).write_text(tokenizer.to_str(), encoding="utf-8")
+    (out / folder.TOKENIZER).write_text(encoder.tokenizer.to_str(), encoding="utf-8")
     return onnx_export.check_agreement(
         reference, _read(Runtime.open(out), checks).flatten().tolist()
     )

@@ -33,8 +33,6 @@ from coherlint_trainer.training.tiny import resolve_base
 
 PAIRWISE_SETS = ("storycloze", "insted-wiki", "summeval")
 _RESULT = "result.json"
-_PIECES = 50_000
-"""The most word pieces of a lean classifier's model."""
 _WINDOWS_FOR_EACH_VALIDATED, _FEWEST_VALIDATED = 100, 100
 
 
@@ -67,7 +65,7 @@ def _weights(run: Run[Recipe], seed: int) -> Path:
 
 def _export(run: Run[Recipe], weights: Path, windows: Sequence[Window], out: Path) -> Row:
     classifier, texts = open_classifier(weights), [window_text(w.sentences) for w in windows]
-    agreement = int8.export(classifier, classifier.encoder, texts, out, _PIECES)
+    agreement = int8.export(classifier, classifier.encoder, texts, out)
     onnx_export.write_manifest(out, "window", run.recipe.name, {"quantisation": agreement})
     return agreement
 
