@@ -63,8 +63,8 @@ def cold(*paths: str, command: str | Path = "coherlint") -> Usage:
 def compare(work: str, runs: int, **tools: Callable[[], Usage]) -> None:
     rounds = [{name: tool() for name, tool in tools.items()} for _ in range(runs)]
     seconds = {name: round(statistics.median(r[name][0] for r in rounds), 2) for name in tools}
-    peak = max(r["coherlint"][1] for r in rounds)
-    print(json.dumps({"work": work, "seconds": seconds, "coherlint_mb": peak}), flush=True)
+    peaks = {name: max(r[name][1] for r in rounds) for name in tools}
+    print(json.dumps({"work": work, "seconds": seconds, "peak_mb": peaks}), flush=True)
 
 
 def prose_words(markdown: str) -> int:
@@ -120,6 +120,12 @@ def measure(texts: Sequence[str], readme: str, peers: Path, runs: int, other: Pa
         textdescriptives=lambda: textdescriptives(*many),
     )
     compare("The same, one paragraph edited", runs, coherlint=edited, vale=lambda: vale(*many))
+    compare(
+        "`score` on the same pages, empty cache",
+        (runs + 4) // 5,
+        **others("score", *many),
+        coherlint=lambda: cold("score", *many),
+    )
 
 
 def main() -> None:
