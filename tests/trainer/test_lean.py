@@ -85,7 +85,7 @@ def test_frozen_weights_neither_learn_nor_fill_the_checkpoint(base, trained):
         assert torch.allclose(before[name], after[name], atol=1e-3) == (name not in stored)
 
 
-def test_the_export_scores_as_the_weights_do_even_for_words_that_training_lacked(trained, tmp_path):
+def test_the_export_keeps_unused_pieces_and_scores_as_the_weights_do(trained, tmp_path):
     classifier = open_classifier(trained / "weights")
     int8.export(classifier, classifier.encoder, TEXTS, tmp_path)
     int8.export(classifier, classifier.encoder, TEXTS, tmp_path / "again")
