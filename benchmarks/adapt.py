@@ -19,11 +19,11 @@ from coherlint import Linter
 from coherlint.document import Document
 from coherlint.readers import read
 from coherlint_trainer.evaluation.figures import percent
-from coherlint_trainer.evaluation.planted import Planter
+from coherlint_trainer.evaluation.planted import FOREIGN_PARAGRAPH, Planter
 from coherlint_trainer.export.calibration import prose_words
 from coherlint_trainer.runs.files import Row, read_rows
 
-FAMILIES = ("pasted", "stray", "shuffled")
+FAMILIES = ("pasted", "stray", FOREIGN_PARAGRAPH, "shuffled")
 RULES = ("off-topic", "out-of-order", "weak-flow")
 MOST_CHARS = 400_000
 

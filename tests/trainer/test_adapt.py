@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from coherlint import Linter
-from coherlint.models.adapters.base import sigmoid
 from coherlint.models.folder import BUNDLED, VECTORS, ModelFolder
 from coherlint.models.vectors import unit
-from coherlint_trainer.adapting.thresholds import odds_shift, quiet_threshold
+from coherlint_trainer.adapting.topic import adapted_weights, quiet_offset
 from coherlint_trainer.adapting.vectors import contrast, tuned_table
 from coherlint_trainer.cli import main
 from coherlint_trainer.data.written import PROSE
+from coherlint_trainer.encoder.topic import TopicExamples
 from coherlint_trainer.runs.files import read_rows
 from coherlint_trainer.runs.pipeline import SAMPLE_DATA
 from pages import PASTED
@@ -42,18 +42,42 @@ def test_words_of_one_subject_move_together_and_unused_ones_stay():
     assert (tuned[40:] == table[40:]).all() and (tuned[:, -3:] == table[:, -3:]).all()
 
 
+def test_a_word_of_every_sentence_counts_for_less():
+    table = np.full((3, 7), 55, np.int8)
+    assert tuned_table(table, [[0, 1]] + [[0, 0]] * 9)[:, 0].tolist() == [5, 28, 55]
+
+
 @pytest.mark.parametrize("shift", [-1.5, 0.7])
-def test_a_threshold_follows_a_shift_of_the_scores(shift):
-    odds = np.random.default_rng(0).normal(2, 1, 500)
-    before, after = ([sigmoid(x + by) for x in odds] for by in (0, shift))
-    assert quiet_threshold(sigmoid(-0.2), before, after) == pytest.approx(sigmoid(shift - 0.2))
-    assert odds_shift(before[:4], after[:4]) == 0
+def test_the_offset_undoes_a_shift_of_the_odds(shift):
+    odds = np.random.default_rng(0).normal(-2, 1, 500)
+    assert quiet_offset(odds, odds + shift, 0.2) == pytest.approx(-shift)
+    assert quiet_offset(odds[:0], odds[:0], 0.2) == 0
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_moved_threshold_never_raises_more_findings(seed):
-    before, after = np.random.default_rng(seed).random((2, 3 + 20 * seed))
-    assert (after < quiet_threshold(0.3, before, after)).sum() <= (before < 0.3).sum()
+def test_the_offset_never_raises_more_findings(seed):
+    before, after = np.random.default_rng(seed).normal(size=(2, 3 + 20 * seed))
+    assert (after + quiet_offset(before, after, 1.5) > 1.5 + 1e-9).sum() <= (before > 1.5).sum()
+
+
+@pytest.mark.parametrize(("faults", "is_fitted"), [(100, True), (5, False)])
+def test_a_telling_column_gets_weight_if_the_faults_are_enough(faults, is_fitted):
+    is_fault = np.arange(1000) < faults
+    odds, telling = np.random.default_rng(0).normal(size=(2, 1000)) + 2 * is_fault
+    inputs = np.column_stack([odds, np.ones(1000), telling])
+    examples = TopicExamples(is_fault, inputs, 0 * inputs)
+    weights = adapted_weights([0, 0], examples, examples, 2.5)
+    assert weights[1] > 0.7 if is_fitted else weights == [0, 0]
+    assert (examples.sound_odds(weights) > 2.501).sum() <= (examples.sound_odds([0, 0]) > 2.5).sum()
+
+
+def test_pages_with_almost_no_prose_leave_the_weights_alone(project):
+    for number, text in enumerate(["", "# Title\n", "```\ncode\n```\n", "- a\n- b\n", "Hi.", "\n"]):
+        project.write(f"docs/{number}.md", text)
+    result = project.run("adapt", "docs", "--out", "ours", command=main)
+    assert result.status == 0, result.err
+    adapted = ModelFolder.open(project.root / "ours/model")
+    assert adapted.topic_weights == ModelFolder.open(BUNDLED).topic_weights
 
 
 def test_it_tunes_the_vectors_and_gives_the_same_model_when_repeated(project):
@@ -69,6 +93,7 @@ def test_it_tunes_the_vectors_and_gives_the_same_model_when_repeated(project):
     assert model.name == "adapted" and record["vectors"]["sentences"] > 100
     assert model.sha256["model.onnx"] == ModelFolder.open(BUNDLED).sha256["model.onnx"]
     assert (np.load(f"ours/model/{VECTORS}") != np.load(BUNDLED / VECTORS)).any()
+    assert model.topic_weights.sentence[1:] != ModelFolder.open(BUNDLED).topic_weights.sentence[1:]
     assert Linter("ours/model").score(PASTED).score > 0
     assert adapt() == (record, model)
     project.write("ours/run.json", "{}")

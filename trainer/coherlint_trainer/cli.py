@@ -114,13 +114,11 @@ def adapt(docs: Path, out: Path, weights: str | None, changes: tuple[str, ...]) 
     elif (out / "run.json").exists():
         raise TrainerError(f"{out} holds a trained model: give --weights, or choose another --out")
     write_own_docs(docs, out / "data")
-    recipe = read_recipe("adapt", changes)
     if base:
-        run_stages(recipe | {"base": base}, out, out / "data")
+        run_stages(read_recipe("adapt", changes) | {"base": base}, out, out / "data")
     else:
         copy_bundled(out / "model")
-    share = recipe["calibration"]["held_out_share"]
-    print(json.dumps({"vectors": adapt_vectors(out / "model", out / "data", share, out / "cache")}))
+    print(json.dumps({"vectors": adapt_vectors(out / "model", out / "data", out / "cache")}))
     say(f"Use it with: coherlint --model {out / 'model'}")
 
 

@@ -15,11 +15,16 @@ _EPOCHS, _RATE = 3, 1.0
 """The rate is in steps of the int8 table. With more, the vectors learn these pages by heart."""
 _RUNS, _RUN_SENTENCES, _REACH = 32, 8, 2
 _TEMPERATURE = 0.1
+_COMMON = 0.1
+"""A piece that is in this share of the sentences starts at half its length."""
 
 
 def tuned_table(table: NDArray[np.int8], sentences: Sequence[list[int]]) -> NDArray[np.int8]:
     """`sentences` are lists of pieces, in the order of their pages. The steps are Adagrad's."""
-    rows, squares = table[:, :-OPENING_COLUMNS].astype(np.float64), np.zeros(len(table))
+    shares, squares = np.zeros((2, len(table)))
+    for pieces in sentences:
+        shares[pieces] += 1 / len(sentences)
+    rows = table[:, :-OPENING_COLUMNS] * (_COMMON / (_COMMON + shares))[:, None]
     rng, places = np.random.default_rng(0), np.arange(_RUN_SENTENCES)
     distance = np.abs(places[:, None] - places)
     is_near = np.kron(np.eye(_RUNS), (distance > 0) & (distance <= _REACH))
