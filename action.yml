@@ -70,11 +70,11 @@ runs:
           [ -z "$path" ] || paths+=("$path")
         done <<< "${PATHS:-.}"
         options=(--format github)
-        sarif=(--format sarif --exit-zero)
+        to_sarif=(--format sarif --exit-zero)
         if [ "$FAIL" != true ]; then
           # With --exit-zero alone, an error in the SARIF would fail code scanning's own check.
           options+=(--warn all)
-          sarif+=(--warn all)
+          to_sarif+=(--warn all)
         fi
         if [ "$CHANGED_ONLY" = true ] && [ -n "${GITHUB_BASE_REF:-}" ]; then
           base="refs/remotes/origin/$GITHUB_BASE_REF"
@@ -87,7 +87,7 @@ runs:
         status=0
         "$COHERLINT" check "${options[@]}" -- "${paths[@]}" || status=$?
         if [ "$SARIF" = true ] && [ "$status" -le 1 ]; then
-          "$COHERLINT" check "${sarif[@]}" -- "${paths[@]}" > "$RUNNER_TEMP/coherlint.sarif"
+          "$COHERLINT" check "${to_sarif[@]}" -- "${paths[@]}" > "$RUNNER_TEMP/coherlint.sarif"
           echo "sarif=$RUNNER_TEMP/coherlint.sarif" >> "$GITHUB_OUTPUT"
         fi
         exit "$status"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from pages import CLEAN, LOST_WORD, REPEAT, SLIPPED, TWICE, converted
+from pages import CLEAN, REPEAT, SLIPPED, TWICE, converted
 
 pytestmark = pytest.mark.editors
 ROOT = Path(__file__).parents[2]
@@ -78,6 +78,36 @@ def vscode(browser, project, server, trusted, name="guide.md"):
         editor.wait()
 
 
+def ask_until_shown(ask, shown, text):
+    """VS Code drops the fixes if another extension starts while it asks for them."""
+    from playwright.sync_api import expect
+
+    for _ in range(5):
+        ask()
+        with suppress(AssertionError):
+            expect(shown).to_contain_text(text, timeout=8_000)
+            return
+    expect(shown).to_contain_text(text, timeout=1)
+
+
+def apply_quick_fix(browser, title):
+    menu = browser.locator(".action-widget").first
+    ask_until_shown(lambda: browser.keyboard.press("Control+."), menu, title)
+    browser.keyboard.press("Enter")
+
+
+def show_hover(browser):
+    """Of the next finding, with its link to the fixes."""
+
+    def ask():
+        for key in "Escape", "Control+K", "Control+I":
+            browser.keyboard.press(key)
+
+    browser.keyboard.press("F8")
+    ask_until_shown(ask, hover := browser.locator(".monaco-hover:visible"), "Quick Fix")
+    return hover
+
+
 def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
     from playwright.sync_api import expect
 
@@ -86,25 +116,14 @@ def test_vscode_shows_the_squiggle_the_hover_and_a_quick_fix(browser, project):
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 2")
         squiggles = browser.locator(".squiggly-error")
         expect(squiggles.first).to_be_attached()
-        box = min((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
-        hover = browser.locator(".monaco-hover:visible")
-        for _ in range(5):  # VS Code drops the fixes if another extension starts while it asks
-            browser.mouse.move(0, 0)
-            expect(hover).to_have_count(0)
-            browser.mouse.move(box["x"] + 60, box["y"] + 6, steps=4)
-            expect(hover).to_contain_text("Move it to where its subject is discussed")
-            with suppress(AssertionError):
-                expect(hover).to_contain_text("Quick Fix", timeout=10_000)
-                break
+        hover = show_hover(browser)
         expect(hover).to_contain_text("seems to be missing")
-        expect(hover).to_contain_text("Quick Fix")
+        expect(hover).to_contain_text("Read the sentence aloud")
+        browser.keyboard.press("Escape")
 
         box = max((s.bounding_box() for s in squiggles.all()), key=lambda box: box["y"])
         browser.mouse.click(box["x"] + 60, box["y"] + 6)
-        browser.keyboard.press("Control+.")
-        fixes = browser.locator(".action-widget").first
-        expect(fixes).to_contain_text("Delete the repeated sentence")
-        browser.keyboard.press("Enter")
+        apply_quick_fix(browser, "Delete the repeated sentence")
         expect(browser.locator(".statusbar")).to_contain_text("coherlint: 1")
         shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
         assert shown.count(TWICE) == 1
@@ -132,9 +151,7 @@ def test_vscode_checks_and_fixes_a_notebooks_cell(browser, project):
         browser.keyboard.press("Control+Shift+M")
         browser.locator(".markers-panel .monaco-list-row", has_text="repeats").first.dblclick()
         expect(browser.locator(".squiggly-error").first).to_be_attached()
-        browser.keyboard.press("Control+.")
-        expect(browser.locator(".action-widget").first).to_contain_text("Delete the repeated")
-        browser.keyboard.press("Enter")
+        apply_quick_fix(browser, "Delete the repeated sentence")
         expect(browser.locator(".squiggly-error")).to_have_count(0)
         shown = browser.locator(".view-lines").first.inner_text().replace("\xa0", " ")
         assert shown.count(TWICE) == 1
@@ -186,7 +203,7 @@ def test_neovim_shows_the_diagnostics(project):
     )
     command = [TOOLS / "bin/nvim", "--clean", "--headless", "-l", script]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert run.stdout.splitlines() == [f"garbled: {LOST_WORD}", f"repeated: {TWICE}"]
+    assert run.stdout.splitlines() == ["garbled: emptied", f"repeated: {TWICE}"]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -274,11 +291,7 @@ def test_the_manuals_pictures(browser, project):
     with vscode(browser, project, SERVER, trusted=True, name="keys.md"):
         expect(browser.locator(".statusbar")).to_contain_text(f"coherlint: {count}")
         browser.keyboard.press("Control+B")
-        browser.keyboard.press("F8")
-        browser.keyboard.press("Escape")
-        browser.keyboard.press("Control+K")
-        browser.keyboard.press("Control+I")
-        expect(browser.locator(".monaco-hover:visible")).to_contain_text("score")
+        expect(show_hover(browser)).to_contain_text("score")
         browser.screenshot(path=TOOLS / "vscode.png")
 
 
