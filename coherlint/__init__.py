@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from coherlint.linter import Linter
     from coherlint.results import Finding, Fix, Report, ScoreReport
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CoherlintError", "Finding", "Fix", "InputError", "Linter", "ModelError", "Position", "Range",
     "Report", "ScoreReport", "SettingsError",
