@@ -107,6 +107,18 @@ def decided(marked, action, detail="", certainty=0.9):
             "It is what the relay depends on.",
         ),
         (
+            'It then shows «"»Not Found" page to the user.',
+            ("insert", "the"),
+            '"the" seems to be missing before the quotation mark.',
+            'It then shows the "Not Found" page to the user.',
+        ),
+        (
+            "This is what the relay depends«:» the disk and the network.",
+            ("insert", "on"),
+            '"on" seems to be missing before ":".',
+            "This is what the relay depends on: the disk and the network.",
+        ),
+        (
             "It then «will be» reads the whole file.",
             ("delete",),
             '"will be" seems to be left over here.',

@@ -70,8 +70,12 @@ def _explained(
     words = slip.words_in(s.sentence)
     first, last, is_certain = words[0], words[-1], slip.proposal.doubt.share >= _CERTAIN
     shown = quoted(" ".join(word.text for word in words))
+    shown = "the quotation mark" if first is last and first.text in '"“”' else shown
+    subject = shown[0].upper() + shown[1:]
     if slip.action == "insert":
-        place = "at the end" if first.text in ".!?:" else f"before {shown}"
+        rest = (word for word in s.sentence.words if word.start >= first.start)
+        is_end = first.text in ".!?:" and all(word.kind == "punctuation" for word in rest)
+        place = "at the end" if is_end else f"before {shown}"
         if not (slip.new_word and is_certain):
             return f"A word seems to be missing {place}.", None
         new = slip.new_word
@@ -80,7 +84,7 @@ def _explained(
         return f'"{new}" seems to be missing {place}.', Fix(f'Insert "{new}"', edits)
     if slip.action == "delete" and is_certain:
         edit = deleted(words, source) if first is not s.sentence.words[0] else None
-        return f"{shown} seems to be left over here.", edit and Fix(f"Delete {shown}", (edit,))
+        return f"{subject} seems to be left over here.", edit and Fix(f"Delete {shown}", (edit,))
     if slip.action == "swap" and is_certain and first is not last:
         edits = (Edit(first.start, first.end, last.text), Edit(last.start, last.end, first.text))
         is_plain = all(word.kind == "word" and word.text.islower() for word in words)
@@ -89,7 +93,7 @@ def _explained(
         ) if is_plain else None
     if is_certain and (new := slip.new_word):
         edit = replaced(first, new)
-        return f"{shown} seems to stand for {quoted(edit.text)}.", Fix(
+        return f"{subject} seems to stand for {quoted(edit.text)}.", Fix(
             f"Write {quoted(edit.text)}", (edit,)
         )
     if slip.action == "splice":
