@@ -9,6 +9,8 @@ _LONGEST_QUOTE = 60
 
 def quoted(text: str) -> str:
     text = " ".join(text[: 4 * _LONGEST_QUOTE].split())
+    if text in ('"', "“", "”"):
+        return "the quotation mark"
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[: _LONGEST_QUOTE - 3]}..."'
 
 

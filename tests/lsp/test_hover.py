@@ -18,6 +18,12 @@ def test_a_models_finding_shows_its_score_against_the_threshold(linter):
     assert "(a warning, which fails no run)" in hover_text(close, report.source, True)
 
 
+def test_a_quotation_mark_at_fault_is_named(linter):
+    report = linter.check('The server then shows "Not Found to the user who asked.')
+    (finding,) = report.findings
+    assert "At fault: the quotation mark" in hover_text(finding, report.source, False)
+
+
 def test_the_words_at_fault_cannot_act_as_markdown(linter):
     report = linter.check("![x](http://a.b) <b> raises a alert in the log of the server.")
     finding = replace(report.findings[0], focus=report.source.range(0, 20))

@@ -70,7 +70,6 @@ def _explained(
     words = slip.words_in(s.sentence)
     first, last, is_certain = words[0], words[-1], slip.proposal.doubt.share >= _CERTAIN
     shown = quoted(" ".join(word.text for word in words))
-    shown = "the quotation mark" if first is last and first.text in '"“”' else shown
     subject = shown[0].upper() + shown[1:]
     if slip.action == "insert":
         rest = (word for word in s.sentence.words if word.start >= first.start)
