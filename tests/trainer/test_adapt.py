@@ -65,7 +65,7 @@ def test_a_telling_column_gets_weight_if_the_faults_are_enough(faults, is_fitted
     is_fault = np.arange(1000) < faults
     odds, telling = np.random.default_rng(0).normal(size=(2, 1000)) + 2 * is_fault
     inputs = np.column_stack([odds, np.ones(1000), telling])
-    examples = TopicExamples(is_fault, inputs, 0 * inputs)
+    examples = TopicExamples(is_fault, inputs, np.zeros(1000))
     weights = adapted_weights([0, 0], examples, examples, 2.5)
     assert weights[1] > 0.7 if is_fitted else weights == [0, 0]
     assert (examples.sound_odds(weights) > 2.501).sum() <= (examples.sound_odds([0, 0]) > 2.5).sum()

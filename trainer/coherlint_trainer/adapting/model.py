@@ -49,9 +49,9 @@ def adapt_vectors(model: Path, data: Path, cache: Path) -> Row:
 
     def write(table: NDArray[np.int8], changes: Row) -> None:
         np.save(model / VECTORS, table)
-        shutil.copyfile(BUNDLED / VECTORS_TOKENIZER, model / VECTORS_TOKENIZER)
         describe_encoder(model, manifest | changes)
 
+    shutil.copyfile(BUNDLED / VECTORS_TOKENIZER, model / VECTORS_TOKENIZER)
     before, after = list[dict[str, TopicExamples]](), list[dict[str, TopicExamples]]()
     for group, rows in groups.items():
         pages = planted_pages(rows, ["pasted"], _FAULTS)

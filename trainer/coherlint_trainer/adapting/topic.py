@@ -20,7 +20,7 @@ def adapted_weights(
     """
     weights = [*known]
     if after.is_fault.sum() >= _FEWEST_FAULTS:
-        weights = fitted_weights(after.is_fault, after.inputs + after.page_shifts, known)
+        weights = fitted_weights(after.is_fault, after.shifted_inputs, known)
     offset = quiet_offset(before.sound_odds(known), after.sound_odds(weights), limit)
     return [round(weights[0] + offset, 3), *weights[1:]]
 

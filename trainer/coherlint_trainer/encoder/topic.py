@@ -38,10 +38,14 @@ class TopicExamples(NamedTuple):
     inputs: Matrix
     """The encoder's log odds, and then the columns."""
     page_shifts: Matrix
-    """What a short or plain page adds to the inputs."""
+    """What a short or plain page adds to the encoder's log odds."""
+
+    @property
+    def shifted_inputs(self) -> Matrix:
+        return np.column_stack([self.inputs[:, 0] + self.page_shifts, self.inputs[:, 1:]])
 
     def sound_odds(self, weights: Sequence[float]) -> Matrix:
-        odds: Matrix = (self.inputs + self.page_shifts)[~self.is_fault] @ np.array([1, *weights])
+        odds: Matrix = self.shifted_inputs[~self.is_fault] @ np.array([1, *weights])
         return odds
 
 
@@ -74,8 +78,7 @@ def topic_examples(
             for kind, row in _rows(page, changed, scorer):
                 rows[kind].append(row)
     tables = {kind: np.reshape(some, (-1, 3 + TOPIC_COLUMNS)) for kind, some in rows.items()}
-    first = np.eye(1, 1 + TOPIC_COLUMNS)
-    return {k: TopicExamples(t[:, 0] > 0, t[:, 2:], t[:, 1:2] * first) for k, t in tables.items()}
+    return {k: TopicExamples(t[:, 0] > 0, t[:, 2:], t[:, 1]) for k, t in tables.items()}
 
 
 def _rows(
